@@ -12,12 +12,7 @@
  * on behalf of another, so lists are sorted in place, a tile of rows at a time, without a race.
  */
 
-/* A list that has some photo in its top k, and what the photo weighs there. */
-typedef struct {
-    int row, weight;
-} Holder;
-
-/* Where one photo's holders lie among all the holders. */
+/* A holder is a list that has some photo in its top k. This is where one photo's holders lie. */
 typedef struct {
     int start, end;
 } Span;

@@ -8,6 +8,11 @@
 #define ABSENT (-1)
 #define TEAM 16 /* Work-items that read one photo's holders together: there are about k. */
 
+/* A list, and what the photo that it holds weighs there. */
+typedef struct {
+    int row, weight;
+} Holder;
+
 /* Initialise takes four launches, since each needs all of the one before. */
 
 kernel void clear_spans(int n, global Span *spans, global int *allocated)

@@ -4,6 +4,7 @@ import threading
 from abc import ABC, abstractmethod
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import cache
 from time import perf_counter
 from typing import Any, ClassVar
 
@@ -17,6 +18,7 @@ from phototagger.core.errors import reason
 from phototagger.core.locations import bundled
 
 MAX_GROUP = 64
+_STRIDE = 32  # As in rlsim_cpu.cl, which reads and writes that far past the end.
 _INT = 4  # Bytes. A span and a holder are two each.
 
 
@@ -45,11 +47,12 @@ class OpenCLEngine:
             raise DeviceError("The OpenCL kernels take fewer than 2³¹ list entries.")
         with self._lock, self._explaining_failure():
             started = perf_counter()
-            lists = np.array(job.lists, np.int32, order="C")
+            given = np.ascontiguousarray(job.lists, np.int32)
+            lists = np.empty_like(given)
             hits, count = np.empty(lists.shape[1], HIT), np.empty(1, np.int32)
             form = self._form(self._queue, self._kernels, job, lists)
             try:
-                initialise, update, sort, transfer = self._enqueue(form, job, lists)
+                initialise, update, sort, transfer = self._enqueue(form, job, given, lists)
                 for array, buffer in (hits, form.hits), (count, form.counts):
                     transfer.append(cl.enqueue_copy(self._queue, array, buffer, is_blocking=False))
             finally:
@@ -67,7 +70,7 @@ class OpenCLEngine:
             )
         return Outcome(lists, hits[: count[0]], timing)
 
-    def _enqueue(self, form: "Form", job: Job, lists: Ints) -> list[list[cl.Event]]:
+    def _enqueue(self, form: "Form", job: Job, given: Ints, lists: Ints) -> list[list[cl.Event]]:
         """Lists stay on the device between iterations if they fit, else they pass in tiles."""
         events: list[list[cl.Event]] = [[], [], [], []]
         initialise, update, sort, transfer = events
@@ -76,7 +79,9 @@ class OpenCLEngine:
             transfer.append(cl.enqueue_copy(self._queue, target, source, is_blocking=not form.fits))
 
         if form.fits:
-            copy(form.lists, lists)
+            copy(form.lists, given)
+        else:
+            lists[:] = given
         for k, cap in job.steps():
             if not form.fits:
                 copy(form.lists, np.ascontiguousarray(lists[:, :k]))
@@ -86,7 +91,7 @@ class OpenCLEngine:
                 if not form.fits:
                     copy(form.lists, tile)
                 update.append(form.update_distances(start, rows, k, cap))
-                sort.append(form.sort_lists(start, rows))
+                sort.append(form.sort_lists(start, rows, k, cap))
                 if not form.fits:
                     copy(tile, form.lists)
         if form.fits:
@@ -112,7 +117,10 @@ def room_for_lists(device: cl.Device) -> int:
 
 
 class Form(ABC):
-    """One job's buffers, and how one form of the kernels is launched on them."""
+    """One job's buffers, and how one form of the kernels is launched on them.
+
+    `lists` is the array that the result is to end up in.
+    """
 
     source: ClassVar[str]
 
@@ -130,7 +138,7 @@ class Form(ABC):
         else:
             self.lists = self.allocate(lists.nbytes)
         self.spans = self.allocate(2 * _INT * self.n)
-        self.holders = self.allocate(2 * _INT * self.n * deepest)
+        self.holders = self.allocate(_INT * (2 * self.n * deepest + _STRIDE))
         self.hits = self.allocate(HIT.itemsize * job.tile_rows * self.length)
         self.counts = self.allocate(_INT * job.tile_rows)
 
@@ -143,15 +151,26 @@ class Form(ABC):
         """Find the hits of one tile's lists."""
 
     @abstractmethod
-    def sort_lists(self, first: int, rows: int) -> cl.Event:
+    def sort_lists(self, first: int, rows: int, k: int, cap: int) -> cl.Event:
         """Move those hits to the front of their lists."""
 
     def allocate(self, size: int) -> cl.Buffer:
         return cl.Buffer(self.queue.context, cl.mem_flags.READ_WRITE, size)
 
-    def launch(self, name: str, groups: int, size: int, *arguments: int | cl.Buffer) -> cl.Event:
-        typed = (np.int32(value) if isinstance(value, int) else value for value in arguments)
-        return self.kernels[name](self.queue, (groups * size,), (size,), *typed)
+    def launch(
+        self, name: str, groups: int, size: int | None, *arguments: int | cl.Buffer
+    ) -> cl.Event:
+        """Run `groups` groups of `size` items. With no size, the driver groups that many."""
+        kernel = self.kernels[name]
+        _declare(kernel, tuple(map(type, arguments)))
+        shape = ((groups * size,), (size,)) if size else ((groups,), None)
+        return kernel(self.queue, *shape, *arguments)
+
+
+@cache
+def _declare(kernel: cl.Kernel, types: tuple[type, ...]) -> None:
+    """Left to guess the arguments' types, pyopencl takes several times as long over a launch."""
+    kernel.set_scalar_arg_dtypes([None if kind is cl.Buffer else np.int32 for kind in types])
 
 
 class CpuForm(Form):
@@ -163,25 +182,30 @@ class CpuForm(Form):
         self, queue: cl.CommandQueue, kernels: dict[str, cl.Kernel], job: Job, lists: Ints
     ) -> None:
         super().__init__(queue, kernels, job, lists)
-        self.workers = 2 * queue.device.max_compute_units
+        self.workers = 4 * queue.device.max_compute_units  # So that a busy core holds up little.
         zeros = np.zeros((self.workers, self.n), np.int32)
         self.scores = cl.Buffer(queue.context, cl.mem_flags.COPY_HOST_PTR, hostbuf=zeros)
-        self.spares = self.allocate(HIT.itemsize * self.workers * 2 * self.length)
+        best = max(_best_score(k, cap) for k, cap in job.steps())
+        self.room = max(4 * self.n, best) + 2 * _STRIDE
+        self.scratch = self.allocate(_INT * self.workers * self.room)
 
     def initialise(self, stride: int, k: int, cap: int) -> list[cl.Event]:
         top = self.lists, self.n, stride, k, cap
         return [self.launch("initialise", 1, 1, *top, self.spans, self.holders)]
 
     def update_distances(self, first: int, rows: int, k: int, cap: int) -> cl.Event:
-        given = self.lists, first, rows, self.length, k, cap, self.spans, self.holders
-        written = self.hits, self.counts, self.scores
-        return self.launch("update_distances", self.workers, 1, *given, *written, self.n)
+        given = self.lists, first, rows, self.length, self.n, k, cap, self.spans, self.holders
+        written = self.hits, self.counts, self.scores, self.scratch, self.room
+        return self.launch("update_distances", self.workers, 1, *given, *written)
 
-    def sort_lists(self, first: int, rows: int) -> cl.Event:
-        tile = self.lists, first, rows, self.length
-        return self.launch(
-            "sort_lists", self.workers, 1, *tile, self.hits, self.counts, self.spares
-        )
+    def sort_lists(self, first: int, rows: int, k: int, cap: int) -> cl.Event:
+        tile = self.lists, first, rows, self.length, _best_score(k, cap)
+        used = self.hits, self.counts, self.scratch, self.room
+        return self.launch("sort_lists", self.workers, 1, *tile, *used)
+
+
+def _best_score(k: int, cap: int) -> int:
+    return sum(min(weight, cap) for weight in range(1, k + 1))
 
 
 class GpuForm(Form):
@@ -217,6 +241,6 @@ class GpuForm(Form):
         given = self.lists, first, self.length, k, cap, self.spans, self.holders
         return self.launch("update_distances", rows, self.lanes, *given, self.hits, self.counts)
 
-    def sort_lists(self, first: int, rows: int) -> cl.Event:
+    def sort_lists(self, first: int, rows: int, k: int, cap: int) -> cl.Event:
         tile = self.lists, first, self.length
         return self.launch("sort_lists", rows, self.lanes, *tile, self.hits, self.counts)

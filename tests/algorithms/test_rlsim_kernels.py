@@ -48,6 +48,7 @@ CASES = {
     "a group and a bit": Job(scattered(80, 67), 6, 3, "jaccard"),
     "scores of two bytes": Job(scattered(45, 40), 30, 1, "jaccard"),
     "many identical photos": Job(many_identical(), 6, 3, "jaccard"),
+    "few holders among many photos": Job(scattered(400, 6, dimensions=30), 3, 2, "jaccard"),
     "hubs": Job(hubs(), 8, 3, "jaccard"),
 }
 
@@ -136,9 +137,9 @@ from tests.algorithms.rlsim_reference import reference_rerank, scattered
 (device,) = cl.get_platforms()[0].get_devices()
 assert "Oclgrind" in device.name
 lists = scattered(70, 70, dimensions=30)
-for form in CpuForm, GpuForm:
-    found = OpenCLEngine(device, "oclgrind", form).run(Job(lists, 4, 1, "intersection")).lists
-    assert (found == reference_rerank(lists, 4, 1, "intersection")).all()
+for form, measure in (CpuForm, "jaccard"), (CpuForm, "intersection"), (GpuForm, "intersection"):
+    found = OpenCLEngine(device, "oclgrind", form).run(Job(lists, 4, 1, measure)).lists
+    assert (found == reference_rerank(lists, 4, 1, measure)).all()
 """
 
 
