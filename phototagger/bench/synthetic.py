@@ -21,6 +21,7 @@ from phototagger.store.settings import save_settings
 
 TAGS = 2000
 _PICTURES, _A_FOLDER, _A_BATCH = 200, 250, 5000
+_SHARING_A_THUMBNAIL = 10  # One for each photo would take 4 GB.
 _TAGGED = 0.8
 
 
@@ -31,7 +32,12 @@ def build(home: Path, count: int, progress: Progress) -> Path:
         return folder
     store, rng = Store(folder), np.random.default_rng(0)
     pictures = [*write_scenes(home / "scenes", _PICTURES, width=387, progress=progress)]
-    digests = [store.thumbnails.add(path.read_bytes()) for path in pictures]
+    # A decoder ignores what follows a JPEG, but each copy is loaded, cached and described anew.
+    copies = -(-count // (_PICTURES * _SHARING_A_THUMBNAIL))
+    digests = [
+        [store.thumbnails.add(path.read_bytes() + b"%d" % copy) for copy in range(copies)]
+        for path in pictures
+    ]
     meanings = unit_rows(rng.normal(size=(TAGS, siglip.SIZE))).astype(np.float32)
     popularity = 1 / np.arange(10, TAGS + 10)
     themes = rng.choice(TAGS, (max(count // 60, 1), 4), p=popularity / popularity.sum())
@@ -46,7 +52,8 @@ def build(home: Path, count: int, progress: Progress) -> Path:
         vectors = unit_rows(looks[theme] + noise).astype(np.float32)
         tags = np.where(rng.random((len(numbers), 4)) < 0.8, themes[theme], -1)
         tags[rng.random(len(numbers)) > _TAGGED] = -1
-        shown = [(pictures[each % _PICTURES], digests[each % _PICTURES]) for each in theme]
+        scenes = zip(theme % _PICTURES, numbers % copies, strict=True)
+        shown = [(pictures[scene], digests[scene][copy]) for scene, copy in scenes]
         _add(store, home / "photos", numbers, shown, vectors, tags)
     names = [*BLANKS, *map(tag_name, range(TAGS))]
     blanks = np.zeros((len(BLANKS), siglip.SIZE), np.float32)

@@ -68,7 +68,8 @@ def start() -> QApplication:
     application.setApplicationName("phototagger")
     application.setDesktopFileName("phototagger")
     application.setWindowIcon(theme.application_icon())
-    sys.setswitchinterval(0.001)  # The window gets its turn sooner while a lane runs Python.
+    # While a lane runs Python, each of a repaint's hundreds of calls from Qt waits this long.
+    sys.setswitchinterval(0.0002)
     # Left to itself, the collector would stop the window for a third of a second in a large scan,
     # and might destroy a widget on another thread.
     gc.disable()

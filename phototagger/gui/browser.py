@@ -124,8 +124,8 @@ class Browser(QWidget):
 
     def _show(self, found: Listing, fresh: bool) -> None:
         session = self._session
-        self.source, exists = found.source, np.append(session.catalog.photos.exists, False)
-        ids, was_empty = found.ids[exists.take(found.ids, mode="clip")], not len(self.grid.ids)
+        self.source = found.source
+        ids, was_empty = session.catalog.photos.remaining(found.ids), not len(self.grid.ids)
         self.grid.replace_photos(ids, found.captions, keep_place=not fresh)
         self.empty.setText(
             "Looking for photos…"

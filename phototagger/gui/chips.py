@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 import numpy as np
-from PySide6.QtCore import QSize, Qt
+from PySide6.QtCore import QSize, Qt, QTimer
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QFrame, QScrollArea, QWidget
 
@@ -15,7 +15,7 @@ from phototagger.index.catalog import Catalog
 from phototagger.index.decisions import with_any
 
 _GAP = 5
-_MOST = 60
+_MOST, _AT_ONCE = 60, 10
 
 
 class Chip(NamedTuple):
@@ -27,9 +27,9 @@ class Chip(NamedTuple):
 
 def chips_of(catalog: Catalog, photos: list[int]) -> list[Chip]:
     """Return the commonest tags first, and the rejected ones last."""
-    decisions, vocabulary = catalog.decisions, catalog.vocabulary
+    decisions, vocabulary, rows = catalog.decisions, catalog.vocabulary, np.array(photos, int)
     confirmed, unchecked, rejected = (
-        np.bincount(matrix[photos].indices, minlength=vocabulary.size)
+        np.bincount(matrix[rows].indices, minlength=vocabulary.size)
         for matrix in (decisions.confirmed, decisions.unchecked, decisions.rejected)
     )
     ranked = []
@@ -51,6 +51,9 @@ class Chips(QScrollArea):
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.widgets: dict[Chip, QFrame] = {}
         self._session, self._board = session, QWidget()
+        self._wanted: list[Chip] = []
+        self._building = QTimer(self, singleShot=True, interval=20)
+        self._building.timeout.connect(self._build)
         self._board.setProperty("role", "clear")
         self._hint = Line("No tags yet.", "muted")
         self._hint.setParent(self._board)
@@ -67,12 +70,21 @@ class Chips(QScrollArea):
         self._arrange()
 
     def _refresh(self) -> None:
-        chips, old = chips_of(self._session.catalog, self._session.selection), self.widgets
-        self.widgets = {chip: old.pop(chip) if chip in old else self._make(chip) for chip in chips}
+        self._wanted = chips_of(self._session.catalog, self._session.selection)
+        self._hint.setVisible(not self._wanted)
+        self._build()
+
+    def _build(self) -> None:
+        """Make a few chips now and the rest in later turns, since each takes a millisecond."""
+        old = self.widgets
+        lacking = [chip for chip in self._wanted if chip not in old]
+        old |= {chip: self._make(chip) for chip in lacking[:_AT_ONCE]}
+        self.widgets = {chip: old.pop(chip) for chip in self._wanted if chip in old}
         for widget in old.values():
             widget.hide()
             widget.deleteLater()
-        self._hint.setVisible(not chips)
+        if lacking[_AT_ONCE:]:
+            self._building.start()
         self._arrange()
 
     def _make(self, chip: Chip) -> QFrame:

@@ -30,8 +30,12 @@ class Grid(PhotoList):
         if keep_place and np.array_equal(ids, self.ids):
             return
         place = self.verticalScrollBar().value() if keep_place else 0
-        self.show_photos(ids, captions)
-        self.doItemsLayout()
+        if keep_place and len(ids) == len(self.ids):  # As an import learns their dates.
+            self.ids, self.captions = ids, captions
+            self.repaint_soon()
+        else:
+            self.show_photos(ids, captions)
+            self.doItemsLayout()
         self._follow()
         self.verticalScrollBar().setValue(place)
 
@@ -83,11 +87,10 @@ class Grid(PhotoList):
         self.verticalScrollBar().setSingleStep(width // 5)
 
     def _lead(self) -> None:
-        rows, current = self.selected_rows(), self.currentIndex().row()
+        chosen, current = self.selected_photos(), self.currentIndex()
+        is_chosen = self.selectionModel().isSelected(current)
         self._leading = True
-        self.session.select(
-            self.ids[rows].tolist(), int(self.ids[current]) if current in rows else None
-        )
+        self.session.select(chosen, int(self.ids[current.row()]) if is_chosen else None)
         self._leading = False
 
     def _follow(self) -> None:

@@ -12,6 +12,7 @@ from PySide6.QtCore import (
     QModelIndex,
     QPersistentModelIndex,
     QRectF,
+    QSignalBlocker,
     QSize,
     QStringListModel,
     Qt,
@@ -20,7 +21,7 @@ from PySide6.QtCore import (
 from PySide6.QtGui import QColor, QDrag, QPainter, QPen
 from PySide6.QtWidgets import QListView, QStyle, QStyledItemDelegate, QStyleOptionViewItem
 
-from phototagger.core.arrays import Ints
+from phototagger.core.arrays import Ints, Mask
 from phototagger.gui import theme
 from phototagger.gui.session import Session
 from phototagger.gui.widgets import tip
@@ -62,15 +63,25 @@ class PhotoList(QListView):
         self, ids: Sequence[int] | Ints, captions: Mapping[int, str] | None = None
     ) -> None:
         self.ids, self.captions = np.asarray(ids, np.int64), captions or {}
-        self._rows.setStringList([""] * len(self.ids))
+        self._rows.restart(len(self.ids))
 
     def repaint_soon(self) -> None:
         self.viewport().update()
 
     def selected_rows(self) -> list[int]:
+        rows: list[int] = np.flatnonzero(self._marked()).tolist()
+        return rows
+
+    def selected_photos(self) -> list[int]:
+        photos: list[int] = self.ids[self._marked()].tolist()
+        return photos
+
+    def _marked(self) -> Mask:
         selection = self.selectionModel().selection()  # As indexes, 200,000 would take seconds.
-        spans = map(selection.at, range(selection.count()))
-        return sorted({row for span in spans for row in range(span.top(), span.bottom() + 1)})
+        marked = np.zeros(len(self.ids), bool)
+        for span in map(selection.at, range(selection.count())):
+            marked[span.top() : span.bottom() + 1] = True
+        return marked
 
     def select_photos(self, photos: Sequence[int]) -> None:
         marked = np.isin(self.ids, photos).astype(np.int8)
@@ -143,6 +154,15 @@ class _Rows(QStringListModel):
     def __init__(self, view: PhotoList) -> None:
         super().__init__(view)
         self._view = view
+
+    def restart(self, rows: int) -> None:
+        """Reset to this many rows, without converting a string for each as `setStringList` does."""
+        self.beginResetModel()
+        with QSignalBlocker(self):
+            held = self.rowCount()
+            self.insertRows(held, rows - held)  # Either does nothing for a count below 1.
+            self.removeRows(rows, held - rows)
+        self.endResetModel()
 
     def data(self, index: _Index, role: int = Qt.ItemDataRole.DisplayRole) -> Any:
         if role not in (Qt.ItemDataRole.AccessibleTextRole, Qt.ItemDataRole.ToolTipRole):

@@ -5,6 +5,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 from PySide6.QtCore import QObject, QTimer, Signal
 
 from phototagger.core.decisions import Origin, State
@@ -70,9 +71,9 @@ class Session(QObject):
 
     def select(self, photos: Sequence[int], anchor: int | None = None) -> None:
         """Choose what actions apply to. By default the strip follows the first."""
-        anchor = anchor or next(iter(photos), None)
-        if (list(photos), anchor) != (self.selection, self.anchor):
-            self.selection, self.anchor = list(photos), anchor
+        chosen = list(photos), anchor or next(iter(photos), None)
+        if chosen != (self.selection, self.anchor):
+            self.selection, self.anchor = chosen
             self.selected.emit()
 
     def prefer(self, **choices: Any) -> None:
@@ -156,7 +157,8 @@ class Session(QObject):
         if catalog.photos is not earlier.photos:
             self.pictures.retry()
             anchor = self.anchor if self.anchor in catalog.photos else None
-            self.select([photo for photo in self.selection if photo in catalog.photos], anchor)
+            chosen = np.array(self.selection, int)
+            self.select(catalog.photos.remaining(chosen).tolist(), anchor)
         self.changed.emit()
         if catalog.settings != earlier.settings:
             self.outlook_changed.emit()

@@ -65,6 +65,7 @@ class Stopwatch:
             yield _p95(f"Click to neighbours and suggestions{', re-ranked' * rerank}", clicks)
         session.prefer(rerank=False)
         yield from self._deciding()
+        yield from self._selecting()
         yield Figure("Peak memory in browsing", peak_memory(), "MB")
         yield from self._working()
 
@@ -74,11 +75,7 @@ class Stopwatch:
         for _ in range(20):
             self._click()
             rest(0.1)
-            times.append(
-                milliseconds(
-                    lambda: self._edit(lambda: self.window.inspector.entry.entered.emit(["timed"]))
-                )
-            )
+            times.append(self._type_tag())
         yield Figure("A decision to its repaint, median", float(np.median(times)))
         self.window.review(tag)
         for page in range(11):
@@ -92,7 +89,18 @@ class Stopwatch:
         for _ in range(20 + 11):
             self._edit(lambda: session.replay(undo=True))
         self.window.go(places.ALL)
+
+    def _selecting(self) -> Iterator[Figure]:
+        session = self.session
         self._calm()
+        self.grid.selectAll()
+        rest(1)
+        yield self._longest_stall("selecting all")
+        session.select(self.grid.ids[:10_000].tolist())
+        self._calm()
+        yield Figure(f"Tagging {len(session.selection):,} selected photos", self._type_tag())
+        self._edit(lambda: session.replay(undo=True))
+        self.grid.go_to(0)
 
     def _working(self) -> Iterator[Figure]:
         from phototagger.demo.scenes import write_scenes
@@ -121,6 +129,10 @@ class Stopwatch:
         until(lambda: not self.session.queries.pending)
         return 1000 * (time.perf_counter() - started)
 
+    def _type_tag(self) -> float:
+        entered = self.window.inspector.entry.entered
+        return milliseconds(lambda: self._edit(lambda: entered.emit(["timed"])))
+
     def _edit(self, act: Callable[[], object]) -> None:
         act()
         until(lambda: not self.session.edits.pending)
@@ -130,7 +142,7 @@ class Stopwatch:
         while any(lane.pending for lane in self.session.lanes):
             self.session.learning.cancel()
             rest(0.05)
-        self._beats.clear()
+        self._beats[:] = [time.perf_counter()]
 
     def _longest_stall(self, during: str) -> Figure:
         return Figure(f"Longest stall while {during}", 1000 * float(np.diff(self._beats).max()))

@@ -158,7 +158,7 @@ class _Neighbours(PhotoList):
 
     def _lead(self) -> None:
         if anchor := self.session.anchor:
-            self.session.select(self.ids[self.selected_rows()].tolist() or [anchor], anchor)
+            self.session.select(self.selected_photos() or [anchor], anchor)
 
     def _clicked(self) -> None:
         if self._plain_click:

@@ -6,6 +6,7 @@ import numpy as np
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 
+from phototagger.core.arrays import Mask
 from phototagger.core.decisions import State
 from phototagger.core.records import Suggestion
 from phototagger.gui.advice import MOST_SUGGESTIONS, Advice, advise
@@ -27,6 +28,7 @@ class Suggestions(QWidget):
         self.highlighted = 0
         self._session, self._provisional = session, False
         self._for: list[int] = []
+        self._photos = np.empty(0, int)  # The same, to index with.
         self._area = scrolling(down(*self.rows, self.note, STRETCH, gap=5))
         self.setLayout(down(self._area))
         for position, row in enumerate(self.rows):
@@ -64,24 +66,24 @@ class Suggestions(QWidget):
         verdicts = []
         for position in positions:
             carrying, refusing = self._having(position)
-            undecided = [p for p in self._for if p not in carrying and p not in refusing]
+            undecided = self._photos[~(carrying | refusing)].tolist()
             verdicts.append((self.shown[position].tag, state, undecided or self._for))
         self._session.decide(verdicts)
 
-    def _having(self, position: int) -> tuple[set[int], set[int]]:
-        catalog, photos = self._session.catalog, np.array(self._for)
+    def _having(self, position: int) -> tuple[Mask, Mask]:
+        catalog = self._session.catalog
         tag = catalog.vocabulary.meant_by(self.shown[position].tag)
-        yes, no = (
-            set(photos[with_any(matrix[photos], [tag] if tag else [])].tolist())
+        carrying, refusing = (
+            with_any(matrix[self._photos], [tag] if tag else [])
             for matrix in (catalog.decisions.carried, catalog.decisions.no)
         )
-        return yes, no
+        return carrying, refusing
 
     def _state(self, position: int) -> str:
         carrying, refusing = self._having(position)
-        if len(carrying | refusing) < len(self._for):
+        if not (carrying | refusing).all():
             return "open"
-        return "accepted" if len(carrying) > len(refusing) else "rejected"
+        return "accepted" if carrying.sum() > refusing.sum() else "rejected"
 
     def _open(self) -> list[int]:
         return [position for position in range(len(self.shown)) if self._state(position) == "open"]
@@ -118,7 +120,7 @@ class Suggestions(QWidget):
 
     def _show(self, photos: list[int], advice: Advice) -> None:
         self._for, self.shown, self.highlighted = photos, advice.suggestions, 0
-        self._provisional = advice.provisional
+        self._photos, self._provisional = np.array(photos, int), advice.provisional
         for row, suggestion, voters in zip(self.rows, self.shown, advice.voters, strict=False):
             row.show_suggestion(suggestion, voters)
         for position, row in enumerate(self.rows):

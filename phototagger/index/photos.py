@@ -11,6 +11,7 @@ import numpy as np
 
 from phototagger.core.arrays import Ints, Mask
 from phototagger.core.tags import loose_key, name_key
+from phototagger.index.paths import Paths
 from phototagger.store.file_columns import Columns
 
 
@@ -34,7 +35,7 @@ class Photos:
     Of a photo's files, the one that stands for it is at hand, readable, and not RAW.
     """
 
-    def __init__(self, files: Columns) -> None:
+    def __init__(self, files: Columns, paths: Paths | None = None) -> None:
         order = np.lexsort([files.raw, files.problem.astype(bool), files.missing, files.photo])
         self._files = files if (np.diff(order) == 1).all() else files.take(order)
         self.size = int(files.photo.max(initial=0)) + 1
@@ -42,10 +43,15 @@ class Photos:
         self.exists: Mask = np.diff(self._starts) > 0
         self.ids: Ints = np.flatnonzero(self.exists)
         self._leading = self._starts[self.ids]
+        if not (paths and paths.are_those_of(self._files)):
+            paths = Paths(self._files, self._leading)
+        self._paths = paths
 
     def updated(self, changed: set[int], theirs: Columns) -> "Photos":
         kept = self._files.take(~np.isin(self._files.photo, list(changed)))
-        return Photos(Columns._make(map(np.concatenate, zip(kept, theirs, strict=True))))
+        return Photos(
+            Columns._make(map(np.concatenate, zip(kept, theirs, strict=True))), self._paths
+        )
 
     def __contains__(self, photo: int | None) -> bool:
         return photo is not None and 0 < photo < self.size and bool(self.exists[photo])
@@ -55,6 +61,10 @@ class Photos:
 
     def __getitem__(self, photo: int) -> Entry:
         return self.files(photo)[0]
+
+    def remaining(self, photos: Ints) -> Ints:
+        """Return those of these ids that are photos, in the same order."""
+        return photos.compress(np.append(self.exists, False).take(photos, mode="clip"))
 
     def get(self, photo: int | None) -> Entry | None:
         return self[photo] if photo and photo in self else None
@@ -82,22 +92,22 @@ class Photos:
     def find(self, path: Path) -> int | None:
         """Return the photo that a path leads to, through whatever links."""
         path = Path(os.path.abspath(path))  # noqa: PTH100 (`resolve` would follow every link)
-        if photo := self._by_path.get(str(path)):
+        if photo := self._paths.owners.get(str(path)):
             return photo
         for anchor in path, *path.parents:
             spelling = Path(os.path.realpath(anchor), path.relative_to(anchor))
-            if photo := self._by_path.get(str(spelling)):
+            if photo := self._paths.owners.get(str(spelling)):
                 return photo
         return None
 
     def find_loosely(self, path: Path) -> int | None:
         """As `find`, but for a path saved on a system that ignores case or composes accents."""
-        return self.find(path) or self._by_loose_path.get(name_key(os.path.realpath(path)))
+        return self.find(path) or self._paths.loose_owners.get(name_key(os.path.realpath(path)))
 
     def named(self, text: str) -> Ints:
         """Return the photos with a file whose name holds this text, case and accents aside."""
         key = loose_key(text)
-        return self._files.photo.compress([key in name for name in self._names])
+        return self._files.photo.compress([key in name for name in self._paths.names])
 
     def taken_between(self, start: np.datetime64, end: np.datetime64) -> Ints:
         times = self._files.taken_at[self._leading]
@@ -105,7 +115,7 @@ class Photos:
 
     def inside(self, folders: set[str]) -> Ints:
         """Return the photos that lie directly in these folders."""
-        return self.ids.compress([folder in folders for folder in self._folders])
+        return self.ids.compress([folder in folders for folder in self._paths.folders])
 
     @cached_property
     def thumbnails(self) -> dict[int, str]:
@@ -116,41 +126,18 @@ class Photos:
     def missing(self) -> Ints:
         return self.ids.compress(self._files.missing[self._leading])
 
-    @cached_property
+    @property
     def folders(self) -> Counter[str]:
         """How many photos each folder holds, not counting its subfolders."""
-        return Counter(self._folders)
+        return self._paths.folder_sizes
 
-    @cached_property
+    @property
     def by_name(self) -> Ints:
         """Ids, folder by folder and then by file name."""
-        keys = [path.lower() for path in self._files.path[self._leading]]
-        return self.ids.take(np.array(sorted(range(len(keys)), key=keys.__getitem__), int))
+        return self._paths.in_order
 
     @cached_property
     def by_date(self) -> Ints:
         """Ids by capture time. Photos without one follow, by name."""
         times = self._files.taken_at[self._starts[self.by_name]]
         return self.by_name[np.argsort(times, kind="stable")]
-
-    @cached_property
-    def _folders(self) -> list[str]:
-        return [path.rpartition(os.sep)[0] for path in self._files.path[self._leading]]
-
-    @cached_property
-    def _names(self) -> list[str]:
-        return [loose_key(path.rpartition(os.sep)[2]) for path in self._files.path]
-
-    @cached_property
-    def _by_path(self) -> dict[str, int]:
-        order = np.argsort(~self._files.missing, kind="stable")  # A file at hand wins its path.
-        pairs = zip(self._files.path[order], self._files.photo[order].tolist(), strict=True)
-        return {path: photo for path, photo in pairs}  # noqa: C416 (`dict` would hold the GIL)
-
-    @cached_property
-    def _by_loose_path(self) -> dict[str, int | None]:
-        found: dict[str, int | None] = {}
-        for path, photo in self._by_path.items():
-            key = name_key(path)
-            found[key] = photo if found.get(key, photo) == photo else None
-        return found

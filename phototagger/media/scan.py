@@ -31,11 +31,21 @@ class FoundSidecar:
 
 @dataclass(frozen=True, slots=True)
 class FoundFile:
-    path: Path
+    place: str
+    """The path as text: 200,000 `Path` objects take seconds to make, and stall all to free."""
     size: int
     mtime_ns: int
     sidecars: tuple[FoundSidecar, ...]
     """`IMG.ext.xmp` comes before `IMG.xmp`."""
+
+    @property
+    def path(self) -> Path:
+        return Path(self.place)
+
+    @property
+    def order(self) -> str:
+        """Sorts as the path's parts do."""
+        return self.place.replace(os.sep, "\0")
 
 
 @dataclass
@@ -64,7 +74,7 @@ def scan(folder: Path, progress: Progress = quiet, *, deep: bool = True) -> Scan
         for subfolder in subfolders if deep else ():
             # Links go last, so that a folder with two names is found under its real one.
             (waiting.appendleft if subfolder.is_symlink() else waiting.append)(subfolder)
-    found.files.sort(key=lambda file: file.path.parts)
+    found.files.sort(key=lambda file: file.order)
     found.unreadable.sort()
     return found
 
@@ -119,12 +129,13 @@ def _add_photos(
             found.unreadable.append((folder / name, reason(error)))
             continue
         if stat.S_ISREG(status.st_mode):
-            facts[name] = (folder / name, status.st_size, status.st_mtime_ns)
+            facts[name] = status.st_size, status.st_mtime_ns
     by_owner = _by_owner(facts)
     for name, fact in facts.items():
         if suffix_of(name) != SIDECAR:
-            sidecars = tuple(FoundSidecar(*facts[each]) for each in _sidecar_names(name, by_owner))
-            found.files.append(FoundFile(*fact, sidecars))
+            own = _sidecar_names(name, by_owner)
+            sidecars = tuple(FoundSidecar(folder / each, *facts[each]) for each in own)
+            found.files.append(FoundFile(files[name].path, *fact, sidecars))
 
 
 def _by_owner(names: Iterable[str]) -> dict[str, list[str]]:

@@ -58,7 +58,7 @@ def _held(db: Transaction, given: Path) -> tuple[Path, list[File]]:
     """Return a folder as the library spells it, and its files."""
     for spelling in os.path.abspath, os.path.realpath:
         folder = Path(spelling(given))
-        inside = files.files_inside(db, folder)
+        inside = list(files.files_inside(db, folder))
         if inside or any(root.path == folder for root in roots.load_roots(db)):
             return folder, inside
     raise PhototaggerError(f"The library has no photos in {given}.")

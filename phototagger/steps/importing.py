@@ -18,7 +18,7 @@ from phototagger.steps.pacing import Wanted
 from phototagger.steps.scanning import register, sources_of, tasks_for
 from phototagger.store import journal, roots
 from phototagger.store.database import Transaction
-from phototagger.store.files import files_inside, folder_prefix
+from phototagger.store.files import files_inside, folder_prefix, outermost
 from phototagger.store.journal import Edit
 from phototagger.store.keyword_sources import load_sources
 
@@ -40,7 +40,7 @@ def import_folders(
     rows = tables.read(table) if table else []
     given = [_checked(index, folder) for folder in folders]
     earlier_roots = index.catalog().roots
-    chosen = _outermost(given or [root.path for root in earlier_roots])
+    chosen = outermost(given or [root.path for root in earlier_roots])
 
     scans = {folder: scan(folder, progress) for folder in chosen}
     found = [file for each in scans.values() for file in each.files]
@@ -90,16 +90,11 @@ def _checked(index: Index, given: Path) -> Path:
     raise PhototaggerError(f"{given} {'is not a folder' if folder.exists() else 'does not exist'}.")
 
 
-def _outermost(folders: list[Path]) -> list[Path]:
-    return sorted({folder for folder in folders if set(folders).isdisjoint(folder.parents)})
-
-
 def _problems(db: Transaction, folders: list[Path], found: list[FoundFile]) -> list[Failure]:
     """Return every file and sidecar that could not be read, this time or before."""
-    on_disk = {str(each.path): each for each in found}
-    known = [
-        file for file in files_inside(db, *folders) if file.path in on_disk and not file.missing
-    ]
+    on_disk = {each.place: each for each in found}
+    troubled = files_inside(db, *folders, troubled=True)
+    known = [file for file in troubled if file.path in on_disk and not file.missing]
     sources = load_sources(db, [file.id for file in known], only_problems=True)
     problems = {}
     for file in known:

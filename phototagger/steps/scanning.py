@@ -3,6 +3,7 @@
 import os
 from collections import defaultdict
 from collections.abc import Iterable
+from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
 
@@ -17,6 +18,7 @@ from phototagger.store.keyword_sources import Kind, Source, load_sources
 from phototagger.store.tags import load_decisions
 from phototagger.store.thumbnails import Thumbnails
 
+_A_BATCH = 2000
 _RAW_COMPANIONS = (".jpg", ".jpeg", ".heic", ".heif", ".hif")
 
 
@@ -34,20 +36,27 @@ def register(edit: Edit, folder: Path, found: list[FoundFile]) -> set[int]:
     A new file becomes a photo at once, so that it can be seen and tagged before it is read.
     """
     root = roots.ensure_root(edit.db, folder)
-    on_disk = {str(each.path): each for each in found if not root.excludes(each.path)}
-    known = _by_path(files.files_inside(edit.db, folder))
-    new = [each for path, each in on_disk.items() if path not in known]
+    on_disk = {
+        each.place: each for each in found if not (root.excluded and root.excludes(each.path))
+    }
+    at_hand, gone, lost = set(), [], {}
+    for file in files.files_inside(edit.db, folder):  # Only the few that matter are kept.
+        if file.missing:
+            lost[file.path] = file
+        elif file.path in on_disk:
+            at_hand.add(file.path)
+        else:
+            gone.append(file)
+    back = [file for path, file in lost.items() if path in on_disk and path not in at_hand]
+    new = [each for path, each in on_disk.items() if path not in at_hand and path not in lost]
 
     moves = _evident_moves(files.load_files(edit.db, times={each.mtime_ns for each in new}), new)
     roots.place_files(edit.db, root, {file.id: path for path, file in moves.items()})
-    back = [file for path, file in known.items() if file.missing and path in on_disk]
     files.update_files(edit, [*back, *moves.values()], missing=False)
     moved = {file.id for file in moves.values()}
-    gone = (file for path, file in known.items() if path not in on_disk)
-    _lose(edit, [file for file in gone if not file.missing and file.id not in moved])
+    _lose(edit, [file for file in gone if file.id not in moved])
 
-    neighbours = {Path(path): file for path, file in known.items() if new and path in on_disk}
-    _add(edit, root, [each.path for each in new if each.path not in moves], neighbours | moves)
+    _add(edit, root, [path for each in new if (path := each.path) not in moves])
     return {file.photo_id for file in moves.values()}
 
 
@@ -55,17 +64,19 @@ def tasks_for(
     db: Transaction, folders: Iterable[Path], found: list[FoundFile], thumbnails: Thumbnails
 ) -> list[Task]:
     """Return what must be read. Since this follows from what is stored, an import can resume."""
-    known = {file.path: file for file in files.files_inside(db, *folders) if not file.missing}
-    pairs = {file.id: (file, each) for each in found if (file := known.get(str(each.path)))}
-    sources = load_sources(db, pairs)
+    on_disk = {each.place: each for each in found}
+    known = (f for f in files.files_inside(db, *folders) if not f.missing and f.path in on_disk)
     tasks = []
-    for file, each in pairs.values():
-        lost_thumbnail = not file.problem and not (file.thumbnail and file.thumbnail in thumbnails)
-        picture = stamp(file) != stamp(each) or lost_thumbnail
-        stored = {kind: stamp(last) for kind, last in sources[file.id].items() if last.was_there}
-        if picture or stored != {kind: stamp(now) for kind, now in sources_of(each).items()}:
-            tasks.append(Task(file, each, picture))
-    return tasks
+    while batch := list(islice(known, _A_BATCH)):
+        sources = load_sources(db, [file.id for file in batch])
+        for file in batch:
+            each, lasts = on_disk[file.path], sources[file.id].items()
+            has_thumbnail = file.thumbnail and file.thumbnail in thumbnails
+            picture = stamp(file) != stamp(each) or not (has_thumbnail or file.problem)
+            stored = {kind: stamp(last) for kind, last in lasts if last.was_there}
+            if picture or stored != {kind: stamp(now) for kind, now in sources_of(each).items()}:
+                tasks.append(Task(file, each, picture))
+    return sorted(tasks, key=lambda task: task.found.order)
 
 
 def sources_of(found: FoundFile) -> dict[Kind, FoundFile | FoundSidecar]:
@@ -83,10 +94,6 @@ def stamp(of: File | FoundFile | FoundSidecar | Source) -> tuple[int | None, int
     return of.size, of.mtime_ns
 
 
-def _by_path(known: list[File]) -> dict[str, File]:
-    return {file.path: file for file in sorted(known, key=lambda file: not file.missing)}
-
-
 def _evident_moves(known: list[File], new: list[FoundFile]) -> dict[Path, File]:
     """Match new files to vanished ones of the same name, size and time, without reading them."""
     candidates = defaultdict(list)
@@ -94,7 +101,7 @@ def _evident_moves(known: list[File], new: list[FoundFile]) -> dict[Path, File]:
         candidates[file.path.rpartition(os.sep)[2], stamp(file)].append(file)
     moves = {}
     for each in new:
-        alike = candidates.get((each.path.name, stamp(each)), [])
+        alike = candidates.get((each.place.rpartition(os.sep)[2], stamp(each)), [])
         if vanished := next((file for file in alike if not os.path.lexists(file.path)), None):
             alike.remove(vanished)
             moves[each.path] = vanished
@@ -110,8 +117,14 @@ def _lose(edit: Edit, gone: list[File]) -> None:
     files.delete_files(edit, [file for file in gone if file.id not in kept])
 
 
-def _add(edit: Edit, root: roots.Root, new: list[Path], known: dict[Path, File]) -> None:
+def _add(edit: Edit, root: roots.Root, new: list[Path]) -> None:
     """Add files, each as a photo of its own unless it is half of a RAW and JPEG pair."""
+    folders = {str(path.parent) for path in new}
+    known = {
+        Path(file.path): file
+        for file in files.files_inside(edit.db, *map(Path, folders))
+        if not file.missing and os.path.dirname(file.path) in folders  # noqa: PTH120 (as text)
+    }
     shots = defaultdict(list)
     for path in [*known, *new]:
         if is_raw(path) or path.suffix.lower() in _RAW_COMPANIONS:

@@ -31,17 +31,15 @@ class Survey:
     """The latest findings for each photo, less those that have been decided since."""
 
     _catalog: Catalog
-    _entries: NDArray[Any]
+    _stored: NDArray[Any]
 
     def under(self, catalog: Catalog) -> "Survey":
         """Return the same findings for another moment of the library."""
-        known = np.isin(self._entries["photo"], catalog.photos.ids)
-        known &= np.isin(self._entries["tag"], list(catalog.vocabulary.rows))
-        return Survey(catalog, self._entries[known])
+        return Survey(catalog, self._stored)
 
     @property
     def is_empty(self) -> bool:
-        return not len(self._entries)
+        return not len(self._stored)
 
     def waiting(self) -> dict[str, int]:
         """Return how many likely suggestions each tag has, most first."""
@@ -65,6 +63,13 @@ class Survey:
         return photos[np.argsort(-best.take(photos, mode="clip"), kind="stable")]
 
     @cached_property
+    def _entries(self) -> NDArray[Any]:
+        known = np.isin(self._stored["photo"], self._catalog.photos.ids)
+        known &= np.isin(self._stored["tag"], list(self._catalog.vocabulary.rows))
+        entries: NDArray[Any] = self._stored[known]
+        return entries
+
+    @cached_property
     def _open(self) -> NDArray[Any]:
         entries, decisions = self._entries, self._catalog.decisions
         settled = _holds(decisions.carried, entries) | _holds(decisions.no, entries)
@@ -80,7 +85,7 @@ class Survey:
 
 def last_survey(index: Index) -> Survey:
     catalog = index.catalog()
-    return Survey(catalog, _load(index, catalog)[0]).under(catalog)
+    return Survey(catalog, _load(index, catalog)[0])
 
 
 def survey(index: Index, progress: Progress) -> Survey:

@@ -74,9 +74,9 @@ def _read_again(store: Store, folders: set[Path], progress: Progress) -> _Survey
         photos = {file.path: file.photo_id for file in files.files_inside(db, *folders)}
     owners = defaultdict(set)
     for each in found:
-        if photo := photos.get(str(each.path)):
+        if photo := photos.get(each.place):
             owners[each.path.parent, each.path.stem.casefold()].add(photo)
-    return _Survey({str(each.path): each for each in found}, owners)
+    return _Survey({each.place: each for each in found}, owners)
 
 
 def _uses_short_names(db: Transaction, settings: Settings) -> bool:

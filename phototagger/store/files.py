@@ -2,18 +2,18 @@
 
 import os
 from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from datetime import datetime
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from sqlalchemy import ColumnElement, bindparam, delete, insert, select, update
+from sqlalchemy import ColumnElement, bindparam, delete, insert, select, true, update
 
 from phototagger.core.decisions import Origin
 from phototagger.store.database import Transaction, among
 from phototagger.store.journal import Edit
 from phototagger.store.roots import Root, load_roots
-from phototagger.store.schema import files, photos
+from phototagger.store.schema import files, keyword_sources, photos
 from phototagger.store.tags import load_decisions
 from phototagger.store.unwritten import load_unwritten, mark_unwritten
 
@@ -44,24 +44,31 @@ def load_files(
     times: Iterable[int] | None = None,
 ) -> list[File]:
     wanted = {"photo_id": photo_ids, "id": ids, "fingerprint": fingerprints, "mtime_ns": times}
-    return _load(
-        db, *(among(files.c[name], its) for name, its in wanted.items() if its is not None)
-    )
+    conditions = (among(files.c[name], its) for name, its in wanted.items() if its is not None)
+    return list(_load(db, *conditions))
 
 
-def files_inside(db: Transaction, *folders: Path) -> list[File]:
-    """Return the files at any depth under these folders."""
-    found: dict[int, File] = {}
+def files_inside(db: Transaction, *folders: Path, troubled: bool = False) -> Iterator[File]:
+    """Yield the files at any depth under these folders. Use them up before changing any.
+
+    With `troubled`, yield only those whose picture or keywords could not be read.
+    """
+    unread = select(keyword_sources.c.file_id).where(keyword_sources.c.problem.is_not(None))
+    wanted = files.c.problem.is_not(None) | files.c.id.in_(unread) if troubled else true()
     for root in load_roots(db):
-        held = files.c.root_id == root.id
-        if any(root.path.is_relative_to(folder) for folder in folders):
-            found |= {file.id: file for file in _load(db, held)}
-            continue
-        for inner in (root.relative(each) for each in folders if each.is_relative_to(root.path)):
-            # "0" is the character after "/".
-            under = _load(db, held, files.c.path > f"{inner}/", files.c.path < f"{inner}0")
-            found |= {file.id: file for file in under}
-    return list(found.values())
+        held = wanted & (files.c.root_id == root.id)
+        for folder in outermost(folders):
+            if root.path.is_relative_to(folder):
+                yield from _load(db, held)
+            elif folder.is_relative_to(root.path):
+                inner = root.relative(folder)  # "0" is the character after "/".
+                yield from _load(db, held, files.c.path > f"{inner}/", files.c.path < f"{inner}0")
+
+
+def outermost(folders: Iterable[Path]) -> list[Path]:
+    """Return the folders that lie in none of the others."""
+    distinct = set(folders)
+    return sorted(folder for folder in distinct if distinct.isdisjoint(folder.parents))
 
 
 def folder_prefix(folder: Path) -> str:
@@ -149,10 +156,8 @@ def absorb_file(edit: Edit, double: int, original: int) -> None:
     edit.db.execute(delete(photos).where(photos.c.id == source))
 
 
-def _load(db: Transaction, *conditions: ColumnElement[bool]) -> list[File]:
+def _load(db: Transaction, *conditions: ColumnElement[bool]) -> Iterator[File]:
     query = select(files.c.root_id, *files.c[File._fields]).where(*conditions).order_by(files.c.id)
     prefixes = {root.id: folder_prefix(root.path) for root in load_roots(db)}
-    return [
-        File(prefixes[root] + path.replace("/", os.sep), *rest)
-        for root, path, *rest in db.execute(query)
-    ]
+    for root, path, *rest in db.execute(query):
+        yield File(prefixes[root] + path.replace("/", os.sep), *rest)

@@ -4,6 +4,7 @@ The journal only grows: an undo is a new edit. So whoever remembers the last cha
 in this process or another, can ask what happened since.
 """
 
+import json
 import time
 from collections.abc import Collection, Iterable, Mapping
 from enum import StrEnum
@@ -138,13 +139,17 @@ def head(db: Transaction) -> int:
 
 
 def news_since(db: Transaction, change: int) -> News:
-    touched = select(changes.c.photo_id, changes.c.tag_id).where(changes.c.id > change)
-    rows = db.execute(touched).all()
-    return News(
-        photos={photo for photo, tag in rows if photo and not tag},
-        decided={photo for photo, tag in rows if photo and tag},
-        tags=any(tag and not photo for photo, tag in rows),
-    )
+    """The ids cross as two strings: after a large import, rows would take seconds."""
+    photo, tag = changes.c.photo_id, changes.c.tag_id
+    *listed, tags = db.execute(
+        select(
+            func.group_concat(photo.distinct()).filter(tag.is_(None)),
+            func.group_concat(photo.distinct()).filter(tag.is_not(None)),
+            func.count(tag).filter(photo.is_(None)),
+        ).where(changes.c.id > change)
+    ).one()
+    photos, decided = (set(json.loads(f"[{ids or ''}]")) for ids in listed)
+    return News(photos, decided, tags > 0)
 
 
 def decided_by(db: Transaction, label: str) -> set[tuple[Pair, State]]:

@@ -12,7 +12,7 @@ class Thumbnails:
     folder: Path
 
     def path(self, digest: str) -> Path:
-        return self.folder / digest[:2] / f"{digest}.jpg"
+        return self.folder / f"{digest[:2]}/{digest}.jpg"
 
     def add(self, jpeg: bytes) -> str:
         digest = _digest(jpeg)
