@@ -1,6 +1,6 @@
 """The right-hand panel: the selection's preview, its tags and its suggestions."""
 
-from PySide6.QtCore import QLocale, QRectF, Signal
+from PySide6.QtCore import QLocale, Signal
 from PySide6.QtGui import QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QFrame, QStackedLayout, QWidget
 
@@ -9,6 +9,7 @@ from phototagger.gui.chips import Chips
 from phototagger.gui.session import Session
 from phototagger.gui.suggestions import Suggestions
 from phototagger.gui.tag_entry import TagEntry
+from phototagger.gui.thumbnails import Box
 from phototagger.gui.widgets import STRETCH, Line, across, down, frame, paragraph, tip
 from phototagger.index.photos import Entry
 
@@ -102,7 +103,7 @@ class _Preview(QWidget):
         with QPainter(self) as painter:
             for position, photo in enumerate(shown):
                 row, column = divmod(position, columns)
-                box = QRectF(column * width, row * height, width - 4, height - 4)
+                box = Box(column * width, row * height, width - 4, height - 4)
                 session.pictures.paint(
                     painter, session.catalog.photos[photo].thumbnail, box, len(shown) > 1
                 )

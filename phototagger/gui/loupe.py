@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from PySide6.QtCore import QPointF, QRectF, QSize, QSizeF, Qt, Signal
+from PySide6.QtCore import QPointF, QRectF, QSizeF, Qt, Signal
 from PySide6.QtGui import (
     QColor,
     QHideEvent,
@@ -27,7 +27,7 @@ from phototagger.steps.viewing import pixels
 
 _SCREEN_PIXELS, _MOST_PIXELS = 3_000_000, 250_000_000
 _MOST_ZOOM = 8
-_STAND_IN = QSize(800, 800)
+_STAND_IN = (800, 800)
 _ARROWS = {
     Qt.Key.Key_Left: (-1, 0),
     Qt.Key.Key_Right: (1, 0),

@@ -18,12 +18,13 @@ from PySide6.QtCore import (
     Qt,
     Signal,
 )
-from PySide6.QtGui import QColor, QDrag, QPainter, QPen
+from PySide6.QtGui import QColor, QDrag, QFontMetrics, QPainter, QPaintEvent, QPen
 from PySide6.QtWidgets import QListView, QStyle, QStyledItemDelegate, QStyleOptionViewItem
 
 from phototagger.core.arrays import Ints, Mask
 from phototagger.gui import theme
 from phototagger.gui.session import Session
+from phototagger.gui.thumbnails import Box
 from phototagger.gui.widgets import tip
 from phototagger.index.decisions import row as tags_in_row
 
@@ -116,28 +117,31 @@ class PhotoList(QListView):
             sorted((catalog.vocabulary.rows[tag].name for tag in tags), key=str.casefold)
         )
 
-    def paint_cell(
-        self, painter: QPainter, cell: QRectF, row: int, selected: bool
-    ) -> QRectF | None:
+    def paintEvent(self, event: QPaintEvent) -> None:
+        self.caption_font = self.font()
+        self.caption_font.setPointSizeF(self.caption_font.pointSizeF() * 0.9)
+        self._metrics = QFontMetrics(self.caption_font, self)
+        super().paintEvent(event)
+
+    def paint_cell(self, painter: QPainter, cell: Box, row: int, selected: bool) -> Box | None:
         """Return where the picture lies, if it has loaded."""
         photo, photos, colours = int(self.ids[row]), self.session.catalog.photos, theme.colours()
         file = photos.get(photo)
         if selected:
             painter.setPen(QPen(QColor(colours.accent), 1.5))
             painter.setBrush(QColor(colours.wash))
-            painter.drawRoundedRect(cell.adjusted(1.5, 1.5, -1.5, -1.5), 7, 7)
-        (text, strong), line = self.caption(photo), painter.fontMetrics().height()
-        box = cell.adjusted(_PADDING, _PADDING, -_PADDING, -_PADDING - line)
+            painter.drawRoundedRect(QRectF(*cell.inset(1.5)), 7, 7)
+        (text, strong), line = self.caption(photo), self._metrics.height()
+        x, y, width, height = map(int, cell.inset(_PADDING))
         painter.setOpacity(painter.opacity() * (0.4 if file and file.missing else 1))
+        box = Box(x, y, width, height - line)
         picture = self.session.pictures.paint(painter, file and file.thumbnail, box)
         painter.setOpacity(1)
         if file and file.missing:
             text = f"Missing · {text}"
-        painter.setPen(QColor(colours.text if strong else colours.muted))
-        text = painter.fontMetrics().elidedText(text, Qt.TextElideMode.ElideRight, int(box.width()))
-        painter.drawText(
-            QRectF(box.x(), box.bottom() + 1, box.width(), line), Qt.AlignmentFlag.AlignCenter, text
-        )
+        painter.setPen(colours.text if strong else colours.muted)
+        text = self._metrics.elidedText(text, Qt.TextElideMode.ElideRight, width)
+        painter.drawText(x, y + height - line + 1, width, line, Qt.AlignmentFlag.AlignCenter, text)
         return picture
 
     def startDrag(self, actions: Qt.DropAction) -> None:
@@ -184,15 +188,14 @@ class _Cell(QStyledItemDelegate):
     def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: _Index) -> None:
         painter.save()
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-        font = painter.font()
-        font.setPointSizeF(font.pointSizeF() * 0.9)
-        painter.setFont(font)
-        cell, states = QRectF(option.rect), QStyle.StateFlag
+        painter.setFont(self._view.caption_font)
+        rect, states = option.rect, QStyle.StateFlag
+        cell = Box(rect.x(), rect.y(), rect.width(), rect.height())
         self._view.paint_cell(
             painter, cell, index.row(), bool(option.state & states.State_Selected)
         )
         if option.state & states.State_HasFocus:
             painter.setPen(QPen(QColor(theme.colours().accent), 2.5))
             painter.setBrush(Qt.BrushStyle.NoBrush)
-            painter.drawRoundedRect(cell.adjusted(1.5, 1.5, -1.5, -1.5), 7, 7)
+            painter.drawRoundedRect(QRectF(*cell.inset(1.5)), 7, 7)
         painter.restore()

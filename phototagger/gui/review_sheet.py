@@ -11,6 +11,7 @@ from phototagger.core.records import Candidate
 from phototagger.gui import theme
 from phototagger.gui.photo_list import PhotoList
 from phototagger.gui.session import Session
+from phototagger.gui.thumbnails import Box
 
 YES, NO = State.CONFIRMED, State.REJECTED
 _ASPECT = 0.9
@@ -76,9 +77,7 @@ class ReviewSheet(PhotoList):
     def caption(self, photo: int) -> tuple[str, bool]:
         return "  ·  ".join(filter(None, [self.captions.get(photo), self.tags_of(photo)])), False
 
-    def paint_cell(
-        self, painter: QPainter, cell: QRectF, row: int, selected: bool
-    ) -> QRectF | None:
+    def paint_cell(self, painter: QPainter, cell: Box, row: int, selected: bool) -> Box | None:
         mark, colours = self.marks[row], theme.colours()
         painter.setOpacity(1 if mark == YES else 0.85)
         in_range = selected and len(self.selected_rows()) > 1
@@ -88,8 +87,8 @@ class ReviewSheet(PhotoList):
         if mark == YES:
             painter.setPen(QPen(QColor(colours.accent), 3))
             painter.setBrush(Qt.BrushStyle.NoBrush)
-            painter.drawRoundedRect(picture.adjusted(1, 1, -1, -1), 4, 4)
-        badge = QRectF(picture.x() + 5, picture.y() + 5, 22, 22)
+            painter.drawRoundedRect(QRectF(*picture.inset(1)), 4, 4)
+        badge = QRectF(picture.x + 5, picture.y + 5, 22, 22)
         painter.setPen(Qt.PenStyle.NoPen)
         painter.setBrush(QColor(colours.accent if mark == YES else colours.panel))
         painter.drawEllipse(badge)

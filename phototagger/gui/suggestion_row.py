@@ -1,6 +1,6 @@
 """One suggested tag: how sure it is, the photos that voted for it, and its two buttons."""
 
-from PySide6.QtCore import QRectF, Qt, Signal
+from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtWidgets import QAbstractButton, QFrame, QSizePolicy
 
@@ -8,6 +8,7 @@ from phototagger.core.records import Suggestion
 from phototagger.core.tags import parse_tag
 from phototagger.gui.session import Session
 from phototagger.gui.tag_entry import shown
+from phototagger.gui.thumbnails import Box
 from phototagger.gui.widgets import (
     STRETCH,
     Line,
@@ -20,7 +21,7 @@ from phototagger.gui.widgets import (
     set_state,
 )
 
-_WITNESSES = 3
+_WITNESSES, _SIDE = 3, 28
 
 
 class SuggestionRow(QFrame):
@@ -76,7 +77,7 @@ class _Witness(QAbstractButton):
         super().__init__()
         self.photo: int | None = None
         self._session = session
-        self.setFixedSize(28, 28)
+        self.setFixedSize(_SIDE, _SIDE)
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.setCursor(Qt.CursorShape.PointingHandCursor)
         self.clicked.connect(lambda: row.visited.emit(self.photo))
@@ -93,4 +94,4 @@ class _Witness(QAbstractButton):
     def paintEvent(self, event: QPaintEvent) -> None:
         if file := self._session.catalog.photos.get(self.photo):
             with QPainter(self) as painter:
-                self._session.pictures.paint(painter, file.thumbnail, QRectF(self.rect()), True)
+                self._session.pictures.paint(painter, file.thumbnail, Box(0, 0, _SIDE, _SIDE), True)

@@ -1,6 +1,8 @@
 """Thumbnails, loaded and finished in the background, so that painting one is a plain copy."""
 
-from PySide6.QtCore import QObject, QRect, QRectF, QSize, QSizeF, Qt, QTimer, Signal
+from typing import NamedTuple
+
+from PySide6.QtCore import QObject, QRect, QRectF, QSize, Qt, QTimer, Signal
 from PySide6.QtGui import QColor, QImage, QPainter, QPixmap, QPixmapCache
 
 from phototagger.gui import theme
@@ -11,6 +13,19 @@ _CACHE_KB = 150_000
 _MOST_WAITING = 1500
 _GATHER_MS = 25  # One repaint for all that arrive in this time.
 _RADIUS = 4
+_WHOLE = QRectF()
+
+
+class Box(NamedTuple):
+    """A rectangle. PySide gives up the GIL to free each of its own, which slows a busy window."""
+
+    x: float
+    y: float
+    width: float
+    height: float
+
+    def inset(self, by: float) -> "Box":
+        return Box(self.x + by, self.y + by, self.width - 2 * by, self.height - 2 * by)
 
 
 class Pictures(QObject):
@@ -25,28 +40,30 @@ class Pictures(QObject):
         QPixmapCache.setCacheLimit(_CACHE_KB)
 
     def paint(
-        self, painter: QPainter, digest: str | None, box: QRectF, crop: bool = False
-    ) -> QRectF | None:
+        self, painter: QPainter, digest: str | None, box: Box, crop: bool = False
+    ) -> Box | None:
         """Draw a thumbnail in a box. Return where it lies, or None if a blank stands in for it."""
         ratio = painter.device().devicePixelRatioF()
-        if not (pixmap := self.get(digest, (box.size() * ratio).toSize(), crop)):
+        room = round(box.width * ratio), round(box.height * ratio)
+        if not (pixmap := self.get(digest, room, crop)):
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             painter.setPen(Qt.PenStyle.NoPen)
             painter.setBrush(QColor(theme.colours().raised))
-            painter.drawRoundedRect(box, _RADIUS, _RADIUS)
+            painter.drawRoundedRect(QRectF(*box), _RADIUS, _RADIUS)
             return None
-        size = QSizeF(pixmap.size()).scaled(box.size(), Qt.AspectRatioMode.KeepAspectRatio)
-        corner = (box.center() - QRectF(0, 0, size.width(), size.height()).center()) * ratio
-        area = QRectF(corner.toPoint().toPointF() / ratio, size)  # On whole pixels, to stay sharp.
-        painter.drawPixmap(area, pixmap, QRectF(pixmap.rect()))
-        return area
+        scale = min(room[0] / pixmap.width(), room[1] / pixmap.height()) / ratio
+        width, height = pixmap.width() * scale, pixmap.height() * scale
+        corner = box.x + (box.width - width) / 2, box.y + (box.height - height) / 2
+        x, y = (round(each * ratio) / ratio for each in corner)  # On whole pixels, to stay sharp.
+        painter.drawPixmap(QRectF(x, y, width, height), pixmap, _WHOLE)
+        return Box(x, y, width, height)
 
-    def get(self, digest: str | None, room: QSize, crop: bool) -> QPixmap | None:
+    def get(self, digest: str | None, room: tuple[int, int], crop: bool) -> QPixmap | None:
         """Return a thumbnail made for this many device pixels, or another size until that loads."""
-        if not digest or digest in self._absent or room.isEmpty():
+        if not digest or digest in self._absent or min(room) <= 0:
             return None
         pixmap, any_size = QPixmap(), f"{digest} {crop}"
-        if QPixmapCache.find(key := f"{any_size} {room.width()} {room.height()}", pixmap):
+        if QPixmapCache.find(key := f"{any_size} {room}", pixmap):
             return pixmap
 
         def keep(image: QImage) -> None:
@@ -61,7 +78,8 @@ class Pictures(QObject):
         if self._lane.pending > _MOST_WAITING:  # Scrolled past. What is in view will ask again.
             self._lane.drop_all()
         if not self._lane.has(key):
-            self._lane.submit(lambda _: self._load(digest, room, crop), keep, key=key, first=True)
+            size = QSize(*room)
+            self._lane.submit(lambda _: self._load(digest, size, crop), keep, key=key, first=True)
         return pixmap if QPixmapCache.find(any_size, pixmap) else None
 
     def retry(self) -> None:
