@@ -87,7 +87,8 @@ class Worker:
                     stdout=subprocess.PIPE,
                     stderr=subprocess.DEVNULL,
                     env=os.environ | _ONE_THREAD | {"PYTHONPATH": search_path},
-                    start_new_session=True,  # Ctrl+C is for the parent, which ends its workers.
+                    # Ctrl+C is for the parent. In a session of its own, Linux would ignore `nice`.
+                    process_group=0,
                     creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
                 )
             return self._process

@@ -2,7 +2,7 @@
 
 import os
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
@@ -56,7 +56,8 @@ def register(edit: Edit, folder: Path, found: list[FoundFile]) -> set[int]:
     moved = {file.id for file in moves.values()}
     _lose(edit, [file for file in gone if file.id not in moved])
 
-    _add(edit, root, [path for each in new if (path := each.path) not in moves])
+    for batch in _in_whole_folders(new):
+        _add(edit, root, [path for path in batch if path not in moves])
     return {file.photo_id for file in moves.values()}
 
 
@@ -115,6 +116,20 @@ def _lose(edit: Edit, gone: list[File]) -> None:
     kept = {file.id: file for file in gone if file.fingerprint or file.photo_id in tagged}
     files.update_files(edit, list(kept.values()), missing=True)
     files.delete_files(edit, [file for file in gone if file.id not in kept])
+
+
+def _in_whole_folders(found: list[FoundFile]) -> Iterator[list[Path]]:
+    """Yield batches that part no RAW from its JPEG."""
+    by_folder = defaultdict(list)
+    for each in found:
+        by_folder[each.place.rpartition(os.sep)[0]].append(each)
+    batch: list[Path] = []
+    for group in by_folder.values():
+        batch += (each.path for each in group)
+        if len(batch) >= _A_BATCH:
+            yield batch
+            batch = []
+    yield batch
 
 
 def _add(edit: Edit, root: roots.Root, new: list[Path]) -> None:
