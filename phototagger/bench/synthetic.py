@@ -8,6 +8,7 @@ import numpy as np
 
 from phototagger.core.arrays import Ints, Matrix, unit_rows
 from phototagger.core.decisions import Origin, State
+from phototagger.core.files import Kind, Source
 from phototagger.core.progress import Progress
 from phototagger.demo.scenes import write_scenes
 from phototagger.descriptors import siglip
@@ -16,7 +17,7 @@ from phototagger.store import files, roots
 from phototagger.store.arrays import save_arrays
 from phototagger.store.folder import Store
 from phototagger.store.journal import Edit
-from phototagger.store.keyword_sources import Kind, Source, save_sources
+from phototagger.store.keyword_sources import save_sources
 from phototagger.store.settings import save_settings
 
 TAGS = 2000

@@ -4,17 +4,17 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from phototagger.core.errors import reason
+from phototagger.core.files import File, Kind, Source
 from phototagger.core.progress import Progress
 from phototagger.steps.following import GONE, follow_keywords
 from phototagger.steps.identifying import identify
 from phototagger.steps.pacing import Wanted, wanted_first, work_in_batches
-from phototagger.steps.reading import Look, Reading, read
-from phototagger.steps.scanning import Task, sources_of, stamp
+from phototagger.steps.reading import Look, Reading, Task, read, sources_of
+from phototagger.steps.scanning import stamp
 from phototagger.store import files
-from phototagger.store.files import File
 from phototagger.store.folder import Store
 from phototagger.store.journal import Edit
-from phototagger.store.keyword_sources import Kind, Source, load_sources
+from phototagger.store.keyword_sources import load_sources
 
 
 class _Result(NamedTuple):

@@ -1,33 +1,16 @@
 """From thumbnails to vectors."""
 
-import io
-from collections.abc import Iterable
-from contextlib import closing
-from functools import partial
-from pathlib import Path
-from typing import NamedTuple
-
-from PIL import Image
-
 from phototagger.core.arrays import Vector
 from phototagger.core.errors import PhototaggerError, reason
 from phototagger.core.progress import Progress
 from phototagger.core.records import Failure
-from phototagger.core.workers import WorkerLost, map_in_workers
+from phototagger.core.workers import WorkerLost
 from phototagger.descriptors.registry import Descriptor, descriptor_named
 from phototagger.index.live import Index
-from phototagger.steps.pacing import SECONDS_A_FILE, Wanted, wanted_first, work_in_batches
-from phototagger.steps.reading import read_picture
+from phototagger.steps.pacing import Wanted, wanted_first, work_in_batches
+from phototagger.steps.vectorising import Job, describe_thumbnail
 from phototagger.store.journal import Edit
 from phototagger.store.settings import save_settings
-from phototagger.store.thumbnails import Thumbnails
-
-
-class _Job(NamedTuple):
-    photo: int
-    thumbnail: str
-    thumbnails: Thumbnails
-    descriptor: str
 
 
 def describe_all(
@@ -45,13 +28,13 @@ def describe_all(
     thumbnails = catalog.photos.thumbnails
     described = set(vectors.described(thumbnails).tolist())
     jobs = {
-        photo: [_Job(photo, thumbnail, store.thumbnails, descriptor.name)]
+        photo: [Job(photo, thumbnail, store.thumbnails, descriptor.name)]
         for photo, thumbnail in thumbnails.items()
         if photo not in described
     }
     failures = []
 
-    def save(batch: list[tuple[_Job, Vector | Exception | None]]) -> None:
+    def save(batch: list[tuple[Job, Vector | Exception | None]]) -> None:
         rows = {}
         for job, outcome in batch:
             if isinstance(outcome, PhototaggerError) and not isinstance(outcome, WorkerLost):
@@ -67,23 +50,9 @@ def describe_all(
     if jobs:
         _prepare(descriptor, progress)
         ordered = wanted_first(jobs, wanted)
-        work_in_batches(
-            _describe_thumbnail, ordered, save, "Describing photos", len(jobs), progress
-        )
+        work_in_batches(describe_thumbnail, ordered, save, "Describing photos", len(jobs), progress)
     _adopt(index, descriptor)
     return failures
-
-
-def describe_outsiders(paths: Iterable[Path], descriptor: Descriptor) -> dict[Path, Vector]:
-    """Describe photos that are not in the library, exactly as if they were."""
-    described = {}
-    work = map_in_workers(partial(_describe_file, descriptor.name), paths, timeout=SECONDS_A_FILE)
-    with closing(work):
-        for path, outcome in work:
-            if isinstance(outcome, Exception):
-                raise PhototaggerError(f"{path}: {reason(outcome)}") from outcome
-            described[path] = outcome
-    return described
 
 
 def require_available(name: str | None) -> None:
@@ -113,17 +82,3 @@ def _adopt(index: Index, descriptor: Descriptor) -> None:
     if index.catalog().settings.descriptor != descriptor.name:
         with index.store.database.writing() as db:
             save_settings(db, descriptor=descriptor.name)
-
-
-def _describe_thumbnail(job: _Job) -> Vector | None:
-    jpeg = job.thumbnails.read(job.thumbnail)
-    return _describe(jpeg, job.descriptor) if jpeg else None
-
-
-def _describe_file(descriptor: str, path: Path) -> Vector:
-    _look, jpeg = read_picture(path)
-    return _describe(jpeg, descriptor)
-
-
-def _describe(jpeg: bytes, descriptor: str) -> Vector:
-    return descriptor_named(descriptor).describe(Image.open(io.BytesIO(jpeg)))

@@ -4,9 +4,9 @@ import os
 from pathlib import Path
 
 from phototagger.core.errors import PhototaggerError
+from phototagger.core.files import File
 from phototagger.store import files, roots
 from phototagger.store.database import Transaction
-from phototagger.store.files import File
 from phototagger.store.folder import Store
 from phototagger.store.journal import Edit
 

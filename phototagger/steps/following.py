@@ -7,11 +7,12 @@ removed tag. And a file never overrules a decision that was made here.
 from collections.abc import Iterable, Mapping
 
 from phototagger.core.decisions import Origin, Pair, State
+from phototagger.core.files import Kind, Source
 from phototagger.core.tags import TagPath, tag_key
 from phototagger.media.keyword_rules import merge_keywords
 from phototagger.store.files import load_files
 from phototagger.store.journal import Edit, removed_unwritten
-from phototagger.store.keyword_sources import Kind, Source, load_sources, save_sources
+from phototagger.store.keyword_sources import load_sources, save_sources
 from phototagger.store.tags import find_tag, load_decisions
 from phototagger.store.unwritten import mark_unwritten
 

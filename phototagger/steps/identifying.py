@@ -4,9 +4,9 @@ import os
 from collections import defaultdict
 from pathlib import Path
 
+from phototagger.core.files import File
 from phototagger.steps.reading import Look
 from phototagger.store import files, roots
-from phototagger.store.files import File
 from phototagger.store.journal import Edit
 
 

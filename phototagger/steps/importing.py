@@ -15,7 +15,8 @@ from phototagger.media.scan import FoundFile, scan
 from phototagger.steps import describing, tables
 from phototagger.steps.absorbing import Absorber
 from phototagger.steps.pacing import Wanted
-from phototagger.steps.scanning import register, sources_of, tasks_for
+from phototagger.steps.reading import sources_of
+from phototagger.steps.scanning import register, tasks_for
 from phototagger.store import journal, roots
 from phototagger.store.database import Transaction
 from phototagger.store.files import files_inside, folder_prefix, outermost

@@ -5,12 +5,13 @@ from pathlib import Path
 from typing import NamedTuple
 
 from phototagger.core.decisions import State
+from phototagger.core.files import File, Kind, Source
 from phototagger.core.tags import TagPath, tag_key
 from phototagger.media.file_types import can_embed
 from phototagger.media.keyword_rules import is_machine_made, merge_keywords
 from phototagger.store.database import Transaction
-from phototagger.store.files import File, by_photo, load_files
-from phototagger.store.keyword_sources import Kind, Source, load_sources
+from phototagger.store.files import by_photo, load_files
+from phototagger.store.keyword_sources import load_sources
 from phototagger.store.tags import load_decisions, load_tags, tag_paths
 from phototagger.store.unwritten import load_unwritten
 

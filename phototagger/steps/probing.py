@@ -11,7 +11,7 @@ from phototagger.core.errors import PhototaggerError
 from phototagger.index.catalog import PhotoRef
 from phototagger.index.live import Index
 from phototagger.index.space import Space
-from phototagger.steps.describing import describe_outsiders
+from phototagger.steps.vectorising import describe_outsiders
 
 
 class Probe(NamedTuple):

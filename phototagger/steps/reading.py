@@ -6,13 +6,20 @@ from pathlib import Path
 from typing import NamedTuple
 
 from phototagger.core.errors import UnreadableFile, reason
+from phototagger.core.files import File, Kind, Source
 from phototagger.media.scan import FoundFile, FoundSidecar
-from phototagger.steps.scanning import Task, sources_of
-from phototagger.store.keyword_sources import Kind, Source
 
 # Enough for a sharp grid cell, and for the descriptors, which read thumbnails and not originals.
 _THUMBNAIL_PIXELS = 100_000
 _THUMBNAIL_QUALITY = 88
+
+
+class Task(NamedTuple):
+    """A file to read: its keywords, and perhaps its picture."""
+
+    file: File
+    found: FoundFile
+    picture: bool
 
 
 class Look(NamedTuple):
@@ -37,6 +44,17 @@ def read(task: Task) -> Reading:
         return Reading(sources, read_picture(task.found.path) if task.picture else None)
     except (UnreadableFile, OSError) as error:
         return Reading(sources, error)
+
+
+def sources_of(found: FoundFile) -> dict[Kind, FoundFile | FoundSidecar]:
+    """Return the places that may hold a file's keywords."""
+    sidecars = {kind_of(found.path, sidecar.path): sidecar for sidecar in found.sidecars[::-1]}
+    return {Kind.EMBEDDED: found, **dict(sorted(sidecars.items()))}
+
+
+def kind_of(photo: Path, sidecar: Path) -> Kind:
+    is_short = sidecar.name.count(".") == photo.name.count(".")
+    return Kind.SHORT_SIDECAR if is_short else Kind.SIDECAR
 
 
 def read_picture(path: Path) -> tuple[Look, bytes]:

@@ -5,29 +5,21 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from itertools import islice
 from pathlib import Path
-from typing import NamedTuple
 
 from phototagger.core.decisions import Origin
+from phototagger.core.files import File, Source
 from phototagger.media.file_types import is_raw
 from phototagger.media.scan import FoundFile, FoundSidecar
+from phototagger.steps.reading import Task, sources_of
 from phototagger.store import files, roots
 from phototagger.store.database import Transaction
-from phototagger.store.files import File
 from phototagger.store.journal import Edit
-from phototagger.store.keyword_sources import Kind, Source, load_sources
+from phototagger.store.keyword_sources import load_sources
 from phototagger.store.tags import load_decisions
 from phototagger.store.thumbnails import Thumbnails
 
 _A_BATCH = 2000
 _RAW_COMPANIONS = (".jpg", ".jpeg", ".heic", ".heif", ".hif")
-
-
-class Task(NamedTuple):
-    """A file to read: its keywords, and perhaps its picture."""
-
-    file: File
-    found: FoundFile
-    picture: bool
 
 
 def register(edit: Edit, folder: Path, found: list[FoundFile]) -> set[int]:
@@ -78,17 +70,6 @@ def tasks_for(
             if picture or stored != {kind: stamp(now) for kind, now in sources_of(each).items()}:
                 tasks.append(Task(file, each, picture))
     return sorted(tasks, key=lambda task: task.found.order)
-
-
-def sources_of(found: FoundFile) -> dict[Kind, FoundFile | FoundSidecar]:
-    """Return the places that may hold a file's keywords."""
-    sidecars = {kind_of(found.path, sidecar.path): sidecar for sidecar in found.sidecars[::-1]}
-    return {Kind.EMBEDDED: found, **dict(sorted(sidecars.items()))}
-
-
-def kind_of(photo: Path, sidecar: Path) -> Kind:
-    is_short = sidecar.name.count(".") == photo.name.count(".")
-    return Kind.SHORT_SIDECAR if is_short else Kind.SIDECAR
 
 
 def stamp(of: File | FoundFile | FoundSidecar | Source) -> tuple[int | None, int | None]:

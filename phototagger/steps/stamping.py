@@ -4,13 +4,13 @@ from pathlib import Path
 from typing import NamedTuple
 
 from phototagger.core.errors import PhototaggerError, reason
+from phototagger.core.files import Kind, Source
 from phototagger.core.records import Written
 from phototagger.core.tags import TagPath, format_tag, tag_key
 from phototagger.media.scan import FoundSidecar
 from phototagger.steps.pending import Difference, stale_inside
-from phototagger.steps.reading import read_source
-from phototagger.steps.scanning import kind_of, stamp
-from phototagger.store.keyword_sources import Kind, Source
+from phototagger.steps.reading import kind_of, read_source
+from phototagger.steps.scanning import stamp
 
 WRITTEN, PENDING, UNCHANGED, FAILED = "written", "pending", "unchanged", "failed"
 

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from phototagger.core.atomic import sweep_drafts
 from phototagger.core.errors import reason
+from phototagger.core.files import Kind
 from phototagger.core.progress import Progress
 from phototagger.core.records import Written
 from phototagger.core.settings import Settings
@@ -14,13 +15,14 @@ from phototagger.media.scan import FoundFile, scan
 from phototagger.steps.absorbing import Absorber
 from phototagger.steps.pacing import nothing_wanted, work_in_batches
 from phototagger.steps.pending import Difference, differences, wanted_tags
-from phototagger.steps.scanning import kind_of, tasks_for
+from phototagger.steps.reading import kind_of
+from phototagger.steps.scanning import tasks_for
 from phototagger.steps.stamping import FAILED, Order, Outcome, carry_out
 from phototagger.store import files, unwritten
 from phototagger.store.database import Transaction
 from phototagger.store.folder import Store
 from phototagger.store.journal import Edit
-from phototagger.store.keyword_sources import Kind, count_kinds, save_sources
+from phototagger.store.keyword_sources import count_kinds, save_sources
 
 
 class _Survey(NamedTuple):

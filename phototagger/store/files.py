@@ -3,36 +3,19 @@
 import os
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from datetime import datetime
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 from sqlalchemy import ColumnElement, bindparam, delete, insert, select, true, update
 
 from phototagger.core.decisions import Origin
+from phototagger.core.files import File
 from phototagger.store.database import Transaction, among
 from phototagger.store.journal import Edit
 from phototagger.store.roots import Root, load_roots
 from phototagger.store.schema import files, keyword_sources, photos
 from phototagger.store.tags import load_decisions
 from phototagger.store.unwritten import load_unwritten, mark_unwritten
-
-
-class File(NamedTuple):
-    path: str
-    """Absolute. Text, since 200,000 `Path` objects take seconds to make."""
-    id: int
-    photo_id: int
-    raw: bool
-    missing: bool
-    size: int | None
-    mtime_ns: int | None
-    problem: str | None
-    fingerprint: str | None
-    thumbnail: str | None
-    width: int | None
-    height: int | None
-    taken_at: datetime | None
 
 
 def load_files(

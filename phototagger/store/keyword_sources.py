@@ -1,35 +1,13 @@
 """What each file and sidecar held when it was last read."""
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
-from enum import StrEnum
-from typing import NamedTuple
+from collections.abc import Iterable
 
 from sqlalchemy import func, insert, select
 
-from phototagger.core.tags import TagPath
+from phototagger.core.files import Kind, Source
 from phototagger.store.database import Transaction, among
 from phototagger.store.schema import keyword_sources
-
-
-class Kind(StrEnum):
-    EMBEDDED = "embedded"
-    SIDECAR = "IMG.ext.xmp"
-    SHORT_SIDECAR = "IMG.xmp"
-
-
-class Source(NamedTuple):
-    keywords: list[TagPath]
-    size: int | None = None
-    """None for a sidecar that is gone, and for a source that the drive failed to deliver."""
-    mtime_ns: int | None = None
-    problem: str | None = None
-    withdrawn: Sequence[TagPath] = ()
-    """Keywords inside the photo that this sidecar says were removed."""
-
-    @property
-    def was_there(self) -> bool:
-        return self.size is not None or self.problem is not None
 
 
 def load_sources(

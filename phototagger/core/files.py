@@ -1,0 +1,45 @@
+"""What the library knows of a file. Workers get these without loading the database's code."""
+
+from collections.abc import Sequence
+from datetime import datetime
+from enum import StrEnum
+from typing import NamedTuple
+
+from phototagger.core.tags import TagPath
+
+
+class File(NamedTuple):
+    path: str
+    """Absolute. Text, since 200,000 `Path` objects take seconds to make."""
+    id: int
+    photo_id: int
+    raw: bool
+    missing: bool
+    size: int | None
+    mtime_ns: int | None
+    problem: str | None
+    fingerprint: str | None
+    thumbnail: str | None
+    width: int | None
+    height: int | None
+    taken_at: datetime | None
+
+
+class Kind(StrEnum):
+    EMBEDDED = "embedded"
+    SIDECAR = "IMG.ext.xmp"
+    SHORT_SIDECAR = "IMG.xmp"
+
+
+class Source(NamedTuple):
+    keywords: list[TagPath]
+    size: int | None = None
+    """None for a sidecar that is gone, and for a source that the drive failed to deliver."""
+    mtime_ns: int | None = None
+    problem: str | None = None
+    withdrawn: Sequence[TagPath] = ()
+    """Keywords inside the photo that this sidecar says were removed."""
+
+    @property
+    def was_there(self) -> bool:
+        return self.size is not None or self.problem is not None
