@@ -1,4 +1,4 @@
-"""Compare the SigLIP graphs and tokenisation with transformers, in fidelity and in speed.
+"""Compare the SigLIP graphs and tokenisation with transformers.
 
 Needs the installed model, and torch, transformers and sentencepiece, which the project does not.
 transformers wants an older tokenizers, so the reference holds token ids for the tests to check too.
@@ -6,7 +6,6 @@ transformers wants an older tokenizers, so the reference holds token ids for the
 
 import argparse
 import importlib
-import time
 from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
@@ -42,7 +41,6 @@ def main() -> None:
     torch, transformers, tokenizers = map(
         importlib.import_module, ["torch", "transformers", "tokenizers"]
     )
-    torch.set_num_threads(1)
     torch.set_grad_enabled(False)
     model = transformers.SiglipModel.from_pretrained(options.official)
     resizer = transformers.SiglipImageProcessorPil.from_pretrained(options.official)
@@ -93,20 +91,14 @@ def main() -> None:
 
 
 def compare(kind: str, inputs: Sequence[Any], **models: Callable[[Any], Any]) -> Matrix:
-    """Print each model's cosines with the first, and its cost. Return the first one's vectors."""
-    vectors: dict[str, list[Any]] = {name: [] for name in models}
-    seconds: dict[str, list[float]] = {name: [] for name in models}
-    for item in inputs:  # Taking turns spreads the machine's other load evenly.
-        for name, model in models.items():
-            start = time.process_time()
-            vectors[name].append(model(item))
-            seconds[name].append(time.process_time() - start)
+    """Print each model's cosines with the first. Return the first one's vectors."""
+    vectors = {name: [*map(model, inputs)] for name, model in models.items()}
     reference = unit_rows(np.array(next(iter(vectors.values()))))
     for name in models:
         cosines = np.sum(unit_rows(np.array(vectors[name])) * reference, axis=1)
         print(
             f"{len(inputs)} {kind}, {name:12}  cosine: mean {cosines.mean():.4f},"
-            f" least {cosines.min():.4f}  median CPU time: {np.median(seconds[name]) * 1e3:.0f} ms"
+            f" least {cosines.min():.4f}"
         )
     return reference
 

@@ -1,32 +1,23 @@
 """Each heavy part beside its peer, on made-up data of the first paper's sizes or less."""
 
 import os
-import shutil
-import tempfile
 import warnings
 from collections.abc import Iterator
-from pathlib import Path
 
 import numpy as np
-from PIL import Image
 from scipy.sparse import csr_array
 
 from phototagger.algorithms.lce import LCE
 from phototagger.algorithms.prca import PRCA
 from phototagger.algorithms.rlsim_job import Job
 from phototagger.algorithms.rlsim_lists import lists_by_cosine
-from phototagger.bench import bare, reranking
+from phototagger.bench import reranking
 from phototagger.bench.measuring import Figure, milliseconds, peer, percentile
 from phototagger.core.arrays import Ints, Matrix, unit_rows
-from phototagger.core.workers import map_in_workers
-from phototagger.demo.scenes import write_scenes
-from phototagger.descriptors import siglip
 from phototagger.index.live import Index
-from phototagger.library import Library
 
 PAPER_PHOTOS = 205_442
 _TRAINING_SHARE, _CHUNKLETS = 16_588 / PAPER_PHOTOS, 500
-_SECONDS = 3600
 
 
 def nearest(index: Index) -> Iterator[Figure]:
@@ -98,43 +89,21 @@ def prca(photos: int) -> Iterator[Figure]:
         rng.dirichlet(np.full(_CHUNKLETS, 0.01), count),
     )
 
-    def fit(rounds: int) -> float:
-        return min(
-            milliseconds(lambda: PRCA(max_iter=rounds, tol=0).fit(points, shares)) for _ in range(3)
-        )
+    def fit(most_rounds: int) -> tuple[float, int]:
+        model = PRCA(max_iter=most_rounds, tol=0)
+        return min(milliseconds(lambda: model.fit(points, shares)) for _ in range(3)), model.n_iter_
 
     def products(_: int) -> None:
         centres = shares.T @ points
         points @ (centres @ (centres.T @ centres)).T
 
-    ours = (fit(7) - fit(2)) / 5
+    time, rounds = np.subtract(fit(7), fit(2))
     yield Figure(
         f"One pRCA iteration, {count:,} × 297",
-        ours,
+        time / rounds,
         "ms",
         "its matrix products",
         percentile(products, range(8), 0),
-    )
-
-
-def importing(photos: int) -> Iterator[Figure]:
-    if not siglip.is_installed():
-        return
-    count = max(photos // 1000, 4)
-    with tempfile.TemporaryDirectory() as scratch:
-        (scene,) = write_scenes(Path(scratch), 1, width=6000)
-        grain = np.random.default_rng(0).integers(
-            0, 14, (4000, 6000, 1), np.uint8
-        )  # As a sensor has.
-        Image.fromarray(np.minimum(np.asarray(Image.open(scene)), 240) + grain).save(
-            scene, quality=92
-        )
-        paths = [scene, *(shutil.copyfile(scene, scene.with_stem(str(n))) for n in range(1, count))]
-        theirs = milliseconds(lambda: [*map_in_workers(bare.describe, paths, timeout=_SECONDS)])
-        with Library.open(Path(scratch, "library")) as library:
-            ours = milliseconds(lambda: library.import_photos(scratch, descriptor="siglip"))
-    yield Figure(
-        f"Importing {count} 24 MP JPEGs", ours, "ms", "reduced decoding and the model", theirs
     )
 
 

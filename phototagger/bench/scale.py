@@ -10,6 +10,7 @@ from pathlib import Path
 
 from phototagger.bench import parts, synthetic
 from phototagger.bench.measuring import Figure, milliseconds, peak_memory, percentile
+from phototagger.bench.photos import describing, importing
 from phototagger.core.arrays import small_matrices
 from phototagger.core.errors import PhototaggerError
 from phototagger.core.progress import Progress
@@ -23,7 +24,7 @@ _SECONDS = 7200
 
 
 def measure(
-    home: Path, photos: int, groups: Collection[str], progress: Progress
+    home: Path, photos: int, groups: Collection[str], torch_python: Path, progress: Progress
 ) -> Iterator[Figure]:
     def library() -> Path:
         return synthetic.build(home / str(photos), photos, progress)
@@ -33,7 +34,8 @@ def measure(
         "rerank": lambda: parts.rerank_all(photos),
         "lce": lambda: parts.lce(photos),
         "prca": lambda: parts.prca(photos),
-        "import": lambda: parts.importing(photos),
+        "siglip": lambda: describing(torch_python),
+        "import": lambda: importing(photos),
         "train": lambda: _in_fresh_process(library()),
         "queries": lambda: _queries(library()),
         "window": lambda: window(library()),

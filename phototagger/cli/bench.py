@@ -1,6 +1,7 @@
 """The benchmarks."""
 
 import shutil
+import sys
 import tempfile
 from collections.abc import Iterable
 from contextlib import nullcontext
@@ -16,7 +17,7 @@ from phototagger.cli.root import open_library
 if TYPE_CHECKING:
     from phototagger.bench.measuring import Figure
 
-_GROUPS = ("nearest", "rerank", "lce", "prca", "import", "train", "queries", "window")
+_GROUPS = ("nearest", "rerank", "lce", "prca", "siglip", "import", "train", "queries", "window")
 
 
 @click.group()
@@ -110,9 +111,19 @@ def _rerank(
     metavar="DIR",
     help="Build the libraries here, and use them again.",
 )
+@click.option(
+    "--torch-python",
+    type=click.Path(exists=True, dir_okay=False, executable=True, path_type=Path),
+    default=sys.executable,
+    help="A Python that has transformers and PyTorch, which cannot share phototagger's.",
+)
 @json_option
 def _library(
-    sizes: tuple[int, ...], only: tuple[str, ...], keep: Path | None, as_json: bool
+    sizes: tuple[int, ...],
+    only: tuple[str, ...],
+    keep: Path | None,
+    torch_python: Path,
+    as_json: bool,
 ) -> None:
     """Build and measure a synthetic library. That takes many minutes."""
     from phototagger.bench import scale
@@ -120,7 +131,8 @@ def _library(
     with nullcontext(keep) if keep else tempfile.TemporaryDirectory() as home:
         for photos in sizes or (20_544, 205_442):
             with showing_progress() as progress:
-                figures = [*scale.measure(Path(home).resolve(), photos, only or _GROUPS, progress)]
+                groups, place = only or _GROUPS, Path(home).resolve()
+                figures = [*scale.measure(place, photos, groups, torch_python, progress)]
             _print(figures, photos, as_json)
 
 
