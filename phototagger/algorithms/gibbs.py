@@ -15,7 +15,10 @@ import numpy as np
 from numba import njit
 from scipy.sparse import csr_array
 
+from phototagger.algorithms.prefetch import prefetch
 from phototagger.core.arrays import Ints, Matrix, Vector
+
+_AHEAD, _LINE = 4, 16
 
 
 class Tokens(NamedTuple):
@@ -81,6 +84,12 @@ def sweep(tokens: Tokens, mixtures: Mixtures, alpha: float, chances: Vector) -> 
         q_sum = q.sum()
 
         for token in range(first, last):
+            # The photos come in no order, so each one's topics would be a wait for memory.
+            coming = np.int64(starts[photos[min(token + _AHEAD, len(photos) - 1)]])
+            for line in 0, _LINE:
+                prefetch(topics, coming + line)
+                prefetch(counts, coming + line)
+
             photo, old = photos[token], assigned[token]
             start, end = starts[photo], ends[photo]
             totals[old] -= 1
