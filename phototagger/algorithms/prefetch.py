@@ -1,6 +1,5 @@
 """The processor's prefetch instruction, for which numba has no word."""
 
-from collections.abc import Callable
 from typing import Any
 
 from llvmlite import ir
@@ -24,4 +23,4 @@ def _prefetch(_typing: Any, array: Any, index: Any) -> Any:
     return types.void(array, types.intp), emit
 
 
-prefetch: Callable[[Any, Any], None] = intrinsic(_prefetch)
+prefetch: Any = intrinsic(_prefetch)

@@ -1,17 +1,19 @@
 """The benchmarks compare like with like, and run. No test here looks at a time's size."""
 
 import json
+import os
 
 import numpy as np
 import pytest
 
 from phototagger.algorithms.rlsim_job import Job
-from phototagger.bench import pairwise, reranking, synthetic
+from phototagger.bench import pairwise, photos, reranking, synthetic
 from phototagger.cli import main
 from phototagger.core.progress import quiet
 from phototagger.library import Library
 from tests.algorithms.rlsim_reference import reference_rerank, scattered
 from tests.algorithms.rlsim_support import opencl_name
+from tests.descriptors.real_siglip import real_siglip  # noqa: F401
 
 
 def test_every_design_returns_the_reference_lists():
@@ -78,3 +80,15 @@ def test_the_synthetic_library_is_whole_and_skewed(tmp_path, capsys, monkeypatch
     nearest, *others = map(json.loads, capsys.readouterr().out.splitlines())
     assert float(nearest["work"].split()[-1]) == pytest.approx(1, abs=0.01)
     assert len(others) >= 4
+
+
+@pytest.mark.skipif(os.name != "posix", reason="the stand-in for the peer is a shell script")
+@pytest.mark.usefixtures("real_siglip")
+@pytest.mark.parametrize(
+    ("script", "time"), [("for n in 900 5 9 7; do read turn; echo $n; done", 7), ("exit 1", None)]
+)
+def test_the_siglip_peer_takes_turns_or_is_absent(tmp_path, monkeypatch, script, time):
+    monkeypatch.setattr(photos, "_DECODED", 1)
+    (python := tmp_path / "python").write_text(f"#!/bin/sh\n{script}\n")
+    python.chmod(0o755)
+    assert [figure.peer_value for figure in photos.describing(python)] == [time]

@@ -39,3 +39,12 @@ def test_cancelling_does_not_wait_for_the_work():
 
     with pytest.raises(Cancelled):
         list(map_in_workers(time.sleep, [600] * 9, timeout=700, while_waiting=cancel))
+
+
+@pytest.mark.skipif(os.name != "posix", reason="it is about POSIX process groups")
+def test_a_worker_is_deaf_to_ctrl_c_yet_yields_the_processor():
+    """Linux shares the processor out between sessions first, whatever their niceness."""
+    with Worker() as worker:
+        assert worker.call(os.getpgrp, timeout=60) != os.getpgrp()
+        assert worker.call(os.getsid, 0, timeout=60) == os.getsid(0)
+        assert worker.call(os.nice, 0, timeout=60) == min(os.nice(0) + 5, 19)

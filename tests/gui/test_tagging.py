@@ -221,3 +221,22 @@ def test_the_timing_panel_runs_the_benchmark(user):
     (dialog,) = user.window.findChildren(QDialog)
     assert len(dialog.findChildren(QProgressBar)) >= 3
     assert any(label.text().startswith("MAP ") for label in dialog.findChildren(QLabel))
+
+
+def test_many_chips_all_arrive(user):
+    before = len(user.chips)
+    add(user, ", ".join(f"word {number}" for number in range(35)))
+    user.wait_for(lambda: len(user.chips) == before + 35)
+    user.press("Ctrl+Z")
+    assert len(user.chips) == before
+
+
+@pytest.mark.parametrize("kept", [slice(None, None, -1), slice(1, 5)])
+def test_the_selection_follows_its_photo_when_the_grid_changes(user, kept):
+    grid, everything = user.grid, user.grid.ids
+    user.click_row(grid, 2)
+    for ids in everything[kept], everything:
+        grid.replace_photos(ids, {}, keep_place=True)
+        assert grid.model().rowCount() == len(ids)
+        assert grid.selected_photos() == user.session.selection == [everything[2]]
+        assert ids[grid.currentIndex().row()] == everything[2]

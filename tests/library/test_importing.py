@@ -5,7 +5,7 @@ import pytest
 
 from phototagger import Cancelled, PhototaggerError
 from phototagger.media import decode, keywords
-from phototagger.steps import pacing, reading
+from phototagger.steps import pacing, reading, scanning
 from tests.library.collection import Collection, edit_elsewhere, sidecar_of
 from tests.media.samples import bag, make_dng, packet, save, scene
 
@@ -246,3 +246,33 @@ def test_mistakes_are_named_before_any_work(collection):
     with pytest.raises(PhototaggerError, match=r"absent\.csv"):
         collection.scan(tags="absent.csv")
     assert collection.library.photos() == []
+
+
+def test_no_batch_parts_a_pair(collection, monkeypatch):
+    monkeypatch.setattr(scanning, "_A_BATCH", 1)
+    collection.add("a.jpg")
+    collection.add("a.e/between.jpg")
+    make_dng(collection.folder / "a.dng", 1)
+    late = collection.add("a.e/late.jpg")
+    assert collection.scan().added == 3
+    raw = make_dng(late.with_suffix(".dng"), 2)
+    assert collection.scan().added == 0
+    assert collection.library.photo(raw).path == late
+
+
+def test_names_and_folders_follow_a_move(collection):
+    path = collection.add("old/b.jpg")
+    collection.add("old/c.jpg")
+    collection.scan()
+
+    def names(query):
+        return [photo.path.name for photo in collection.library.photos(query, sort="name")]
+
+    assert names(f'folder:"{path.parent}"') == ["b.jpg", "c.jpg"]
+    assert names("name:b.j") == [collection.library.photo(path).path.name]
+    (collection.folder / "other").mkdir()
+    moved = path.rename(collection.folder / "other" / "d.jpg")
+    collection.scan()
+    assert (names(""), names("name:b.j")) == (["c.jpg", "d.jpg"], [])
+    assert names(f'folder:"{moved.parent}"') == ["d.jpg"]
+    assert collection.library.photo(moved).path == moved
