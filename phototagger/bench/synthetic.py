@@ -86,7 +86,7 @@ def _add(
         files.add_files(
             edit,
             roots.ensure_root(db, top),
-            [(photo, path, False) for photo, path in zip(photos, paths, strict=True)],
+            [(photo, str(path), False) for photo, path in zip(photos, paths, strict=True)],
         )
         values, sources = {}, {}
         for file, (picture, digest) in zip(files.load_files(db, photos), shown, strict=True):

@@ -28,7 +28,7 @@ def identify(edit: Edit, looks: dict[File, Look]) -> dict[File, File]:
             settled[here] = origin
         elif here.id in moved_away or _another_shot(here, look):
             (photo,) = files.add_photos(edit, 1)
-            files.add_files(edit, root, [(photo, path, here.raw)])
+            files.add_files(edit, root, [(photo, here.path, here.raw)])
             (settled[here],) = files.load_files(edit.db, [photo])
         else:
             settled[here] = here

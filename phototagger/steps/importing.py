@@ -14,6 +14,7 @@ from phototagger.index.live import Index
 from phototagger.media.scan import FoundFile, scan
 from phototagger.steps import describing, tables
 from phototagger.steps.absorbing import Absorber
+from phototagger.steps.listing import list_new
 from phototagger.steps.pacing import Wanted
 from phototagger.steps.reading import sources_of
 from phototagger.steps.scanning import register, tasks_for
@@ -51,7 +52,10 @@ def import_folders(
             roots.include(db, folder)
         if roots.load_roots(db) != earlier_roots:
             edit.touch([None])
-        moved = {photo for place in chosen for photo in register(edit, place, scans[place].files)}
+        news = {folder: register(edit, folder, scans[folder].files) for folder in chosen}
+    moved = {photo for photos, _ in news.values() for photo in photos}
+    for folder, (_, paths) in news.items():
+        list_new(store.database, folder, paths, progress)
     with store.database.reading() as db:
         tasks = tasks_for(db, chosen, found, store.thumbnails)
 

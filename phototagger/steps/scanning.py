@@ -2,13 +2,12 @@
 
 import os
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from itertools import islice
 from pathlib import Path
 
 from phototagger.core.decisions import Origin
 from phototagger.core.files import File, Source
-from phototagger.media.file_types import is_raw
 from phototagger.media.scan import FoundFile, FoundSidecar
 from phototagger.steps.reading import Task, sources_of
 from phototagger.store import files, roots
@@ -19,14 +18,10 @@ from phototagger.store.tags import load_decisions
 from phototagger.store.thumbnails import Thumbnails
 
 _A_BATCH = 2000
-_RAW_COMPANIONS = (".jpg", ".jpeg", ".heic", ".heif", ".hif")
 
 
-def register(edit: Edit, folder: Path, found: list[FoundFile]) -> set[int]:
-    """Record which files are new, gone or back. Return the photos that evidently moved.
-
-    A new file becomes a photo at once, so that it can be seen and tagged before it is read.
-    """
+def register(edit: Edit, folder: Path, found: list[FoundFile]) -> tuple[set[int], list[str]]:
+    """Record which files are gone or back. Return the photos that moved, and the new files."""
     root = roots.ensure_root(edit.db, folder)
     on_disk = {
         each.place: each for each in found if not (root.excluded and root.excludes(each.path))
@@ -43,14 +38,13 @@ def register(edit: Edit, folder: Path, found: list[FoundFile]) -> set[int]:
     new = [each for path, each in on_disk.items() if path not in at_hand and path not in lost]
 
     moves = _evident_moves(files.load_files(edit.db, times={each.mtime_ns for each in new}), new)
-    roots.place_files(edit.db, root, {file.id: path for path, file in moves.items()})
+    roots.place_files(edit.db, root, {file.id: Path(path) for path, file in moves.items()})
     files.update_files(edit, [*back, *moves.values()], missing=False)
     moved = {file.id for file in moves.values()}
     _lose(edit, [file for file in gone if file.id not in moved])
 
-    for batch in _in_whole_folders(new):
-        _add(edit, root, [path for path in batch if path not in moves])
-    return {file.photo_id for file in moves.values()}
+    unknown = [each.place for each in new if each.place not in moves]
+    return {file.photo_id for file in moves.values()}, unknown
 
 
 def tasks_for(
@@ -76,7 +70,7 @@ def stamp(of: File | FoundFile | FoundSidecar | Source) -> tuple[int | None, int
     return of.size, of.mtime_ns
 
 
-def _evident_moves(known: list[File], new: list[FoundFile]) -> dict[Path, File]:
+def _evident_moves(known: list[File], new: list[FoundFile]) -> dict[str, File]:
     """Match new files to vanished ones of the same name, size and time, without reading them."""
     candidates = defaultdict(list)
     for file in known:
@@ -86,7 +80,7 @@ def _evident_moves(known: list[File], new: list[FoundFile]) -> dict[Path, File]:
         alike = candidates.get((each.place.rpartition(os.sep)[2], stamp(each)), [])
         if vanished := next((file for file in alike if not os.path.lexists(file.path)), None):
             alike.remove(vanished)
-            moves[each.path] = vanished
+            moves[each.place] = vanished
     return moves
 
 
@@ -97,40 +91,3 @@ def _lose(edit: Edit, gone: list[File]) -> None:
     kept = {file.id: file for file in gone if file.fingerprint or file.photo_id in tagged}
     files.update_files(edit, list(kept.values()), missing=True)
     files.delete_files(edit, [file for file in gone if file.id not in kept])
-
-
-def _in_whole_folders(found: list[FoundFile]) -> Iterator[list[Path]]:
-    """Yield batches that part no RAW from its JPEG."""
-    by_folder = defaultdict(list)
-    for each in found:
-        by_folder[each.place.rpartition(os.sep)[0]].append(each)
-    batch: list[Path] = []
-    for group in by_folder.values():
-        batch += (each.path for each in group)
-        if len(batch) >= _A_BATCH:
-            yield batch
-            batch = []
-    yield batch
-
-
-def _add(edit: Edit, root: roots.Root, new: list[Path]) -> None:
-    """Add files, each as a photo of its own unless it is half of a RAW and JPEG pair."""
-    folders = {str(path.parent) for path in new}
-    known = {
-        Path(file.path): file
-        for file in files.files_inside(edit.db, *map(Path, folders))
-        if not file.missing and os.path.dirname(file.path) in folders  # noqa: PTH120 (as text)
-    }
-    shots = defaultdict(list)
-    for path in [*known, *new]:
-        if is_raw(path) or path.suffix.lower() in _RAW_COMPANIONS:
-            shots[path.parent, path.stem.casefold()].append(path)
-    leader = {path: path for path in new}
-    for paths in shots.values():
-        if {is_raw(path) for path in paths} == {True, False}:
-            leader |= {path: paths[0] for path in paths if path in leader}
-
-    founders = [path for path in new if leader[path] == path]
-    photo = dict(zip(founders, files.add_photos(edit, len(founders)), strict=True))
-    photo |= {path: file.photo_id for path, file in known.items()}
-    files.add_files(edit, root, [(photo[leader[path]], path, is_raw(path)) for path in new])

@@ -80,10 +80,11 @@ def add_photos(edit: Edit, count: int) -> Sequence[int]:
     return sorted(added)
 
 
-def add_files(edit: Edit, root: Root, new: Sequence[tuple[int, Path, bool]]) -> None:
+def add_files(edit: Edit, root: Root, new: Sequence[tuple[int, str, bool]]) -> None:
     """Add unread files, each given as its photo, its path, and whether it is a RAW."""
+    top = len(folder_prefix(root.path))
     rows = [
-        {"photo_id": photo, "root_id": root.id, "path": root.relative(path), "raw": raw}
+        {"photo_id": photo, "root_id": root.id, "path": path[top:].replace(os.sep, "/"), "raw": raw}
         for photo, path, raw in new
     ]
     if rows:

@@ -5,7 +5,7 @@ import pytest
 
 from phototagger import Cancelled, PhototaggerError
 from phototagger.media import decode, keywords
-from phototagger.steps import pacing, reading, scanning
+from phototagger.steps import listing, pacing, reading
 from tests.library.collection import Collection, edit_elsewhere, sidecar_of
 from tests.media.samples import bag, make_dng, packet, save, scene
 
@@ -249,7 +249,7 @@ def test_mistakes_are_named_before_any_work(collection):
 
 
 def test_no_batch_parts_a_pair(collection, monkeypatch):
-    monkeypatch.setattr(scanning, "_A_BATCH", 1)
+    monkeypatch.setattr(listing, "_A_BATCH", 1)
     collection.add("a.jpg")
     collection.add("a.e/between.jpg")
     make_dng(collection.folder / "a.dng", 1)
@@ -276,3 +276,26 @@ def test_names_and_folders_follow_a_move(collection):
     assert (names(""), names("name:b.j")) == (["c.jpg", "d.jpg"], [])
     assert names(f'folder:"{moved.parent}"') == ["d.jpg"]
     assert collection.library.photo(moved).path == moved
+
+
+@pytest.mark.parametrize(
+    ("meanwhile", "left"),
+    [
+        (lambda collection: collection.scan(), {"a/1.jpg", "b/2.jpg"}),
+        (lambda collection: collection.library.forget(collection.folder), set()),
+    ],
+)
+def test_others_may_act_between_the_batches_of_a_listing(collection, monkeypatch, meanwhile, left):
+    monkeypatch.setattr(listing, "_A_BATCH", 1)
+    collection.add("a/1.jpg")
+    collection.add("b/2.jpg")
+    seen = []
+
+    def interrupt(stage, done, _):
+        if (stage, done) == ("Listing photos", 1):
+            seen.extend(collection.tags())
+            meanwhile(collection)
+
+    collection.scan(progress=interrupt)
+    assert seen == ["a/1.jpg"]
+    assert (set(collection.tags()), len(collection.library.photos())) == (left, len(left))

@@ -1,0 +1,74 @@
+"""Making photos of new files at once, so that they can be seen and tagged before they are read."""
+
+import os
+from collections import defaultdict
+from collections.abc import Iterator
+from pathlib import Path
+
+from phototagger.core.progress import Progress
+from phototagger.media.file_types import RAW, suffix_of
+from phototagger.store import files, roots
+from phototagger.store.database import Database
+from phototagger.store.journal import Edit
+
+_A_BATCH = 2000
+_RAW_COMPANIONS = (".jpg", ".jpeg", ".heic", ".heif", ".hif")
+
+
+def list_new(database: Database, top: Path, paths: list[str], progress: Progress) -> None:
+    """Add files under `top` a few folders at a time, so that the user's edits fit in between."""
+    done = 0
+    for batch in _in_whole_folders(paths):
+        progress("Listing photos", done, len(paths))
+        with database.writing() as db:
+            if root := roots.root_of(db, top):  # Unless it was removed meanwhile.
+                _add(Edit(db, "Scan folders", undoable=False, from_files=True), root, batch)
+        done += sum(map(len, batch.values()))
+
+
+def _in_whole_folders(paths: list[str]) -> Iterator[dict[str, list[str]]]:
+    """Yield batches that part no RAW from its JPEG."""
+    by_folder = defaultdict(list)
+    for path in paths:
+        by_folder[_folder(path)].append(path)
+    batch, size = {}, 0
+    for folder, inside in by_folder.items():
+        batch[folder], size = inside, size + len(inside)
+        if size >= _A_BATCH:
+            yield batch
+            batch, size = {}, 0
+    if batch:
+        yield batch
+
+
+def _add(edit: Edit, root: roots.Root, batch: dict[str, list[str]]) -> None:
+    """Add files, each as a photo of its own unless it is half of a RAW and JPEG pair."""
+    folders = [Path(folder) for folder in batch if not root.excludes(Path(folder))]
+    photo = {
+        file.path: file.photo_id
+        for file in files.files_inside(edit.db, *folders)
+        if not file.missing and _folder(file.path) in batch
+    }
+    # Another import may have added some since they were found.
+    new = [path for folder in folders for path in batch[str(folder)] if path not in photo]
+    shots = defaultdict(list)
+    for path in [*photo, *new]:
+        if _is_raw(path) or suffix_of(path) in _RAW_COMPANIONS:
+            folder, _, name = path.rpartition(os.sep)
+            shots[folder, name.rpartition(".")[0].casefold()].append(path)
+    leader = {path: path for path in new}
+    for paths in shots.values():
+        if set(map(_is_raw, paths)) == {True, False}:
+            leader |= {path: paths[0] for path in paths if path in leader}
+
+    founders = [path for path in new if leader[path] == path]
+    photo.update(zip(founders, files.add_photos(edit, len(founders)), strict=True))
+    files.add_files(edit, root, [(photo[leader[path]], path, _is_raw(path)) for path in new])
+
+
+def _folder(path: str) -> str:
+    return os.path.dirname(path)  # noqa: PTH120 (200,000 `Path` objects take seconds to make)
+
+
+def _is_raw(path: str) -> bool:
+    return suffix_of(path) in RAW
