@@ -131,9 +131,9 @@ class FileJobs(QObject):
     def _count_pending(self) -> None:
         session = self._session
 
-        def work(_: object) -> Pending:
+        def work(progress: Progress) -> Pending:
             with session.index.store.database.reading() as db:
-                return pending(db, session.catalog.settings.embed)
+                return pending(db, session.catalog.settings.embed, session.giving_way(progress))
 
         session.watching.submit(work, self._counted, key="pending")
 

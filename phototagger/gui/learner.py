@@ -1,6 +1,5 @@
 """Training, and what keeps suggestions current unasked: names, retraining and the survey."""
 
-import time
 from collections.abc import Callable
 
 from PySide6.QtCore import QObject, QTimer, Signal
@@ -93,13 +92,7 @@ class Learner(QObject):
         self._lane.submit(work, done, failed=self._stopped, key=key, title=title)
 
     def _survey(self, progress: Progress) -> Survey:
-        def give_way(stage: str, done: int, total: int) -> None:
-            progress(stage, done, total)
-            while self._session.queries.pending or self._session.edits.pending:
-                time.sleep(0.01)
-                progress(stage, done, total)
-
-        return self._session.library.survey(progress=give_way)
+        return self._session.library.survey(progress=self._session.giving_way(progress))
 
     def _wait_for_calm(self) -> None:
         if not (self._session.files.has("import") and self._calm.isActive()):

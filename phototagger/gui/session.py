@@ -1,5 +1,6 @@
 """One open library, as the panels share it: its latest snapshot, the selection and the threads."""
 
+import time
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -10,6 +11,7 @@ from PySide6.QtCore import QObject, QTimer, Signal
 
 from phototagger.core.decisions import Origin, State
 from phototagger.core.errors import Cancelled
+from phototagger.core.progress import Progress
 from phototagger.gui.errors import explain
 from phototagger.gui.lane import Lane
 from phototagger.gui.preferences import Preferences
@@ -123,6 +125,17 @@ class Session(QObject):
         """Take in what jobs and other programs have changed."""
         if not self.watching.has("catalog"):
             self.watching.submit(lambda _: self._snapshot(), self._adopt, key="catalog")
+
+    def giving_way(self, progress: Progress) -> Progress:
+        """Make a chore pause at each report, for as long as the user is waiting for something."""
+
+        def report(stage: str, done: int, total: int) -> None:
+            progress(stage, done, total)
+            while self.queries.pending or self.edits.pending:
+                time.sleep(0.01)
+                progress(stage, done, total)
+
+        return report
 
     def report(self, error: BaseException) -> None:
         if isinstance(error, Cancelled):

@@ -1,11 +1,12 @@
 """What must be written for a photo's files to hold its tags, judged from their last readings."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 from pathlib import Path
 from typing import NamedTuple
 
 from phototagger.core.decisions import State
 from phototagger.core.files import File, Kind, Source
+from phototagger.core.progress import Progress, quiet
 from phototagger.core.tags import TagPath, tag_key
 from phototagger.media.file_types import can_embed
 from phototagger.media.keyword_rules import is_machine_made, merge_keywords
@@ -15,7 +16,7 @@ from phototagger.store.keyword_sources import load_sources
 from phototagger.store.tags import load_decisions, load_tags, tag_paths
 from phototagger.store.unwritten import load_unwritten
 
-_MOST_TO_COMPARE = 2000
+_MOST_TO_COMPARE, _A_BATCH = 2000, 100
 
 
 class Difference(NamedTuple):
@@ -32,8 +33,9 @@ class Pending(NamedTuple):
     """Why the last write failed, by photo."""
 
 
-def wanted_tags(db: Transaction, photo_ids: Collection[int]) -> dict[int, list[TagPath]]:
-    paths = tag_paths(load_tags(db))
+def wanted_tags(
+    db: Transaction, photo_ids: Collection[int], paths: dict[int, TagPath]
+) -> dict[int, list[TagPath]]:
     wanted: dict[int, list[TagPath]] = {photo: [] for photo in photo_ids}
     for (photo, tag), decision in load_decisions(db, photo_ids).items():
         if decision.state == State.CONFIRMED and not is_machine_made(paths[tag]):
@@ -41,24 +43,33 @@ def wanted_tags(db: Transaction, photo_ids: Collection[int]) -> dict[int, list[T
     return {photo: sorted(tags) for photo, tags in wanted.items()}
 
 
-def differences(db: Transaction, photo_ids: Collection[int], embed: bool) -> list[Difference]:
-    wanted = wanted_tags(db, photo_ids)
-    chosen = [
-        file
-        for files in by_photo(load_files(db, photo_ids)).values()
-        for file in files
-        if not file.missing or file is files[0]  # A pair's lost half is no reason to fail for ever.
-    ]
-    sources = load_sources(db, [file.id for file in chosen])
-    candidates = (Difference(file, wanted[file.photo_id], sources[file.id]) for file in chosen)
-    return [each for each in candidates if _differs(each, embed)]
+def differences(
+    db: Transaction, photo_ids: Iterable[int], embed: bool, progress: Progress = quiet
+) -> list[Difference]:
+    paths, photos, found = tag_paths(load_tags(db)), sorted(photo_ids), []
+    for done in range(0, len(photos), _A_BATCH):
+        progress("Comparing keywords", done, len(photos))
+        wanted = wanted_tags(db, photos[done : done + _A_BATCH], paths)
+        # A pair's lost half is no reason to fail for ever.
+        chosen = [
+            file
+            for files in by_photo(load_files(db, wanted)).values()
+            for file in files
+            if not file.missing or file is files[0]
+        ]
+        sources = load_sources(db, [file.id for file in chosen])
+        candidates = (Difference(file, wanted[file.photo_id], sources[file.id]) for file in chosen)
+        found += [each for each in candidates if _differs(each, embed)]
+    return found
 
 
-def pending(db: Transaction, embed: bool) -> Pending:
+def pending(db: Transaction, embed: bool, progress: Progress) -> Pending:
     """Count the photos that await a write. Past a few thousand, edited ones are taken to differ."""
     edited = load_unwritten(db)
     compared = set(list(edited)[:_MOST_TO_COMPARE])
-    agreeing = compared - {each.file.photo_id for each in differences(db, compared, embed)}
+    agreeing = compared - {
+        each.file.photo_id for each in differences(db, compared, embed, progress)
+    }
     failed = {photo: why for photo, why in edited.items() if why and photo not in agreeing}
     return Pending(len(edited) - len(agreeing), failed)
 

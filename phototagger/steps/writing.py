@@ -23,6 +23,7 @@ from phototagger.store.database import Transaction
 from phototagger.store.folder import Store
 from phototagger.store.journal import Edit
 from phototagger.store.keyword_sources import count_kinds, save_sources
+from phototagger.store.tags import load_tags, tag_paths
 
 
 class _Survey(NamedTuple):
@@ -116,7 +117,8 @@ def _record(edit: Edit, outcomes: list[tuple[list[Order], Outcome]]) -> None:
     """Remember what the files now hold, so that a rescan does not take it for someone else's."""
     ids = [order.difference.file.id for orders, _ in outcomes for order in orders]
     known = {file.id: file for file in files.load_files(edit.db, ids=ids)}
-    wanted = wanted_tags(edit.db, {file.photo_id for file in known.values()})
+    paths = tag_paths(load_tags(edit.db))
+    wanted = wanted_tags(edit.db, {file.photo_id for file in known.values()}, paths)
     for orders, outcome in outcomes:
         readings = {file: sources for file, sources in outcome.readings.items() if file in known}
         save_sources(edit.db, readings)
