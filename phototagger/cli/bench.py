@@ -143,8 +143,9 @@ def _window(as_json: bool) -> None:
     from phototagger.bench import scale
 
     with open_library() as library, tempfile.TemporaryDirectory() as scratch:
-        if not (photos := len(library.photos("is:tagged")) and len(library.photos())):
+        if not any(library.tags().values()):
             raise click.ClickException("The library has no tagged photo.")
+        photos = len(library.photos())
         library.close()
         _print(
             [*scale.window(shutil.copytree(library.folder, Path(scratch, "copy")))], photos, as_json

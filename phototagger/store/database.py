@@ -3,6 +3,7 @@
 import json
 import os
 import sqlite3
+import threading
 import time
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
@@ -40,6 +41,7 @@ class Database:
         self.path = path
         self._engine = connect(path)
         self._changed = False
+        self._next, self._writing = threading.Lock(), threading.Lock()
         try:
             if list_backups(path) and not (path.exists() and path.stat().st_size):
                 raise self._damage("its database is gone")
@@ -66,7 +68,8 @@ class Database:
         """Make changes that are on disk, all or none, when the block ends."""
         if not _is_writable(self.path):
             raise PhototaggerError(f"The library at {self.path.parent} is read-only.")
-        with self._explaining(), self._engine.execution_options(writer=True).begin() as db:
+        writer = self._engine.execution_options(writer=True)
+        with self._turn(), self._explaining(), writer.begin() as db:
             head = select(func.max(changes.c.id))
             before = db.scalar(head)
             yield db
@@ -86,6 +89,16 @@ class Database:
     def close(self) -> None:
         self.back_up_changes()
         self._engine.dispose()
+
+    @contextmanager
+    def _turn(self) -> Iterator[None]:
+        """Let a waiting thread go next. SQLite only polls, and would miss a busy writer's gaps."""
+        with self._next:
+            self._writing.acquire()
+        try:
+            yield
+        finally:
+            self._writing.release()
 
     @contextmanager
     def _explaining(self) -> Iterator[None]:

@@ -3,6 +3,7 @@
 import os
 import shutil
 import sqlite3
+import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
@@ -166,3 +167,22 @@ def test_no_statement_needs_a_variable_for_each_photo(untagged, scenes, on_conne
         library.rename_tag("all", "every")
         assert len(library.write(dry_run=True)) == 120
         assert library.undo()
+
+
+def test_a_waiting_writer_goes_before_one_that_keeps_coming_back(tmp_path):
+    database, order = Database(tmp_path / "library.sqlite"), []
+
+    def edit():
+        with database.writing():
+            order.append("edit")
+
+    waiting = threading.Thread(target=edit)
+    with database.writing():
+        waiting.start()
+        while not database._next.locked():
+            time.sleep(0.001)
+    with database.writing():
+        order.append("import")
+    waiting.join()
+    database.close()
+    assert order == ["edit", "import"]
