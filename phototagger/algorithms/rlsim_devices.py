@@ -12,7 +12,7 @@ from phototagger.core.errors import PhototaggerError, reason
 from phototagger.core.workers import Worker
 
 if TYPE_CHECKING:
-    from phototagger.algorithms.rlsim_opencl import Form
+    from phototagger.algorithms.rlsim_forms import Form
 
 BEST_OPENCL = "opencl"
 

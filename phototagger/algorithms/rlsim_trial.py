@@ -13,7 +13,7 @@ from phototagger.core.arrays import Ints
 from phototagger.core.devices import DeviceError, DeviceKind
 
 if TYPE_CHECKING:
-    from phototagger.algorithms.rlsim_opencl import Form
+    from phototagger.algorithms.rlsim_forms import Form
 
 
 @dataclass(frozen=True)

@@ -2,7 +2,7 @@
 
 import pyopencl as cl
 
-from phototagger.algorithms.rlsim_opencl import Form
+from phototagger.algorithms.rlsim_forms import Form
 from phototagger.core.devices import DeviceError
 
 

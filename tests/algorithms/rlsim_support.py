@@ -6,7 +6,8 @@ import pyopencl as cl
 
 from phototagger.algorithms.rlsim import devices
 from phototagger.algorithms.rlsim_cpu import CompiledEngine
-from phototagger.algorithms.rlsim_opencl import CpuForm, GpuForm, OpenCLEngine
+from phototagger.algorithms.rlsim_forms import CpuForm, GpuForm
+from phototagger.algorithms.rlsim_opencl import OpenCLEngine
 from tests.conftest import unavailable
 
 FORMS = {"cpu form": CpuForm, "gpu form": GpuForm}

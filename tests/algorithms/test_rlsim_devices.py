@@ -7,7 +7,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from phototagger.algorithms import rlsim_devices, rlsim_opencl
+from phototagger.algorithms import rlsim_devices, rlsim_forms, rlsim_opencl
 from phototagger.algorithms.rlsim import devices, rerank, warm_up
 from phototagger.algorithms.rlsim_devices import OpenCLDevices
 from phototagger.algorithms.rlsim_trial import Candidate, try_out
@@ -67,7 +67,7 @@ def test_opencl_does_not_load_numba():
 def test_a_failure_in_mid_run_falls_back_only_for_the_default(monkeypatch):
     name = opencl_name()
     warm_up(name)
-    launch = rlsim_opencl.Form.launch
+    launch = rlsim_forms.Form.launch
 
     def out_of_memory_at_the_sort(form, kernel, *arguments):
         if kernel == "sort_lists":
@@ -75,7 +75,7 @@ def test_a_failure_in_mid_run_falls_back_only_for_the_default(monkeypatch):
         return launch(form, kernel, *arguments)
 
     with monkeypatch.context() as patch:
-        patch.setattr(rlsim_opencl.Form, "launch", out_of_memory_at_the_sort)
+        patch.setattr(rlsim_forms.Form, "launch", out_of_memory_at_the_sort)
         with pytest.raises(DeviceError, match="OpenCL failed on"):
             rerank(LISTS, device="opencl")
         result = rerank(LISTS)

@@ -12,9 +12,10 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from phototagger.algorithms import rlsim_job, rlsim_opencl
+from phototagger.algorithms import rlsim_forms, rlsim_job
+from phototagger.algorithms.rlsim_forms import GpuForm
 from phototagger.algorithms.rlsim_job import Job
-from phototagger.algorithms.rlsim_opencl import GpuForm, OpenCLEngine
+from phototagger.algorithms.rlsim_opencl import OpenCLEngine
 from tests.algorithms.rlsim_reference import (
     intersection,
     nearest_lists,
@@ -123,7 +124,7 @@ def test_scores_of_three_bytes(form):
 
 
 def test_the_gpu_form_works_in_small_groups(monkeypatch):
-    monkeypatch.setattr(rlsim_opencl, "MAX_GROUP", 6)
+    monkeypatch.setattr(rlsim_forms, "MAX_GROUP", 6)
     engine = OpenCLEngine(opencl_device(), "small groups", GpuForm)
     np.testing.assert_array_equal(rerun(engine, "hubs", "jaccard"), expected("hubs", "jaccard"))
 
@@ -131,7 +132,8 @@ def test_the_gpu_form_works_in_small_groups(monkeypatch):
 UNDER_OCLGRIND = """
 import pyopencl as cl
 from phototagger.algorithms.rlsim_job import Job
-from phototagger.algorithms.rlsim_opencl import CpuForm, GpuForm, OpenCLEngine
+from phototagger.algorithms.rlsim_forms import CpuForm, GpuForm
+from phototagger.algorithms.rlsim_opencl import OpenCLEngine
 from tests.algorithms.rlsim_reference import reference_rerank, scattered
 
 (device,) = cl.get_platforms()[0].get_devices()
@@ -158,5 +160,5 @@ def test_a_simulated_gpu_sees_no_race_or_stray_access(tmp_path):
 def test_lists_too_large_for_the_device_pass_through_in_tiles(form, measure, monkeypatch):
     engine, job = engine_for(form), Job(scattered(90, 40), 6, 3, measure)
     monkeypatch.setattr("phototagger.algorithms.rlsim_job.TILE_ENTRIES", 1000)
-    monkeypatch.setattr("phototagger.algorithms.rlsim_opencl.room_for_lists", lambda _: 4000)
+    monkeypatch.setattr("phototagger.algorithms.rlsim_forms.room_for_lists", lambda _: 4000)
     assert np.array_equal(engine.run(job).lists, reference_rerank(job.lists, 6, 3, measure))
