@@ -1,5 +1,7 @@
 import os
 import shutil
+import subprocess
+import sys
 
 import pytest
 
@@ -299,3 +301,11 @@ def test_others_may_act_between_the_batches_of_a_listing(collection, monkeypatch
     collection.scan(progress=interrupt)
     assert seen == ["a/1.jpg"]
     assert (set(collection.tags()), len(collection.library.photos())) == (left, len(left))
+
+
+def test_an_imports_workers_start_without_the_heavy_libraries():
+    script = (
+        "import sys, phototagger.steps.reading, phototagger.steps.vectorising;"
+        "print({'scipy', 'sqlalchemy'} & set(sys.modules))"
+    )
+    assert subprocess.check_output([sys.executable, "-c", script], text=True).strip() == "set()"
