@@ -9,15 +9,18 @@ from scipy.sparse import csr_array
 
 from phototagger.algorithms.lce import LCE
 from phototagger.algorithms.prca import PRCA
-from phototagger.algorithms.rlsim_job import Job
+from phototagger.algorithms.rlsim_devices import run
+from phototagger.algorithms.rlsim_job import TRIVIAL, Job
 from phototagger.algorithms.rlsim_lists import lists_by_cosine
 from phototagger.bench import reranking
-from phototagger.bench.measuring import Figure, milliseconds, peer, percentile
-from phototagger.core.arrays import Ints, Matrix, unit_rows
+from phototagger.bench.measuring import Figure, milliseconds, peak_memory, peer, percentile
+from phototagger.core.arrays import Matrix, unit_rows
+from phototagger.core.workers import Worker
 from phototagger.index.live import Index
 
 PAPER_PHOTOS = 205_442
 _TRAINING_SHARE, _CHUNKLETS = 16_588 / PAPER_PHOTOS, 500
+_SECONDS = 3600
 
 
 def nearest(index: Index) -> Iterator[Figure]:
@@ -39,7 +42,7 @@ def nearest(index: Index) -> Iterator[Figure]:
 
 
 def rerank_all(photos: int) -> Iterator[Figure]:
-    job, times = Job(_clustered_lists(photos, 200), 15, 3, "jaccard"), {}
+    job, times = _large_job(photos), {}
     for design, device, runner in reranking.runners():
         if device != "serial":
             times[design] = min(runner(job)[1].total_ms for _ in range(2))
@@ -48,6 +51,17 @@ def rerank_all(photos: int) -> Iterator[Figure]:
             yield Figure(
                 work, times[design], "ms", "the pairwise kernel", times[reranking.PAIRWISE]
             )
+    with Worker() as worker:
+        grown = worker.call(_rerank_memory, photos, timeout=_SECONDS)
+    yield Figure("Growth of peak memory in RL-Sim*, with its lists", grown, "MB")
+
+
+def _rerank_memory(photos: int) -> float:
+    """Run this in a fresh process, since a peak never falls."""
+    run(TRIVIAL, None)
+    before = peak_memory()
+    run(_large_job(photos), None)
+    return peak_memory() - before
 
 
 def lce(photos: int) -> Iterator[Figure]:
@@ -107,14 +121,14 @@ def prca(photos: int) -> Iterator[Figure]:
     )
 
 
-def _clustered_lists(photos: int, length: int) -> Ints:
+def _large_job(photos: int) -> Job:
     """Rank within clusters of 500, whose ids are scattered over the whole collection."""
-    rng = np.random.default_rng(0)
+    rng, length = np.random.default_rng(0), 200
     lists = np.empty((photos, length), np.int32)
     for ids in np.array_split(rng.permutation(photos), max(photos // 500, 1)):
         points = unit_rows(rng.normal(size=(len(ids), 8))).astype(np.float32)
         lists[ids] = ids[lists_by_cosine(points @ points.T)[:, :length]]
-    return lists
+    return Job(lists, 15, 3, "jaccard")
 
 
 def _likelihood(tokens: csr_array, mixtures: Matrix, words: Matrix) -> float:
