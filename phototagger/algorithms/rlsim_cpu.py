@@ -1,4 +1,4 @@
-"""RL-Sim* without OpenCL: the steps of `kernels/rlsim_cpu.cl`, compiled by numba, on one core."""
+"""RL-Sim* without OpenCL: the three steps of `kernels/rlsim.cl`, compiled by numba, on one core."""
 
 from collections import defaultdict
 from collections.abc import Callable

@@ -1,7 +1,6 @@
 """A view of thumbnails with captions. The grid, the strip and a review page all build on it."""
 
 from collections.abc import Mapping, Sequence
-from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -104,11 +103,10 @@ class PhotoList(QListView):
 
     def caption(self, photo: int) -> tuple[str, bool]:
         """Return the text under a photo, and whether it is worth the stronger colour."""
-        text, file = (
-            self.captions.get(photo) or self.tags_of(photo),
-            self.session.catalog.photos.get(photo),
-        )
-        return text or (Path(file.path).name if file else ""), bool(text)
+        if text := self.captions.get(photo) or self.tags_of(photo):
+            return text, True
+        photos = self.session.catalog.photos
+        return photos.path(photo).name if photo in photos else "", False
 
     def tags_of(self, photo: int) -> str:
         catalog = self.session.catalog

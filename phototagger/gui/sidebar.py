@@ -125,7 +125,11 @@ class Sidebar(QTreeWidget):
         above = parse_tag(target.name) if target.kind == "tag" else ()
         new = format_tag((*above, parse_tag(moved)[-1]))
         if moved not in (new, target.name):
-            session.edit(lambda: session.library.rename_tag(moved, new), lambda: self.reveal(new))
+            self.move_tag(moved, new)
+
+    def move_tag(self, tag: str, new: str) -> None:
+        session = self._session
+        session.edit(lambda: session.library.rename_tag(tag, new), lambda: self.reveal(new))
 
     def reveal(self, tag: str) -> None:
         self.refresh()

@@ -26,13 +26,13 @@ def rename(window: Desk) -> None:
     tag = chosen_tag(window) or ""
     question = "Its new name. Join levels with | to move it, as in animals|birds."
     if new := ask_text(window, "Rename", question, tag):
-        _move(window, tag, format_tag(parse_tag(new)))
+        window.sidebar.move_tag(tag, format_tag(parse_tag(new)))
 
 
 def merge(window: Desk) -> None:
     tag, vocabulary = chosen_tag(window) or "", window.session.catalog.vocabulary
     if other := ask_text(window, "Merge", f"The tag that takes over the photos of “{shown(tag)}”:"):
-        _move(window, tag, vocabulary.text(vocabulary.require(other)))
+        window.sidebar.move_tag(tag, vocabulary.text(vocabulary.require(other)))
 
 
 def delete(window: Desk) -> None:
@@ -59,8 +59,3 @@ def toggle_never_suggest(window: Desk) -> None:
             lambda: session.library.set_never_suggest(tag, not row.never_suggest),
             session.outlook_changed.emit,
         )
-
-
-def _move(window: Desk, tag: str, new: str) -> None:
-    session = window.session
-    session.edit(lambda: session.library.rename_tag(tag, new), lambda: window.sidebar.reveal(new))

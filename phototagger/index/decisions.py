@@ -92,7 +92,7 @@ class Decisions:
 
     @cached_property
     def _of_shown_photos(self) -> Mask:
-        return np.append(self._shown.exists, False).take(self._photos, mode="clip")
+        return self._shown.holds(self._photos)
 
     def _matrix(self, chosen: Mask) -> csr_array:
         chosen = chosen & self._of_shown_photos

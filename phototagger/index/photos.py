@@ -62,9 +62,12 @@ class Photos:
     def __getitem__(self, photo: int) -> Entry:
         return self.files(photo)[0]
 
+    def holds(self, photos: Ints) -> Mask:
+        """Tell which of these ids are photos."""
+        return np.append(self.exists, False).take(photos, mode="clip")
+
     def remaining(self, photos: Ints) -> Ints:
-        """Return those of these ids that are photos, in the same order."""
-        return photos.compress(np.append(self.exists, False).take(photos, mode="clip"))
+        return photos.compress(self.holds(photos))
 
     def get(self, photo: int | None) -> Entry | None:
         return self[photo] if photo and photo in self else None

@@ -29,9 +29,9 @@ def suffix_of(name: str) -> str:
     return dot and f".{extension.lower()}"
 
 
-def is_raw(path: PurePath) -> bool:
+def is_raw(path: PurePath | str) -> bool:
     """Say whether a file is a camera RAW."""
-    return suffix_of(path.name) in RAW
+    return suffix_of(str(path)) in RAW
 
 
 def can_embed(path: PurePath) -> bool:

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from phototagger.core.progress import Progress
-from phototagger.media.file_types import RAW, suffix_of
+from phototagger.media.file_types import is_raw, suffix_of
 from phototagger.store import files, roots
 from phototagger.store.database import Database
 from phototagger.store.journal import Edit
@@ -53,22 +53,18 @@ def _add(edit: Edit, root: roots.Root, batch: dict[str, list[str]]) -> None:
     new = [path for folder in folders for path in batch[str(folder)] if path not in photo]
     shots = defaultdict(list)
     for path in [*photo, *new]:
-        if _is_raw(path) or suffix_of(path) in _RAW_COMPANIONS:
+        if is_raw(path) or suffix_of(path) in _RAW_COMPANIONS:
             folder, _, name = path.rpartition(os.sep)
             shots[folder, name.rpartition(".")[0].casefold()].append(path)
     leader = {path: path for path in new}
     for paths in shots.values():
-        if set(map(_is_raw, paths)) == {True, False}:
+        if set(map(is_raw, paths)) == {True, False}:
             leader |= {path: paths[0] for path in paths if path in leader}
 
     founders = [path for path in new if leader[path] == path]
     photo.update(zip(founders, files.add_photos(edit, len(founders)), strict=True))
-    files.add_files(edit, root, [(photo[leader[path]], path, _is_raw(path)) for path in new])
+    files.add_files(edit, root, [(photo[leader[path]], path, is_raw(path)) for path in new])
 
 
 def _folder(path: str) -> str:
     return os.path.dirname(path)  # noqa: PTH120 (200,000 `Path` objects take seconds to make)
-
-
-def _is_raw(path: str) -> bool:
-    return suffix_of(path) in RAW

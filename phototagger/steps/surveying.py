@@ -64,7 +64,7 @@ class Survey:
 
     @cached_property
     def _entries(self) -> NDArray[Any]:
-        known = np.isin(self._stored["photo"], self._catalog.photos.ids)
+        known = self._catalog.photos.holds(self._stored["photo"])
         known &= np.isin(self._stored["tag"], list(self._catalog.vocabulary.rows))
         entries: NDArray[Any] = self._stored[known]
         return entries

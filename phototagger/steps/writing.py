@@ -78,7 +78,8 @@ def _read_again(store: Store, folders: set[Path], progress: Progress) -> _Survey
     owners = defaultdict(set)
     for each in found:
         if photo := photos.get(each.place):
-            owners[each.path.parent, each.path.stem.casefold()].add(photo)
+            path = each.path
+            owners[path.parent, path.stem.casefold()].add(photo)
     return _Survey({each.place: each for each in found}, owners)
 
 

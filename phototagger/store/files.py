@@ -38,9 +38,10 @@ def files_inside(db: Transaction, *folders: Path, troubled: bool = False) -> Ite
     """
     unread = select(keyword_sources.c.file_id).where(keyword_sources.c.problem.is_not(None))
     wanted = files.c.problem.is_not(None) | files.c.id.in_(unread) if troubled else true()
+    distinct = outermost(folders)
     for root in load_roots(db):
         held = wanted & (files.c.root_id == root.id)
-        for folder in outermost(folders):
+        for folder in distinct:
             if root.path.is_relative_to(folder):
                 yield from _load(db, held)
             elif folder.is_relative_to(root.path):
