@@ -1,0 +1,85 @@
+"""Libraries as each release stored them still open, whole. The stored ones are never edited."""
+
+import json
+import shutil
+import sqlite3
+from contextlib import closing
+from pathlib import Path
+
+import pytest
+
+from phototagger import Library
+from phototagger.media.keywords import read_keywords
+from phototagger.store.folder import DATABASE_NAME
+
+DUMPS = sorted(Path(__file__).parent.glob("*.sql"))
+ARCHIVES = sorted(Path(__file__).parent.glob("*.tar.xz"))
+
+
+@pytest.mark.parametrize("dump", DUMPS, ids=lambda dump: dump.stem)
+def test_a_released_library_opens_whole(dump, tmp_path):
+    with closing(sqlite3.connect(tmp_path / DATABASE_NAME)) as db:
+        db.executescript(dump.read_text("utf-8"))
+    with Library.open(tmp_path) as library:
+        assert {
+            photo.path.name: (photo.tags, photo.rejected, photo.missing)
+            for photo in library.photos()
+        } == {
+            "a.jpg": (("animals|dog", "from file"), ("Été",), False),
+            "b.jpg": (("animals|dog", "Été", "unseen"), (), False),
+            "gone.jpg": (("from table",), (), True),
+        }
+        assert [photo.path.name for photo in library.photos("hound is:unchecked")] == ["b.jpg"]
+        assert (library.settings.descriptor, library.settings.threshold) == ("classic", 0.4)
+        assert library.redo() == "Accept “undone”"
+        assert [library.undo(), library.undo()] == ["Accept “undone”", "Reject “Été”"]
+        assert library.backup().exists()
+
+
+@pytest.fixture(params=ARCHIVES, ids=lambda archive: archive.name)
+def found(request, tmp_path):
+    """Unpack what `scripts/pin_release.py` made, and return what that release found in it."""
+    shutil.unpack_archive(request.param, tmp_path, filter="data")
+    return json.loads((tmp_path / "found.json").read_text())
+
+
+@pytest.fixture
+def library(found, tmp_path):
+    with Library.open(tmp_path / "library") as library:
+        assert library.relocate(f"{found['folder']}/photos", tmp_path / "photos") == 66
+        yield library
+
+
+def test_its_decisions_settings_and_history_are_whole(library, found):
+    assert {p.path.name: [[*p.tags], [*p.rejected]] for p in library.photos()} == found["photos"]
+    settings = library.settings
+    assert (settings.threshold, settings.sidecar_names) == (0.4, "IMG.xmp")
+    assert len(library.photos("seaside")) == library.tags()["place|coast"] > 0
+    assert library.redo() == "Accept “undone”"
+    assert [library.undo() for _ in range(3)] == [
+        "Accept “undone”",
+        "Reject “light|night”",
+        "Accept “People|Zoë”",
+    ]
+    assert len(library.photos("is:untagged")) == 6
+    checkup = library.check()
+    assert (checkup.thumbnails, checkup.vectors, checkup.model) == (0, 0, False)
+
+
+def test_its_pending_write_is_made(library):
+    (line,) = library.write()
+    assert (line.status, line.target.name) == ("written", "generated-0-0060.xmp")
+    assert read_keywords(line.target) == [("People", "Zoë")]
+
+
+@pytest.mark.parametrize("descriptor", ["siglip", "classic"])
+def test_its_vectors_and_models_suggest_as_they_did(library, found, descriptor, tmp_path):
+    vectors = {path: path.read_bytes() for path in (library.folder / "vectors").iterdir()}
+    report = library.import_photos(descriptor=None if descriptor == "siglip" else descriptor)
+    assert (report.added, report.updated, report.missing, report.failed) == (0, 0, 0, [])
+    assert {path: path.read_bytes() for path in vectors} == vectors
+    for name, expected in found["suggestions"][descriptor].items():
+        (result,) = library.suggest(tmp_path / "photos" / name, top=3)
+        suggested = {each.tag: each.confidence for each in result.suggestions}
+        assert suggested == pytest.approx(expected, abs=0.01)
+        assert all(each.calibrated for each in result.suggestions)
