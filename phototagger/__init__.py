@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from phototagger.algorithms.lce import LCE
     from phototagger.algorithms.prca import PRCA
-    from phototagger.algorithms.rlsim import rerank
+    from phototagger.algorithms.rerank.rlsim import rerank
     from phototagger.core.errors import Cancelled, PhototaggerError
     from phototagger.library import Library
 
@@ -22,7 +22,7 @@ _HOMES = {
     "Cancelled": "core.errors",
     "Library": "library",
     "PhototaggerError": "core.errors",
-    "rerank": "algorithms.rlsim",
+    "rerank": "algorithms.rerank.rlsim",
 }
 
 

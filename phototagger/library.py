@@ -7,14 +7,13 @@ from datetime import datetime
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
 
-from phototagger.core.decisions import State
-from phototagger.core.devices import Device
 from phototagger.core.errors import PhototaggerError
 from phototagger.core.locations import default_library
 from phototagger.core.progress import Progress, quiet
 from phototagger.core.records import (
     Candidate,
     Checkup,
+    Device,
     Guess,
     ImportReport,
     Match,
@@ -22,32 +21,29 @@ from phototagger.core.records import (
     Photo,
     Restored,
     Suggestions,
+    Training,
     Written,
 )
 from phototagger.core.settings import Settings
-from phototagger.core.training import Training
-from phototagger.index.catalog import PhotoRef
-from phototagger.index.finding import find_photos
-from phototagger.index.live import Index
-from phototagger.steps import (
-    checking,
-    deciding,
-    folders,
-    importing,
-    naming,
-    organising,
-    reviewing,
-    searching,
-    suggesting,
-    surveying,
-    tables,
-    writing,
-)
-from phototagger.steps.neighbours import Reranker, neighbours
-from phototagger.steps.pacing import nothing_wanted
+from phototagger.core.tags import State
+from phototagger.editing import decisions, tree
+from phototagger.exporting import xmp
+from phototagger.exporting.tables import export, export_keyword_list
+from phototagger.finding import description
+from phototagger.finding.matching import find_photos
+from phototagger.finding.neighbours import Reranker, neighbours
+from phototagger.importing import checking, folders, stages
+from phototagger.importing.tables import import_keyword_list
+from phototagger.importing.worker import nothing_wanted
+from phototagger.snapshot.catalog import PhotoRef
+from phototagger.snapshot.index import Index
 from phototagger.store import backups, history
 from phototagger.store.folder import Store, restore
 from phototagger.store.settings import save_settings
+from phototagger.suggesting import names
+from phototagger.suggesting.review import review
+from phototagger.suggesting.suggester import suggest, suggester_for
+from phototagger.suggesting.survey import Survey, survey
 
 if TYPE_CHECKING:
     from phototagger.evaluation.results import Evaluation
@@ -89,7 +85,7 @@ class Library:
         return self._index.catalog().settings
 
     def configure(self, **settings: Any) -> Settings:
-        """Change fields of `settings`. The descriptor is changed by importing with another."""
+        """Change fields of `settings`. The descriptor is changed by stages with another."""
         if "descriptor" in settings:
             raise PhototaggerError("To change the descriptor, import with `--descriptor`.")
         with self._store.database.writing() as db:
@@ -106,10 +102,10 @@ class Library:
         progress: Progress = quiet,
     ) -> ImportReport:
         """Add or rescan folders, or with none given rescan all, then apply a table of `tags`."""
-        request = importing.Request(
+        request = stages.Request(
             [*map(Path, folders)], Path(tags) if tags else None, descriptor, folder_tags
         )
-        return importing.import_folders(self._index, request, nothing_wanted, progress)
+        return stages.import_folders(self._index, request, nothing_wanted, progress)
 
     def relocate(self, old: AnyPath, new: AnyPath) -> int:
         """Point a folder's photos at its new place. Return how many are found there."""
@@ -136,9 +132,9 @@ class Library:
 
     def train(self, *, preset: str | None = None, progress: Progress = quiet) -> Training:
         """Run LCE and pRCA, and fit confidence. The preset "paper" follows it literally."""
-        from phototagger.steps import learning
+        from phototagger.suggesting import training
 
-        return learning.train(self._index, _is_paper(preset), progress)
+        return training.train(self._index, _is_paper(preset), progress)
 
     def suggest(
         self,
@@ -157,13 +153,13 @@ class Library:
         A photo may lie outside the library. With none given, it is all, or all that are `untagged`.
         """
         paper, learned = _choose("vote", vote, "weighted", "paper") == "paper", _is_learned(metric)
-        naming.read_names(self._index, progress)
+        names.read_names(self._index, progress)
         reranker = Reranker(device, paper=False) if rerank else None
-        advisor = suggesting.advisor_for(self._index, paper, learned, reranker, voters)
+        suggester = suggester_for(self._index, paper, learned, reranker, voters)
         if untagged or not photos:
-            listed = find_photos(advisor.catalog, "is:untagged" if untagged else "").tolist()
-            photos += tuple(photo for photo in listed if photo in advisor.jury.space)
-        return suggesting.suggest(self._index, advisor, photos, top, progress)
+            listed = find_photos(suggester.catalog, "is:untagged" if untagged else "").tolist()
+            photos += tuple(photo for photo in listed if photo in suggester.jury.space)
+        return suggest(self._index, suggester, photos, top, progress)
 
     def neighbours(
         self,
@@ -182,16 +178,16 @@ class Library:
 
     def review(self, tag: str, *, top: int = 20, skip: Collection[int] = ()) -> list[Candidate]:
         """Return the undecided photos most likely to carry a tag, which may be a new one."""
-        return reviewing.review(self._index, tag, top, skip)
+        return review(self._index, tag, top, skip)
 
     def search(self, text: str, *, top: int = 20) -> list[Match]:
         """Return the photos that best fit a description. It needs the siglip descriptor."""
-        return searching.search(self._index, text, top)
+        return description.search(self._index, text, top)
 
-    def survey(self, *, progress: Progress = quiet) -> surveying.Survey:
+    def survey(self, *, progress: Progress = quiet) -> Survey:
         """Judge every photo, to count what waits, accept in bulk, or find doubtful tags."""
-        naming.read_names(self._index, progress)
-        return surveying.survey(self._index, progress)
+        names.read_names(self._index, progress)
+        return survey(self._index, progress)
 
     def evaluate(
         self,
@@ -211,25 +207,25 @@ class Library:
     @staticmethod
     def devices() -> list[Device]:
         """Return every place where re-ranking might run, best first."""
-        from phototagger.algorithms.rlsim import devices
+        from phototagger.algorithms.rerank.devices import devices
 
         return devices()
 
     # Deciding. Each call is one step to undo, and returns how many decisions changed.
 
     def accept(self, tag: str, *photos: PhotoRef) -> int:
-        return deciding.decide(self._index, [(tag, State.CONFIRMED, photos)])
+        return decisions.decide(self._index, [(tag, State.CONFIRMED, photos)])
 
     def reject(self, tag: str, *photos: PhotoRef) -> int:
-        return deciding.decide(self._index, [(tag, State.REJECTED, photos)])
+        return decisions.decide(self._index, [(tag, State.REJECTED, photos)])
 
     def remove(self, tag: str, *photos: PhotoRef) -> int:
         """Return a confirmed or rejected tag to unknown."""
-        return deciding.decide(self._index, [(tag, None, photos)])
+        return decisions.decide(self._index, [(tag, None, photos)])
 
     def accept_unseen(self, guesses: Iterable[Guess]) -> int:
         """Accept a survey's guesses. They neither vote nor train until each is accepted again."""
-        return deciding.accept_unseen(self._index, guesses)
+        return decisions.accept_unseen(self._index, guesses)
 
     def undo(self) -> str | None:
         """Take back the latest edit. Return what it was, or None if there is none."""
@@ -250,16 +246,16 @@ class Library:
 
     def rename_tag(self, tag: str, new: str) -> None:
         """Rename or move a tag, with its children. If `new` exists, the two merge."""
-        organising.rename(self._index, tag, new)
+        tree.rename(self._index, tag, new)
 
     def delete_tag(self, tag: str) -> None:
-        organising.delete(self._index, tag)
+        tree.delete(self._index, tag)
 
     def set_synonyms(self, tag: str, synonyms: Iterable[str]) -> None:
-        organising.set_synonyms(self._index, tag, synonyms)
+        tree.set_synonyms(self._index, tag, synonyms)
 
     def set_never_suggest(self, tag: str, never: bool = True) -> None:
-        organising.set_never_suggest(self._index, tag, never)
+        tree.set_never_suggest(self._index, tag, never)
 
     # Handing tags on
 
@@ -268,18 +264,18 @@ class Library:
     ) -> list[Written]:
         """Put confirmed tags into sidecars, or `embed` them. None follows the setting."""
         settings = self.settings if embed is None else replace(self.settings, embed=embed)
-        return writing.write(self._store, settings, settings.embed, dry_run, progress)
+        return xmp.write(self._store, settings, settings.embed, dry_run, progress)
 
     def export(self, table: AnyPath) -> int:
         """Write a table of tags and rejections. Return its number of photos."""
-        return tables.export(self._index.catalog(), Path(table))
+        return export(self._index.catalog(), Path(table))
 
     def import_keyword_list(self, path: AnyPath) -> int:
         """Add the tags and synonyms of a Lightroom keyword list. Return its number of tags."""
-        return tables.import_keyword_list(self._index, Path(path))
+        return import_keyword_list(self._index, Path(path))
 
     def export_keyword_list(self, path: AnyPath) -> int:
-        return tables.export_keyword_list(self._index.catalog(), Path(path))
+        return export_keyword_list(self._index.catalog(), Path(path))
 
     # Keeping it safe
 

@@ -9,7 +9,7 @@ from scipy.sparse import csr_array, issparse, sparray, spmatrix
 from phototagger.core.arrays import Matrix
 from phototagger.core.errors import PhototaggerError
 
-Table = ArrayLike | sparray | spmatrix
+ArrayOrSparse = ArrayLike | sparray | spmatrix
 
 
 class InvalidInput(PhototaggerError, ValueError):

@@ -52,13 +52,13 @@ class LearnedMetric:
     """How long each stage took."""
 
 
-class _Candidate(NamedTuple):
+class _Blend(NamedTuple):
     transform: Matrix | None
     blend: float
     shrinkage: float
 
 
-_PLAIN = _Candidate(None, 0.0, 0.0)
+_PLAIN = _Blend(None, 0.0, 0.0)
 
 
 def learn_metric(
@@ -142,12 +142,12 @@ def _find_chunklets(
     return LCE(chunklet_count(photos), random_state=rng).fit(tags, sample, progress)
 
 
-def _whitening(vectors: Matrix, memberships: Matrix, progress: Progress) -> _Candidate:
+def _whitening(vectors: Matrix, memberships: Matrix, progress: Progress) -> _Blend:
     prca = PRCA(shrinkage=_PAPER_SHRINKAGE, weighted=False).fit(vectors, memberships, progress)
-    return _Candidate(prca.components_.T.astype(np.float32), 1.0, _PAPER_SHRINKAGE)
+    return _Blend(prca.components_.T.astype(np.float32), 1.0, _PAPER_SHRINKAGE)
 
 
-def _blends(vectors: Matrix, memberships: Matrix, progress: Progress) -> Iterator[_Candidate]:
+def _blends(vectors: Matrix, memberships: Matrix, progress: Progress) -> Iterator[_Blend]:
     """Yield roots of (1 − a)·I + a·AAᵀ, where A is pRCA's map, scaled to keep lengths near 1."""
     for index, shrinkage in enumerate(_SHRINKAGES):
         prca = PRCA(shrinkage=shrinkage)
@@ -158,7 +158,7 @@ def _blends(vectors: Matrix, memberships: Matrix, progress: Progress) -> Iterato
             for blend in _BLENDS:
                 root = axes * np.sqrt(1 - blend + blend * np.maximum(gains, 0) / mean_square)
                 # Turned back to the plain axes, its values are alike in size and round well.
-                yield _Candidate((root @ axes.T).astype(np.float32), blend, shrinkage)
+                yield _Blend((root @ axes.T).astype(np.float32), blend, shrinkage)
 
 
 def _best(qualities: list[Quality], held_out: HeldOut) -> int:

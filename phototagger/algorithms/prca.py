@@ -7,7 +7,7 @@ from numba import njit
 from sklearn.base import BaseEstimator, TransformerMixin
 from sklearn.utils.validation import check_is_fitted
 
-from phototagger.algorithms.checks import Table, as_matrix, require, require_count
+from phototagger.algorithms.checks import ArrayOrSparse, as_matrix, require, require_count
 from phototagger.core.arrays import Matrix, Vector
 from phototagger.core.progress import Progress, quiet
 
@@ -54,7 +54,9 @@ class PRCA(TransformerMixin, BaseEstimator):  # type: ignore[misc]
         self.max_iter = max_iter
         self.tol = tol
 
-    def fit(self, vectors: Table, memberships: Table, progress: Progress = quiet) -> Self:
+    def fit(
+        self, vectors: ArrayOrSparse, memberships: ArrayOrSparse, progress: Progress = quiet
+    ) -> Self:
         """Learn from photos × dimensions and photos × chunklets, whose rows sum to 1."""
         self._check_settings()
         points, prior = as_matrix(vectors, "vectors"), _as_memberships(memberships)
@@ -92,7 +94,7 @@ class PRCA(TransformerMixin, BaseEstimator):  # type: ignore[misc]
         self.n_features_in_ = dimensions
         return self
 
-    def transform(self, vectors: Table) -> Matrix:
+    def transform(self, vectors: ArrayOrSparse) -> Matrix:
         """Map vectors to a space where the learned metric is Euclidean."""
         check_is_fitted(self)
         points = as_matrix(vectors, "vectors")
@@ -149,7 +151,7 @@ def _update_memberships(products: Matrix, lengths: Vector, prior: Matrix) -> flo
     return moved
 
 
-def _as_memberships(values: Table) -> Matrix:
+def _as_memberships(values: ArrayOrSparse) -> Matrix:
     memberships = as_matrix(values, "memberships")
     sums = memberships.sum(axis=1, keepdims=True)
     valid = np.allclose(sums, 1, atol=1e-3) and memberships.min() >= 0

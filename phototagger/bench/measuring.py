@@ -15,7 +15,7 @@ Item = TypeVar("Item")
 
 
 @dataclass(frozen=True)
-class Figure:
+class Measurement:
     work: str
     value: float
     unit: str = "ms"

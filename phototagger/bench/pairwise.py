@@ -3,10 +3,10 @@
 import numpy as np
 from numba import njit
 
-from phototagger.algorithms.rlsim_job import Job
+from phototagger.algorithms.rerank.job import Job
 from phototagger.core.arrays import Ints, Matrix
-from phototagger.core.devices import Timing
 from phototagger.core.progress import timed
+from phototagger.core.records import Timing
 
 
 def pairwise(job: Job) -> tuple[Ints, Timing]:

@@ -2,11 +2,11 @@
 
 import pyopencl as cl
 
-from phototagger.algorithms.rlsim_forms import Form
-from phototagger.core.devices import DeviceError
+from phototagger.algorithms.rerank.kernels import Kernels
+from phototagger.core.errors import DeviceError
 
 
-class PairwiseForm(Form):
+class PairwiseKernels(Kernels):
     source = "rlsim_pairwise.cl"
 
     def initialise(self, stride: int, k: int, cap: int) -> list[cl.Event]:

@@ -9,23 +9,23 @@ from scipy.sparse import csr_array
 
 from phototagger.algorithms.lce import LCE
 from phototagger.algorithms.prca import PRCA
-from phototagger.algorithms.rlsim_devices import run
-from phototagger.algorithms.rlsim_job import TRIVIAL, Job
-from phototagger.algorithms.rlsim_lists import lists_by_cosine
+from phototagger.algorithms.rerank.devices import run
+from phototagger.algorithms.rerank.job import TRIVIAL, Job
+from phototagger.algorithms.rerank.lists import lists_by_cosine
 from phototagger.bench import reranking
-from phototagger.bench.measuring import Figure, milliseconds, peak_memory, peer, percentile
+from phototagger.bench.measuring import Measurement, milliseconds, peak_memory, peer, percentile
 from phototagger.core.arrays import Matrix, unit_rows
 from phototagger.core.workers import Worker
-from phototagger.index.live import Index
+from phototagger.snapshot.index import Index
 
 PAPER_PHOTOS = 205_442
 _TRAINING_SHARE, _CHUNKLETS = 16_588 / PAPER_PHOTOS, 500
 _SECONDS = 3600
 
 
-def nearest(index: Index) -> Iterator[Figure]:
+def nearest(index: Index) -> Iterator[Measurement]:
     space = index.space(learned=False)
-    exact = space.frame.place(index.vectors(index.catalog()).read(space.ids))
+    exact = space.projection.place(index.vectors(index.catalog()).read(space.ids))
     queries = exact[:: len(exact) // 31]
     found = [space.nearest(query, 1000, space.ids)[0] for query in queries]
     truth = space.ids[np.argpartition(-queries @ exact.T, 1000)[:, :1000]]
@@ -38,22 +38,24 @@ def nearest(index: Index) -> Iterator[Figure]:
         flat = faiss.IndexFlatIP(exact.shape[1])
         flat.add(exact)
         theirs = percentile(lambda query: flat.search(query[None], 1000), queries, 50)
-    yield Figure(f"Nearest 1,000, recall {recall:.3f}", ours, "ms", "faiss IndexFlatIP", theirs)
+    yield Measurement(
+        f"Nearest 1,000, recall {recall:.3f}", ours, "ms", "faiss IndexFlatIP", theirs
+    )
 
 
-def rerank_all(photos: int) -> Iterator[Figure]:
+def rerank_all(photos: int) -> Iterator[Measurement]:
     job, times = _large_job(photos), {}
     for design, device, runner in reranking.runners():
         if device != "serial":
             times[design] = min(runner(job)[1].total_ms for _ in range(2))
         if device != "serial" and design == reranking.INVERTED:
             work = f"RL-Sim*, L = 200, shuffled ids, on {device[:24]}"
-            yield Figure(
+            yield Measurement(
                 work, times[design], "ms", "the pairwise kernel", times[reranking.PAIRWISE]
             )
     with Worker() as worker:
         grown = worker.call(_rerank_memory, photos, timeout=_SECONDS)
-    yield Figure("Growth of peak memory in RL-Sim*, with its lists", grown, "MB")
+    yield Measurement("Growth of peak memory in RL-Sim*, with its lists", grown, "MB")
 
 
 def _rerank_memory(photos: int) -> float:
@@ -64,7 +66,7 @@ def _rerank_memory(photos: int) -> float:
     return peak_memory() - before
 
 
-def lce(photos: int) -> Iterator[Figure]:
+def lce(photos: int) -> Iterator[Measurement]:
     """Both sample the same tokens as one vocabulary. The peer runs until it fits them as well."""
     rng, count = np.random.default_rng(0), max(round(photos * _TRAINING_SHARE), 50)
     chunklets = min(_CHUNKLETS, count // 10)
@@ -93,10 +95,10 @@ def lce(photos: int) -> Iterator[Figure]:
                 break
         else:
             name += ", stopped short of our fit"
-    yield Figure(f"LCE, {count:,} photos, {chunklets} chunklets", ours, "ms", name, theirs)
+    yield Measurement(f"LCE, {count:,} photos, {chunklets} chunklets", ours, "ms", name, theirs)
 
 
-def prca(photos: int) -> Iterator[Figure]:
+def prca(photos: int) -> Iterator[Measurement]:
     rng, count = np.random.default_rng(0), max(round(photos * _TRAINING_SHARE), 50)
     points, shares = (
         unit_rows(rng.normal(size=(count, 297))),
@@ -112,7 +114,7 @@ def prca(photos: int) -> Iterator[Figure]:
         points @ (centres @ (centres.T @ centres)).T
 
     time, rounds = np.subtract(fit(7), fit(2))
-    yield Figure(
+    yield Measurement(
         f"One pRCA iteration, {count:,} × 297",
         time / rounds,
         "ms",

@@ -15,7 +15,7 @@ import numpy as np
 from PIL import Image
 
 from phototagger.bench import bare, transformers_peer
-from phototagger.bench.measuring import Figure, milliseconds
+from phototagger.bench.measuring import Measurement, milliseconds
 from phototagger.core.workers import map_in_workers
 from phototagger.demo.scenes import write_scenes
 from phototagger.descriptors import siglip
@@ -25,7 +25,7 @@ _DECODED, _TURNS = 16, 3
 _SECONDS = 3600
 
 
-def describing(torch_python: Path) -> Iterator[Figure]:
+def describing(torch_python: Path) -> Iterator[Measurement]:
     """The two take turns on all cores. The first turn warms up."""
     if not siglip.is_installed():
         return
@@ -43,7 +43,7 @@ def describing(torch_python: Path) -> Iterator[Figure]:
                     peer.stdin.write(b"\n")
                     theirs.append(float(peer.stdout.readline()))
                 ours.append(milliseconds(lambda: [*cores.map(siglip.describe, photos)]))
-    yield Figure(
+    yield Measurement(
         f"siglip on {_DECODED} decoded photos",
         median(ours[1:]),
         "ms",
@@ -52,7 +52,7 @@ def describing(torch_python: Path) -> Iterator[Figure]:
     )
 
 
-def importing(photos: int) -> Iterator[Figure]:
+def importing(photos: int) -> Iterator[Measurement]:
     """The two take turns, each starting its workers afresh, and each keeps its best time."""
     if not siglip.is_installed():
         return
@@ -66,7 +66,7 @@ def importing(photos: int) -> Iterator[Figure]:
                 ours.append(
                     milliseconds(partial(library.import_photos, scratch, descriptor="siglip"))
                 )
-    yield Figure(
+    yield Measurement(
         f"Importing {count} 24 MP JPEGs",
         min(ours),
         "ms",

@@ -8,17 +8,17 @@ from pathlib import Path
 import numpy as np
 from scipy.stats import t as student
 
-from phototagger.algorithms.rlsim_devices import devices, engine_with, run
-from phototagger.algorithms.rlsim_job import COMPILED, Job, Outcome
+from phototagger.algorithms.rerank.devices import devices, engine_with, run
+from phototagger.algorithms.rerank.job import COMPILED, Job, Outcome
 from phototagger.algorithms.voting import distance
 from phototagger.bench import pairwise
 from phototagger.core.arrays import Ints, Mask, Matrix
-from phototagger.core.devices import Timing
 from phototagger.core.errors import PhototaggerError
 from phototagger.core.progress import Progress
-from phototagger.index.live import Index
-from phototagger.index.space import spread_over
-from phototagger.store.arrays import load_arrays
+from phototagger.core.records import Timing
+from phototagger.snapshot.index import Index
+from phototagger.snapshot.space import stable_sample
+from phototagger.store.derived import load_arrays
 
 PARTS = ("initialise_ms", "update_ms", "sort_ms", "transfer_ms", "total_ms")
 ORIGINAL, PAIRWISE, INVERTED = "original N×N", "paper's pairwise", "inverted lists"
@@ -29,14 +29,14 @@ Runner = Callable[[Job], tuple[Ints, Timing]]
 
 
 @dataclass(frozen=True, eq=False)
-class Collection:
+class LabelledSet:
     distances: Matrix
     relevant: Mask | None
     """N×N: which photos belong together."""
 
 
 @dataclass(frozen=True)
-class Row:
+class DesignTimes:
     design: str
     device: str
     milliseconds: dict[str, tuple[float, float]]
@@ -47,7 +47,7 @@ class Row:
     after: float | None
 
 
-def from_file(path: Path) -> Collection:
+def from_file(path: Path) -> LabelledSet:
     arrays = load_arrays(path)
     distances, labels = arrays.get("distances", np.empty(0)), arrays.get("labels", np.empty(0))
     if (
@@ -57,24 +57,24 @@ def from_file(path: Path) -> Collection:
         or distances.dtype.kind not in "fiu"
     ):
         raise PhototaggerError(f"{path} must be an .npz file with N×N `distances` and N `labels`.")
-    return Collection(distances.astype(np.float32), labels[:, None] == labels)
+    return LabelledSet(distances.astype(np.float32), labels[:, None] == labels)
 
 
-def from_library(index: Index) -> Collection:
+def from_library(index: Index) -> LabelledSet:
     """Sample the library. Two photos belong together if they share a tag."""
     space, catalog = index.space(), index.catalog()
-    photos = spread_over(space.among(catalog.photos.exists), _SAMPLE)
+    photos = stable_sample(space.among(catalog.photos.exists), _SAMPLE)
     if len(photos) < 2:
         raise PhototaggerError("The benchmark needs a library with photos, or a file of distances.")
     vectors, tags = space.vectors(photos), catalog.decisions.given[photos]
-    return Collection(
+    return LabelledSet(
         distance(vectors @ vectors.T), (tags @ tags.T).toarray() if tags.nnz else None
     )
 
 
 def measure(
-    collection: Collection, k: int, iterations: int, length: int, runs: int, progress: Progress
-) -> list[Row]:
+    collection: LabelledSet, k: int, iterations: int, length: int, runs: int, progress: Progress
+) -> list[DesignTimes]:
     initial = pairwise.ranked(collection.distances)
     job = Job(np.ascontiguousarray(initial[:, :length]), k, iterations, "jaccard")
     entrants: list[tuple[str, str, Runner]] = [
@@ -97,7 +97,7 @@ def measure(
             part: _interval([getattr(each, part) for each in timings[_WARM_UPS:]]) for part in PARTS
         }
         _, after = _quality(np.c_[lists, initial[:, lists.shape[1] :]], collection.relevant)
-        rows.append(Row(design, device, times, name, before, after))
+        rows.append(DesignTimes(design, device, times, name, before, after))
     return rows
 
 
@@ -111,13 +111,13 @@ def runners() -> Iterator[tuple[str, str, Runner]]:
     yield INVERTED, "serial", unpacked(partial(run, device=COMPILED))
     for device in devices():
         if device.usable and device.kind != "compiled":
-            from phototagger.bench.pairwise_opencl import PairwiseForm
+            from phototagger.bench.pairwise_opencl import PairwiseKernels
 
-            yield PAIRWISE, device.name, unpacked(engine_with(device.name, PairwiseForm).run)
+            yield PAIRWISE, device.name, unpacked(engine_with(device.name, PairwiseKernels).run)
             yield INVERTED, device.name, unpacked(partial(run, device=device.name))
 
 
-def plot(rows: list[Row], path: Path) -> None:
+def plot(rows: list[DesignTimes], path: Path) -> None:
     """Draw quality against time, as the paper does."""
     from matplotlib.figure import Figure
 

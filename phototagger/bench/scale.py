@@ -9,15 +9,15 @@ from collections.abc import Callable, Collection, Iterable, Iterator
 from pathlib import Path
 
 from phototagger.bench import parts, synthetic
-from phototagger.bench.measuring import Figure, milliseconds, peak_memory, percentile
+from phototagger.bench.measuring import Measurement, milliseconds, peak_memory, percentile
 from phototagger.bench.photos import describing, importing
 from phototagger.core.arrays import small_matrices
 from phototagger.core.errors import PhototaggerError
 from phototagger.core.progress import Progress
 from phototagger.core.workers import Worker
 from phototagger.descriptors import siglip
-from phototagger.index.live import Index
 from phototagger.library import Library
+from phototagger.snapshot.index import Index
 from phototagger.store.folder import Store
 
 _SECONDS = 7200
@@ -25,11 +25,11 @@ _SECONDS = 7200
 
 def measure(
     home: Path, photos: int, groups: Collection[str], torch_python: Path, progress: Progress
-) -> Iterator[Figure]:
+) -> Iterator[Measurement]:
     def library() -> Path:
         return synthetic.build(home / str(photos), photos, progress)
 
-    benchmarks: dict[str, Callable[[], Iterable[Figure]]] = {
+    benchmarks: dict[str, Callable[[], Iterable[Measurement]]] = {
         "nearest": lambda: parts.nearest(Index(Store(library()))),
         "rerank": lambda: parts.rerank_all(photos),
         "lce": lambda: parts.lce(photos),
@@ -45,38 +45,38 @@ def measure(
         yield from benchmarks[group]()
 
 
-def window(library: Path) -> Iterator[Figure]:
+def window(library: Path) -> Iterator[Measurement]:
     """Drive a window on a library, in a process of its own. This edits it, and undoes that."""
     command = [sys.executable, "-m", "phototagger.gui.stopwatch", str(library), str(time.time())]
     settings = {"QT_QPA_PLATFORM": "offscreen"} | os.environ | {"OPENBLAS_NUM_THREADS": "1"}
     done = subprocess.run(command, env=settings, capture_output=True, text=True, check=False)
     if done.returncode:
         raise PhototaggerError(f"The window could not be measured: {done.stderr.strip()[-300:]}")
-    yield from (Figure(**json.loads(line)) for line in done.stdout.splitlines())
+    yield from (Measurement(**json.loads(line)) for line in done.stdout.splitlines())
 
 
-def _queries(folder: Path) -> Iterator[Figure]:
+def _queries(folder: Path) -> Iterator[Measurement]:
     with Library.open(folder) as library, small_matrices():
         tags = [synthetic.tag_name(tag) for tag in range(0, synthetic.TAGS, 150)]
-        yield Figure("A review page, p95", percentile(library.review, tags, 95))
+        yield Measurement("A review page, p95", percentile(library.review, tags, 95))
         if siglip.is_installed():
-            yield Figure("A search by description, p95", percentile(library.search, tags, 95))
+            yield Measurement("A search by description, p95", percentile(library.search, tags, 95))
         ids = [photo.id for photo in library.photos("is:untagged")[:10_000]]
-        yield Figure(
+        yield Measurement(
             f"Tagging {len(ids):,} photos", milliseconds(lambda: library.accept("new", *ids))
         )
         library.undo()
 
 
-def _in_fresh_process(folder: Path) -> list[Figure]:
+def _in_fresh_process(folder: Path) -> list[Measurement]:
     with Worker() as worker:
         return worker.call(_train, folder, timeout=_SECONDS)
 
 
-def _train(folder: Path) -> list[Figure]:
+def _train(folder: Path) -> list[Measurement]:
     with Library.open(folder) as library:
         seconds = milliseconds(library.train) / 1000
     return [
-        Figure("Training, on one core", seconds, "s"),
-        Figure("Peak memory in training", peak_memory(), "MB"),
+        Measurement("Training, on one core", seconds, "s"),
+        Measurement("Peak memory in training", peak_memory(), "MB"),
     ]

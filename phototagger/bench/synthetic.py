@@ -7,17 +7,17 @@ from pathlib import Path
 import numpy as np
 
 from phototagger.core.arrays import Ints, Matrix, unit_rows
-from phototagger.core.decisions import Origin, State
-from phototagger.core.files import Kind, Source
+from phototagger.core.files import KeywordSource, SourceKind
 from phototagger.core.progress import Progress
+from phototagger.core.tags import Origin, State
 from phototagger.demo.scenes import write_scenes
 from phototagger.descriptors import siglip
-from phototagger.index.names import BLANKS
+from phototagger.snapshot.names import BLANKS
 from phototagger.store import files, roots
-from phototagger.store.arrays import save_arrays
+from phototagger.store.derived import save_arrays
 from phototagger.store.folder import Store
 from phototagger.store.journal import Edit
-from phototagger.store.keyword_sources import save_sources
+from phototagger.store.keywords import save_sources
 from phototagger.store.settings import save_settings
 
 TAGS = 2000
@@ -101,7 +101,9 @@ def _add(
                 "height": 258,
                 "taken_at": datetime(2005, 1, 1) + timedelta(minutes=47 * file.id),
             }
-            sources[file.id] = {Kind.EMBEDDED: Source([], status.st_size, status.st_mtime_ns)}
+            sources[file.id] = {
+                SourceKind.EMBEDDED: KeywordSource([], status.st_size, status.st_mtime_ns)
+            }
         files.update_each(edit, values)
         save_sources(db, sources)
         pairs = [

@@ -15,7 +15,7 @@ from phototagger.cli.output import COUNT, emit, json_option, print_table, showin
 from phototagger.cli.root import open_library
 
 if TYPE_CHECKING:
-    from phototagger.bench.measuring import Figure
+    from phototagger.bench.measuring import Measurement
 
 _GROUPS = ("nearest", "rerank", "lce", "prca", "siglip", "import", "train", "queries", "window")
 
@@ -58,7 +58,7 @@ def _rerank(
 ) -> None:
     """Time RL-Sim* on a sample of the library, or on an .npz FILE of `distances` and `labels`."""
     from phototagger.bench import reranking
-    from phototagger.index.live import Index
+    from phototagger.snapshot.index import Index
     from phototagger.store.folder import Store
 
     collection = (
@@ -152,7 +152,7 @@ def _window(as_json: bool) -> None:
         )
 
 
-def _print(figures: Iterable["Figure"], photos: int, as_json: bool) -> None:
+def _print(figures: Iterable["Measurement"], photos: int, as_json: bool) -> None:
     rows = []
     for each in figures:
         beside = ["", "", ""]

@@ -19,7 +19,7 @@ from phototagger.cli.output import (
     warn,
 )
 from phototagger.cli.root import open_library
-from phototagger.core.query import quote
+from phototagger.core.tags import quote
 from phototagger.core.wording import counted, summarise_training
 
 if TYPE_CHECKING:

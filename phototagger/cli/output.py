@@ -12,8 +12,7 @@ import click
 from phototagger.core.progress import Progress, quiet
 
 if TYPE_CHECKING:
-    from phototagger.core.devices import Timing
-    from phototagger.core.records import Neighbours, Suggestions
+    from phototagger.core.records import Neighbours, Suggestions, Timing
 
 json_option = click.option("--json", "as_json", is_flag=True, help="Print a JSON object a line.")
 COUNT = click.IntRange(min=1)

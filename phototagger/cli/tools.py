@@ -14,9 +14,10 @@ from phototagger.core.settings import SIDECAR_NAMES
 @json_option
 def devices(as_json: bool) -> None:
     """List where re-ranking can run, best first."""
-    from phototagger.algorithms.rlsim import devices
 
-    for device in devices():
+    from phototagger.library import Library
+
+    for device in Library.devices():
         emit(device) if as_json else print(
             device.name, device.kind, device.reason or "usable", sep="\t"
         )

@@ -1,5 +1,9 @@
 """Failures that a user can understand and act on."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
 
 class PhototaggerError(Exception):
     """A failure whose message is one plain sentence, fit to show as it is."""
@@ -26,3 +30,16 @@ def reason(error: BaseException) -> str:
     if isinstance(error, OSError) and error.strerror:
         return error.strerror
     return str(error) or type(error).__name__
+
+
+class DeviceError(PhototaggerError):
+    """A device is unknown, cannot be used, or failed during a run."""
+
+
+@contextmanager
+def naming_file(path: Path) -> Iterator[None]:
+    """Put the name of a file before the reason why it could not be read or written."""
+    try:
+        yield
+    except (UnreadableFile, OSError) as error:
+        raise PhototaggerError(f"{path}: {reason(error)}") from error

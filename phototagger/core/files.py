@@ -25,13 +25,13 @@ class File(NamedTuple):
     taken_at: datetime | None
 
 
-class Kind(StrEnum):
+class SourceKind(StrEnum):
     EMBEDDED = "embedded"
     SIDECAR = "IMG.ext.xmp"
     SHORT_SIDECAR = "IMG.xmp"
 
 
-class Source(NamedTuple):
+class KeywordSource(NamedTuple):
     keywords: list[TagPath]
     size: int | None = None
     """None for a sidecar that is gone, and for a source that the drive failed to deliver."""

@@ -3,8 +3,38 @@
 from dataclasses import dataclass, field
 from datetime import datetime
 from pathlib import Path
+from typing import Literal
 
-from phototagger.core.devices import Timing
+DeviceKind = Literal["gpu", "cpu", "accelerator", "compiled"]
+
+
+@dataclass(frozen=True)
+class Device:
+    """An OpenCL device, or the `compiled` CPU path. `reason` says why it is not usable."""
+
+    name: str
+    kind: DeviceKind
+    usable: bool
+    reason: str | None = None
+
+
+@dataclass(frozen=True)
+class Timing:
+    """The measured times of one re-ranking, summed over its iterations.
+
+    The kernels and transfers are timed by OpenCL's events, or by the clock on the compiled path.
+    `total_ms` is wall time from handing the lists over to having them back, without one-time
+    compilation. `fallback` says why OpenCL did not run, when the default device fell back.
+    """
+
+    device: str
+    opencl: bool
+    fallback: str | None
+    initialise_ms: float
+    update_ms: float
+    sort_ms: float
+    transfer_ms: float
+    total_ms: float
 
 
 @dataclass(frozen=True)
@@ -126,3 +156,42 @@ class Written:
     status: str
     """`written`, `pending` in a dry run, `unchanged` or `failed`."""
     note: str | None = None
+
+
+@dataclass(frozen=True)
+class TagQuality:
+    tag: str
+    examples: int
+    quality: float | None
+    """Average precision on photos that did not vote for themselves. None if too few show it."""
+
+
+@dataclass(frozen=True)
+class Chunklet:
+    """A group of photos that LCE found to share tags and looks."""
+
+    size: float
+    """How many photos' worth of membership it has."""
+    tags: list[str]
+    photos: list[int]
+    """The ids of its most typical members."""
+    related: list[int]
+    """Positions in the list of chunklets."""
+
+
+@dataclass(frozen=True)
+class Training:
+    tagged: int
+    """How many tagged photos it looked at."""
+    held_out: int
+    before: float | None
+    """How often the first tag of a held-out photo was right, untrained. None with too few."""
+    after: float | None
+    blend: float
+    """The learned metric's share beside the plain one: 0 if it did not surely help."""
+    calibrated: bool
+    seconds: dict[str, float]
+    tags: list[TagQuality]
+    """Those that most need examples come first."""
+    chunklets: list[Chunklet]
+    """Largest first."""

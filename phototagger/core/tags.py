@@ -1,8 +1,14 @@
-"""A tag is a path of levels, such as ("animals", "birds"), written `animals|birds`."""
+"""Tags, and decisions about them.
+
+A tag is a path of levels, such as ("animals", "birds"), written `animals|birds`. On a photo it is
+confirmed, rejected, or unknown.
+"""
 
 import re
 import unicodedata
 from collections.abc import Iterable
+from enum import StrEnum
+from typing import NamedTuple
 
 from phototagger.core.errors import PhototaggerError
 
@@ -77,3 +83,33 @@ def _levels(text: str) -> TagPath:
 def _split(text: str, separator: str) -> list[str]:
     """Split at unescaped separators, leaving the escapes in place."""
     return re.findall(rf"(?:\\[\\|;]|[^{separator}])+", text)
+
+
+class State(StrEnum):
+    CONFIRMED = "confirmed"
+    REJECTED = "rejected"
+
+
+class Origin(StrEnum):
+    """How a decision was made, which says how much the photo's other tags were considered."""
+
+    SINGLE = "single"  # while looking at this photo
+    REVIEW = "review"  # while looking for this tag among many photos
+    BULK = "bulk"  # accepted unseen: it neither votes nor trains
+    FILE = "file"
+    TABLE = "table"
+
+
+class Decision(NamedTuple):
+    state: State
+    origin: Origin
+    at: float
+
+
+Pair = tuple[int, int]
+"""A photo's id and a tag's id."""
+
+
+def quote(text: str) -> str:
+    """Write any text so that a query takes it literally."""
+    return '"' + text.replace('"', '""') + '"'

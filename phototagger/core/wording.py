@@ -1,7 +1,6 @@
 """Sentences that the window and the commands both say."""
 
-from phototagger.core.records import Checkup, ImportReport
-from phototagger.core.training import Training
+from phototagger.core.records import Checkup, ImportReport, Training
 
 
 def counted(count: int, noun: str) -> str:

@@ -10,13 +10,15 @@ import queue
 import subprocess
 import sys
 import threading
+import time
 from collections.abc import Callable, Generator, Iterable
 from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
-from contextlib import ExitStack, suppress
+from contextlib import ExitStack, closing, suppress
 from itertools import islice
 from typing import Any, Self, TypeVar
 
 from phototagger.core.errors import PhototaggerError
+from phototagger.core.progress import Progress
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
@@ -164,3 +166,41 @@ def _answer(function: Callable[..., Any], arguments: tuple[Any, ...]) -> bytes:
         return pickle.dumps((False, error))
     except Exception as error:  # Other libraries' exceptions may not survive pickling.
         return pickle.dumps((False, RuntimeError(f"{type(error).__name__}: {error}")))
+
+
+SECONDS_A_FILE = 120
+_SECONDS_A_BATCH = 0.5
+
+
+def work_in_batches(
+    function: Callable[[Item], Result],
+    items: Iterable[Item],
+    save: Callable[[list[tuple[Item, Result | Exception]]], None],
+    stage: str,
+    total: int,
+    progress: Progress,
+) -> None:
+    """Run a function on all cores, saving results twice a second and when cancelled."""
+    batch: list[tuple[Item, Result | Exception]] = []
+    done, saved_at = 0, time.monotonic()
+
+    def flush() -> None:
+        nonlocal batch, saved_at
+        full, batch = batch, []
+        if full:
+            save(full)
+        saved_at = time.monotonic()
+
+    def tick() -> None:
+        if time.monotonic() - saved_at > _SECONDS_A_BATCH:
+            flush()
+        progress(stage, done, total)
+
+    results = map_in_workers(function, items, timeout=SECONDS_A_FILE, while_waiting=tick)
+    try:
+        with closing(results):
+            for outcome in results:
+                batch.append(outcome)
+                done += 1
+    finally:
+        flush()

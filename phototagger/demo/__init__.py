@@ -7,7 +7,7 @@ from phototagger.core.progress import Progress, quiet
 from phototagger.core.tags import parse_tag
 from phototagger.demo.scenes import write_scenes
 from phototagger.library import Library
-from phototagger.media.tables import Row, write_table
+from phototagger.media.tables import TableRow, write_table
 
 _SCENES, _TAGGED = 180, 130
 
@@ -21,7 +21,9 @@ def make_demo(progress: Progress = quiet) -> Path:
     scenes, table = demo_folder().with_name("Generated scenes"), demo_folder().with_name("tags.csv")
     if not (table.exists() and scenes.exists()):
         tagged = list(write_scenes(scenes, _SCENES, progress=progress).items())[:_TAGGED]
-        write_table(table, [Row(0, path, [*map(parse_tag, tags)], []) for path, tags in tagged])
+        write_table(
+            table, [TableRow(0, path, [*map(parse_tag, tags)], []) for path, tags in tagged]
+        )
     with Library.open(demo_folder()) as library:
         descriptor = library.settings.descriptor or "classic"
         library.import_photos(scenes, tags=table, descriptor=descriptor, progress=progress)

@@ -6,17 +6,17 @@ from dataclasses import replace
 import numpy as np
 
 from phototagger.core.arrays import Ints
-from phototagger.core.decisions import Origin
 from phototagger.core.progress import Progress, quiet
+from phototagger.core.tags import Origin
 from phototagger.evaluation.results import ColdStart
 from phototagger.evaluation.scores import SURE
 from phototagger.evaluation.sets import Sets
-from phototagger.index.jury import Jury
-from phototagger.index.space import spread_over
-from phototagger.steps.calibrating import fitted_confidence, hold_trials
-from phototagger.steps.reviewing import rank_for_tag
-from phototagger.steps.suggesting import Advisor
+from phototagger.snapshot.space import stable_sample
+from phototagger.snapshot.voters import Voters
 from phototagger.store.tags import CODES
+from phototagger.suggesting.calibration import fitted_confidence, held_out_cases
+from phototagger.suggesting.review import rank_for_tag
+from phototagger.suggesting.suggester import Suggester
 
 _LIBRARIES = {1: 8, 3: 4, 10: 2}  # How many are simulated, by the number of tags reviewed.
 _PAGES, _PAGE = 3, 20
@@ -24,12 +24,12 @@ _UNTOUCHED = 1500
 _FEWEST_CARRIERS = 15
 
 
-def cold_starts(jury: Jury, sets: Sets, progress: Progress) -> list[ColdStart]:
+def cold_starts(jury: Voters, sets: Sets, progress: Progress) -> list[ColdStart]:
     """Review random tags of the database truthfully, starting each from one example.
 
     A third of the photos are kept out of the reviews, as if they had been imported later.
     """
-    untouched = spread_over(
+    untouched = stable_sample(
         np.array(sorted(sets.database)), min(len(sets.database) // 3, _UNTOUCHED)
     )
     shown = np.setdiff1d([*sets.database], untouched)
@@ -58,12 +58,12 @@ def cold_starts(jury: Jury, sets: Sets, progress: Progress) -> list[ColdStart]:
     return results
 
 
-def _trial(jury: Jury, sets: Sets, untouched: Ints, tags: set[int]) -> tuple[int, int, int]:
+def _trial(jury: Voters, sets: Sets, untouched: Ints, tags: set[int]) -> tuple[int, int, int]:
     """Return how many suggestions are sure, how many of those are right, and how many could be."""
-    advisor = Advisor(jury, fitted_confidence(hold_trials(jury, jury.decided, quiet)))
+    suggester = Suggester(jury, fitted_confidence(held_out_cases(jury, jury.decided, quiet)))
     sure = right = true = 0
     for photo in untouched.tolist():
-        offered = advisor.judge(photo, jury.space.vector(photo)).offered
+        offered = suggester.judge(photo, jury.space.vector(photo)).offered
         claims = {tag for tag in tags if offered.get(tag, 0) >= SURE}
         sure += len(claims)
         right += len(claims & sets.database[photo])
@@ -72,7 +72,7 @@ def _trial(jury: Jury, sets: Sets, untouched: Ints, tags: set[int]) -> tuple[int
 
 
 def _review(
-    jury: Jury, sets: Sets, shown: Ints, tag: int, first: int
+    jury: Voters, sets: Sets, shown: Ints, tag: int, first: int
 ) -> list[tuple[int, int, int]]:
     name, seen = jury.catalog.vocabulary.spoken[tag], np.array([first])
     for _ in range(_PAGES):

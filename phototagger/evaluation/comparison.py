@@ -15,12 +15,12 @@ from phototagger.evaluation.baselines import BASELINES, side_information
 from phototagger.evaluation.cold_start import cold_starts
 from phototagger.evaluation.results import Evaluation, Example, Scores
 from phototagger.evaluation.sets import Sets
-from phototagger.index.live import Index
-from phototagger.index.space import spread_over
-from phototagger.steps.calibrating import fitted_confidence, hold_trials
-from phototagger.steps.learning import convene, prepare, unflattered
-from phototagger.steps.naming import MOST_NAMES
-from phototagger.steps.suggesting import Advisor
+from phototagger.snapshot.index import Index
+from phototagger.snapshot.space import stable_sample
+from phototagger.suggesting.calibration import fitted_confidence, held_out_cases
+from phototagger.suggesting.names import MOST_NAMES
+from phototagger.suggesting.suggester import Suggester
+from phototagger.suggesting.training import convene, prepare, unflattered
 
 DEFAULT = "default"
 METHODS = ("Euclidean", *BASELINES, "pRCA-paper", "pRCA", DEFAULT)
@@ -30,9 +30,9 @@ _VOTERS = (10, 20, 30, 40, 50)
 _EXAMPLES = 12
 
 
-class _Entrant(NamedTuple):
+class _Method(NamedTuple):
     method: str
-    advisor: Advisor
+    suggester: Suggester
     seconds: float
 
 
@@ -44,15 +44,15 @@ def compare(
         raise PhototaggerError(f"There is no method {unknown[0]}; use {', '.join(METHODS)}.")
     chosen = {known[method.lower()] for method in methods or METHODS}
     photos, truth = [*sets.test], [*sets.test.values()]
-    shown = spread_over(np.arange(len(photos)), _EXAMPLES).tolist()
+    shown = stable_sample(np.arange(len(photos)), _EXAMPLES).tolist()
     results, calibration, cold_start, firsts = [], None, [], {}
-    for method, advisor, seconds in _entrants(index, sets, chosen, progress):
+    for method, suggester, seconds in _entrants(index, sets, chosen, progress):
         with small_matrices():
-            offers = _offers(advisor, photos, f"Testing {method}", progress)
+            offers = _offers(suggester, photos, f"Testing {method}", progress)
             by_voters = {
                 k: scores.precision_and_recall(
                     _offers(
-                        replace(advisor, voters=k), photos, f"Testing {method}, k = {k}", progress
+                        replace(suggester, voters=k), photos, f"Testing {method}, k = {k}", progress
                     ),
                     truth,
                     1,
@@ -61,8 +61,8 @@ def compare(
             }
             if method == DEFAULT:
                 calibration = scores.calibration(offers, truth)
-                plain = replace(advisor.jury.space.frame, transform=None)
-                cold_start = cold_starts(convene(index, advisor.catalog, plain), sets, progress)
+                plain = replace(suggester.jury.space.projection, transform=None)
+                cold_start = cold_starts(convene(index, suggester.catalog, plain), sets, progress)
         curve = [scores.precision_and_recall(offers, truth, length) for length in range(1, 11)]
         precision, recall = map(list, zip(*curve, strict=True))
         results.append(
@@ -84,30 +84,30 @@ def compare(
     return Evaluation(index.descriptor().name, *sizes, results, calibration, cold_start, examples)
 
 
-def _entrants(index: Index, sets: Sets, chosen: set[str], progress: Progress) -> Iterator[_Entrant]:
+def _entrants(index: Index, sets: Sets, chosen: set[str], progress: Progress) -> Iterator[_Method]:
     """Train each chosen method. Its time includes finding its side information or chunklets."""
-    lesson, voting = (
+    training, voting = (
         prepare(index, sets.knowing(sets.training), progress),
         sets.knowing(sets.database),
     )
     seconds: dict[str, float] = {}
 
-    def by_paper_vote(method: str, transform: Matrix | None, spent: float) -> _Entrant:
-        jury = convene(index, voting, replace(lesson.frame, transform=transform))
-        return _Entrant(method, Advisor(jury, None, paper=True), spent)
+    def by_paper_vote(method: str, transform: Matrix | None, spent: float) -> _Method:
+        jury = convene(index, voting, replace(training.projection, transform=transform))
+        return _Method(method, Suggester(jury, None, paper=True), spent)
 
     if "Euclidean" in chosen:
         yield by_paper_vote("Euclidean", None, 0)
     if baselines := [method for method in BASELINES if method in chosen]:
         with timed(seconds, "clusters"):
-            clusters = side_information(lesson.vectors, lesson.tags)
+            clusters = side_information(training.vectors, training.tags)
         for method in baselines:
             with timed(seconds, method):
-                transform = BASELINES[method](lesson.vectors, clusters, progress)
+                transform = BASELINES[method](training.vectors, clusters, progress)
             yield by_paper_vote(method, transform, seconds["clusters"] + seconds[method])
     if "pRCA-paper" in chosen:
         metric = learn_metric(
-            lesson.vectors, lesson.tags, lesson.words, paper=True, progress=progress
+            training.vectors, training.tags, training.words, paper=True, progress=progress
         )
         yield by_paper_vote(
             "pRCA-paper", metric.transform, metric.seconds["lce"] + metric.seconds["prca"]
@@ -115,26 +115,28 @@ def _entrants(index: Index, sets: Sets, chosen: set[str], progress: Progress) ->
     if chosen.isdisjoint({"pRCA", DEFAULT}):
         return
     with timed(seconds, DEFAULT):
-        metric = learn_metric(lesson.vectors, lesson.tags, lesson.words, progress=progress)
+        metric = learn_metric(training.vectors, training.tags, training.words, progress=progress)
     entrant = by_paper_vote("pRCA", metric.transform, seconds[DEFAULT])
     if "pRCA" in chosen:
         yield entrant
     if DEFAULT in chosen:
-        jury = entrant.advisor.jury
+        jury = entrant.suggester.jury
         if names := index.names_for(voting):
             names.read(voting.commonest_names(MOST_NAMES), progress)
         with timed(seconds, DEFAULT):
             weights = fitted_confidence(
-                hold_trials(jury, unflattered(jury, lesson, metric), progress)
+                held_out_cases(jury, unflattered(jury, training, metric), progress)
             )
-        yield _Entrant(DEFAULT, Advisor(jury, weights), seconds[DEFAULT])
+        yield _Method(DEFAULT, Suggester(jury, weights), seconds[DEFAULT])
 
 
-def _offers(advisor: Advisor, photos: list[int], stage: str, progress: Progress) -> scores.Offers:
+def _offers(
+    suggester: Suggester, photos: list[int], stage: str, progress: Progress
+) -> scores.Offers:
     """Return what is offered of the tags that the database has: the others' names are no clue."""
     offers = []
     for done, photo in enumerate(photos):
         progress(stage, done, len(photos))
-        offered = advisor.judge(photo, advisor.jury.space.vector(photo)).offered
-        offers.append({tag: offered[tag] for tag in offered if advisor.jury.examples[tag]})
+        offered = suggester.judge(photo, suggester.jury.space.vector(photo)).offered
+        offers.append({tag: offered[tag] for tag in offered if suggester.jury.examples[tag]})
     return offers

@@ -19,7 +19,7 @@ td, th { text-align: right; vertical-align: top } :is(td, th):first-child { text
 .examples img { width: 150px; max-width: none }
 """
 
-_Line = tuple[str, Sequence[float], Sequence[float]]
+_Curve = tuple[str, Sequence[float], Sequence[float]]
 
 
 def write_report(evaluation: Evaluation, path: Path) -> None:
@@ -50,7 +50,7 @@ def _plots(evaluation: Evaluation) -> Iterator[str]:
         yield _plot("Confidence", "Share right", [measured, ("ideal", [0, 1], [0, 1])])
 
 
-def _plot(across: str, up: str, lines: Iterable[_Line]) -> str:
+def _plot(across: str, up: str, lines: Iterable[_Curve]) -> str:
     figure = Figure((6, 3.8), layout="constrained")
     axes = figure.add_subplot(xlabel=across, ylabel=up)
     for label, xs, ys in lines:

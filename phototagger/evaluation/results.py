@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
-Table = tuple[str, list[str], list[list[str]]]
+TitledTable = tuple[str, list[str], list[list[str]]]
 """A title, a header and rows."""
 
 
@@ -72,7 +72,7 @@ class Evaluation:
     examples: list[Example]
 
 
-def summary_tables(evaluation: Evaluation) -> Iterator[Table]:
+def summary_tables(evaluation: Evaluation) -> Iterator[TitledTable]:
     methods = evaluation.methods
     yield (
         f"{evaluation.test:,} test photos, tagged by {evaluation.database:,} others;"

@@ -7,15 +7,14 @@ from pathlib import Path
 import numpy as np
 
 from phototagger.algorithms.held_out import HeldOut
-from phototagger.core.decisions import Origin
 from phototagger.core.errors import PhototaggerError
 from phototagger.core.progress import quiet
-from phototagger.core.tags import TagPath, tag_key
-from phototagger.index.catalog import Catalog
-from phototagger.index.decisions import Decisions, has_any, row
-from phototagger.index.live import Index
-from phototagger.index.vocabulary import Vocabulary
-from phototagger.steps import tables
+from phototagger.core.tags import Origin, TagPath, tag_key
+from phototagger.importing import tables
+from phototagger.snapshot.catalog import Catalog
+from phototagger.snapshot.decisions import Decisions, has_any, row
+from phototagger.snapshot.index import Index
+from phototagger.snapshot.vocabulary import Vocabulary
 from phototagger.store.tags import CODES, TagRow
 
 Tagging = dict[int, set[int]]

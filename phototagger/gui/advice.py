@@ -4,11 +4,11 @@ from typing import NamedTuple
 
 from phototagger.core.progress import quiet
 from phototagger.core.records import Suggestion
+from phototagger.finding.neighbours import Reranker
 from phototagger.gui.preferences import Preferences
-from phototagger.index.live import Index
-from phototagger.steps import naming
-from phototagger.steps.neighbours import Reranker
-from phototagger.steps.suggesting import advisor_for, suggest
+from phototagger.snapshot.index import Index
+from phototagger.suggesting import names
+from phototagger.suggesting.suggester import suggest, suggester_for
 
 MOST_SUGGESTIONS = 9
 _NAMES_WORTH_WAITING_FOR = 6
@@ -23,14 +23,14 @@ class Advice(NamedTuple):
 
 
 def advise(index: Index, photos: list[int], chosen: Preferences) -> Advice:
-    if 0 < naming.unread_names(index) <= _NAMES_WORTH_WAITING_FOR:
-        naming.read_names(index, quiet)
+    if 0 < names.unread_names(index) <= _NAMES_WORTH_WAITING_FOR:
+        names.read_names(index, quiet)
 
     def ask(reranker: Reranker | None) -> list[Suggestion]:
-        advisor = advisor_for(index, chosen.paper_vote, True, reranker, chosen.voters)
+        suggester = suggester_for(index, chosen.paper_vote, True, reranker, chosen.voters)
         if len(photos) > 1:
-            return advisor.suggest_jointly(photos)[:MOST_SUGGESTIONS]
-        return suggest(index, advisor, photos, None, quiet)[0].suggestions[:MOST_SUGGESTIONS]
+            return suggester.suggest_jointly(photos)[:MOST_SUGGESTIONS]
+        return suggest(index, suggester, photos, None, quiet)[0].suggestions[:MOST_SUGGESTIONS]
 
     space, catalog = index.space(), index.catalog()
     if not any(photo in space for photo in photos):

@@ -10,11 +10,11 @@ from phototagger.gui.session import Session
 from phototagger.gui.widgets import Line, meter, paragraph
 
 if TYPE_CHECKING:
-    from phototagger.bench.reranking import Row
+    from phototagger.bench.reranking import DesignTimes
 
 
 def run_benchmark(parent: QWidget, session: Session) -> None:
-    def work(progress: Progress) -> list["Row"]:
+    def work(progress: Progress) -> list["DesignTimes"]:
         from phototagger.bench import reranking
 
         return reranking.measure(reranking.from_library(session.index), 15, 3, 700, 10, progress)
@@ -22,7 +22,7 @@ def run_benchmark(parent: QWidget, session: Session) -> None:
     session.files.submit(work, lambda rows: _show(parent, rows), key="bench", title="Benchmark")
 
 
-def _show(parent: QWidget, rows: list["Row"]) -> None:
+def _show(parent: QWidget, rows: list["DesignTimes"]) -> None:
     table = QGridLayout()
     table.setSpacing(12)
     slowest = max(row.milliseconds["total_ms"][0] for row in rows)

@@ -7,12 +7,12 @@ from PySide6.QtCore import QSize, Qt, QTimer
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QFrame, QScrollArea, QWidget
 
-from phototagger.core.decisions import State
+from phototagger.core.tags import State
 from phototagger.gui.session import Session
 from phototagger.gui.tag_entry import shown
 from phototagger.gui.widgets import Line, across, icon_button, name_it
-from phototagger.index.catalog import Catalog
-from phototagger.index.decisions import with_any
+from phototagger.snapshot.catalog import Catalog
+from phototagger.snapshot.decisions import with_any
 
 _GAP = 5
 _MOST, _AT_ONCE = 60, 10

@@ -11,12 +11,12 @@ from PySide6.QtGui import QDesktopServices
 from phototagger.core.locations import bundled
 from phototagger.core.wording import counted
 from phototagger.demo import make_demo
+from phototagger.finding.matching import photos_inside
 from phototagger.gui import places
 from phototagger.gui.asking import ask_file, ask_folder, ask_new_file, confirm
 from phototagger.gui.desk import Desk
-from phototagger.index.finding import photos_inside
-from phototagger.steps.importing import Request
-from phototagger.steps.tables import tag_by_folder
+from phototagger.importing.stages import Request
+from phototagger.importing.tables import tag_by_folder
 from phototagger.store.folder import DATABASE_NAME
 
 

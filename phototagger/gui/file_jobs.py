@@ -10,10 +10,10 @@ from phototagger.core.progress import Progress
 from phototagger.core.records import Failure, ImportReport, Written
 from phototagger.core.wording import counted, summarise_checkup, summarise_import
 from phototagger.descriptors import siglip
+from phototagger.exporting.pending import Pending, pending
+from phototagger.exporting.xmp import write
 from phototagger.gui.session import Session
-from phototagger.steps.importing import Request, import_folders
-from phototagger.steps.pending import Pending, pending
-from phototagger.steps.writing import write
+from phototagger.importing.stages import Request, import_folders
 
 _COUNT_AFTER_MS, _WRITE_AFTER_MS = 300, 3000
 

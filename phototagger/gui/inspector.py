@@ -4,14 +4,14 @@ from PySide6.QtCore import QLocale, Signal
 from PySide6.QtGui import QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QFrame, QStackedLayout, QWidget
 
-from phototagger.core.decisions import State
+from phototagger.core.tags import State
 from phototagger.gui.chips import Chips
 from phototagger.gui.session import Session
 from phototagger.gui.suggestions import Suggestions
 from phototagger.gui.tag_entry import TagEntry
 from phototagger.gui.thumbnails import Box
 from phototagger.gui.widgets import STRETCH, Line, across, down, frame, paragraph, tip
-from phototagger.index.photos import Entry
+from phototagger.snapshot.photos import PhotoFile
 
 _MOST_IN_PREVIEW = 6
 
@@ -74,7 +74,7 @@ class Inspector(QFrame):
             self._preview.setToolTip("")
 
 
-def _details(files: list[Entry]) -> str:
+def _details(files: list[PhotoFile]) -> str:
     file, locale = files[0], QLocale()
     parts = [
         "Missing" * file.missing,

@@ -6,11 +6,11 @@ from PySide6.QtCore import QObject, QTimer, Signal
 
 from phototagger.core.errors import Cancelled
 from phototagger.core.progress import Progress
-from phototagger.core.training import Training
+from phototagger.core.records import Training
 from phototagger.core.wording import summarise_training
 from phototagger.gui.session import Session
-from phototagger.steps import naming, retraining, surveying
-from phototagger.steps.surveying import Survey
+from phototagger.suggesting import names, training
+from phototagger.suggesting.survey import Survey, last_survey
 
 _CALM_MS = 1500
 _CHANGES_BEFORE_RETRYING = 100
@@ -29,7 +29,7 @@ class Learner(QObject):
         self._calm = QTimer(self, singleShot=True, interval=_CALM_MS)
         self._calm.timeout.connect(self.plan)
         session.changed.connect(self._wait_for_calm)
-        self._lane.submit(lambda _: surveying.last_survey(session.index), self._loaded, key="plan")
+        self._lane.submit(lambda _: last_survey(session.index), self._loaded, key="plan")
 
     @property
     def is_surveying(self) -> bool:
@@ -61,7 +61,7 @@ class Learner(QObject):
             stopped is None or self._session.catalog.head > stopped + _CHANGES_BEFORE_RETRYING
         ):
             self._lane.submit(
-                lambda _: (naming.unread_names(index), retraining.is_due(index)),
+                lambda _: (names.unread_names(index), training.is_due(index)),
                 self._choose,
                 key="plan",
             )
@@ -75,7 +75,7 @@ class Learner(QObject):
             self._start(
                 "Preparing" if unread > 10 else "",
                 "names",
-                lambda progress: naming.read_names(session.index, progress),
+                lambda progress: names.read_names(session.index, progress),
                 self._learned,
             )
         elif session.files.has("import"):  # It has every core, and will change everything.

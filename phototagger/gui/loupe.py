@@ -18,12 +18,11 @@ from PySide6.QtGui import (
 from PySide6.QtWidgets import QWidget
 
 from phototagger.core.errors import reason
-from phototagger.core.workers import Worker
+from phototagger.core.workers import SECONDS_A_FILE, Worker
 from phototagger.gui import theme
 from phototagger.gui.lane import Lane
 from phototagger.gui.session import Session
-from phototagger.steps.pacing import SECONDS_A_FILE
-from phototagger.steps.viewing import pixels
+from phototagger.importing.worker import pixels
 
 _SCREEN_PIXELS, _MOST_PIXELS = 3_000_000, 250_000_000
 _MOST_ZOOM = 8

@@ -2,14 +2,10 @@
 
 from PySide6.QtCore import QSize, Qt, Signal
 from PySide6.QtGui import QShowEvent
-from PySide6.QtWidgets import (
-    QFrame,
-    QStackedLayout,
-    QWidget,
-)
+from PySide6.QtWidgets import QFrame, QStackedLayout, QWidget
 
+from phototagger.core.records import Chunklet, Training
 from phototagger.core.tags import parse_tag
-from phototagger.core.training import Chunklet, Training
 from phototagger.core.wording import summarise_training
 from phototagger.gui.learner import Learner
 from phototagger.gui.photo_list import PhotoList
@@ -17,7 +13,7 @@ from phototagger.gui.session import Session
 from phototagger.gui.table import Table
 from phototagger.gui.tag_entry import shown
 from phototagger.gui.widgets import Line, across, down, frame, paragraph
-from phototagger.index.model import Model
+from phototagger.snapshot.model import Model
 
 _UNTRAINED = (
     "Nothing has been trained yet.\nTag twenty photos and it starts by itself, or press Train."

@@ -3,13 +3,12 @@
 import numpy as np
 from PySide6.QtGui import QGuiApplication
 
-from phototagger.core.decisions import State
-from phototagger.core.tags import format_tags
+from phototagger.core.tags import State, format_tags
 from phototagger.core.wording import counted
+from phototagger.finding.neighbours import same_shot
 from phototagger.gui.desk import Desk
 from phototagger.gui.tag_entry import split_tags
-from phototagger.index.decisions import with_any
-from phototagger.steps.neighbours import same_shot
+from phototagger.snapshot.decisions import with_any
 
 
 def copy_tags(window: Desk) -> None:

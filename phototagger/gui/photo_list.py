@@ -25,7 +25,7 @@ from phototagger.gui import theme
 from phototagger.gui.session import Session
 from phototagger.gui.thumbnails import Box
 from phototagger.gui.widgets import tip
-from phototagger.index.decisions import row as tags_in_row
+from phototagger.snapshot.decisions import row as tags_in_row
 
 PHOTOS_MIME = "application/x-phototagger-selection"
 _Index = QModelIndex | QPersistentModelIndex

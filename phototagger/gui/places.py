@@ -8,13 +8,13 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 
-from phototagger.core.query import quote
+from phototagger.core.tags import quote
 from phototagger.gui import sources
 from phototagger.gui.sources import Source
 from phototagger.gui.tag_entry import shown
-from phototagger.index.catalog import Catalog
-from phototagger.index.decisions import has_any
-from phototagger.steps import starter
+from phototagger.snapshot.catalog import Catalog
+from phototagger.snapshot.decisions import has_any
+from phototagger.suggesting import starter
 
 
 class Place(NamedTuple):
@@ -23,7 +23,7 @@ class Place(NamedTuple):
     """A source's or a page's title, a folder's path, or a tag in its written form."""
 
 
-class Entry(NamedTuple):
+class SidebarLine(NamedTuple):
     place: Place
     parent: Place | None
     text: str
@@ -66,30 +66,30 @@ def source_of(place: Place) -> Source:
     return _STANDING[place.name]
 
 
-def entries(catalog: Catalog, waiting: int | None) -> Iterator[Entry]:
+def entries(catalog: Catalog, waiting: int | None) -> Iterator[SidebarLine]:
     """Yield every line, parents before their children."""
 
-    def standing(source: Source, glyph: str, count: int | None = None) -> Entry:
-        return Entry(Place("source", source.title), None, source.title, glyph, count)
+    def standing(source: Source, glyph: str, count: int | None = None) -> SidebarLine:
+        return SidebarLine(Place("source", source.title), None, source.title, glyph, count)
 
     photos, decisions = catalog.photos, catalog.decisions
     yield standing(sources.ALL, "photos", len(photos))
     yield standing(sources.UNTAGGED, "untagged", len(photos) - int(decisions.tagged.sum()))
-    yield Entry(TO_REVIEW, None, TO_REVIEW.name, "review", waiting or None)
+    yield SidebarLine(TO_REVIEW, None, TO_REVIEW.name, "review", waiting or None)
     if decisions.unchecked.nnz:
         yield standing(sources.UNCHECKED, "accept", int(has_any(decisions.unchecked).sum()))
     if len(photos.missing):
         yield standing(sources.MISSING, "warning", len(photos.missing))
     yield standing(sources.RECENT, "recent")
     yield standing(sources.DOUBTFUL, "doubtful")
-    yield Entry(MODEL, None, MODEL.name, "model")
-    yield Entry(FOLDERS, None, FOLDERS.name)
+    yield SidebarLine(MODEL, None, MODEL.name, "model")
+    yield SidebarLine(FOLDERS, None, FOLDERS.name)
     yield from _folders(catalog)
-    yield Entry(TAGS, None, TAGS.name)
+    yield SidebarLine(TAGS, None, TAGS.name)
     yield from _tags(catalog)
 
 
-def _folders(catalog: Catalog) -> Iterator[Entry]:
+def _folders(catalog: Catalog) -> Iterator[SidebarLine]:
     for root in catalog.roots:
         top = str(root.path).rstrip(os.sep)
         counts = Counter({top: 0})
@@ -99,7 +99,7 @@ def _folders(catalog: Catalog) -> Iterator[Entry]:
                 if folder == top:
                     break
                 folder = folder.rpartition(os.sep)[0]
-        yield Entry(
+        yield SidebarLine(
             Place("folder", str(root.path)),
             None,
             root.path.name or str(root.path),
@@ -109,10 +109,10 @@ def _folders(catalog: Catalog) -> Iterator[Entry]:
         for folder in sorted(counts, key=str.casefold):
             above, _, name = folder.rpartition(os.sep)
             parent = Place("folder", str(root.path) if above == top else above)
-            yield Entry(Place("folder", folder), parent, name, "folder", counts[folder])
+            yield SidebarLine(Place("folder", folder), parent, name, "folder", counts[folder])
 
 
-def _tags(catalog: Catalog) -> Iterator[Entry]:
+def _tags(catalog: Catalog) -> Iterator[SidebarLine]:
     vocabulary, counts = catalog.vocabulary, catalog.decisions.counts.tolist()
     # A starter subject that was only ever rejected is not one of the user's tags.
     clutter = set(np.unique(catalog.decisions.rejected.indices).tolist())
@@ -122,4 +122,6 @@ def _tags(catalog: Catalog) -> Iterator[Entry]:
         if counts[tag] or tag not in clutter or row.name not in starter.subjects():
             parent = Place("tag", vocabulary.text(row.parent_id)) if row.parent_id else None
             glyph = "tag" if vocabulary.learnable[tag] else "never"
-            yield Entry(Place("tag", vocabulary.text(tag)), parent, row.name, glyph, counts[tag])
+            yield SidebarLine(
+                Place("tag", vocabulary.text(tag)), parent, row.name, glyph, counts[tag]
+            )

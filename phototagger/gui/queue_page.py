@@ -10,7 +10,7 @@ from phototagger.gui.session import Session
 from phototagger.gui.table import Table
 from phototagger.gui.tag_entry import TagEntry, shown
 from phototagger.gui.widgets import STRETCH, Line, across, button, down, frame, paragraph
-from phototagger.steps import starter
+from phototagger.suggesting import starter
 
 _MOST_SUBJECTS = 40
 

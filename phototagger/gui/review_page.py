@@ -3,8 +3,8 @@
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QStackedWidget, QWidget
 
-from phototagger.core.decisions import Origin
 from phototagger.core.records import Candidate
+from phototagger.core.tags import Origin
 from phototagger.core.wording import counted
 from phototagger.gui.errors import explain
 from phototagger.gui.review_sheet import NO, YES, ReviewSheet

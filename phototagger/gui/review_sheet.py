@@ -6,8 +6,8 @@ from math import ceil
 from PySide6.QtCore import QEvent, QItemSelectionModel, QRectF, QSize, Qt, Signal
 from PySide6.QtGui import QColor, QKeyEvent, QMouseEvent, QPainter, QPen, QResizeEvent
 
-from phototagger.core.decisions import State
 from phototagger.core.records import Candidate
+from phototagger.core.tags import State
 from phototagger.gui import theme
 from phototagger.gui.photo_list import PhotoList
 from phototagger.gui.session import Session

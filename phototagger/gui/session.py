@@ -9,17 +9,17 @@ from typing import Any
 import numpy as np
 from PySide6.QtCore import QObject, QTimer, Signal
 
-from phototagger.core.decisions import Origin, State
 from phototagger.core.errors import Cancelled
 from phototagger.core.progress import Progress
+from phototagger.core.tags import Origin, State
+from phototagger.editing.decisions import TagChange, decide
 from phototagger.gui.errors import explain
 from phototagger.gui.lane import Lane
 from phototagger.gui.preferences import Preferences
 from phototagger.gui.thumbnails import Pictures
-from phototagger.index.catalog import Catalog
-from phototagger.index.live import Index
 from phototagger.library import Library
-from phototagger.steps.deciding import Verdict, decide
+from phototagger.snapshot.catalog import Catalog
+from phototagger.snapshot.index import Index
 from phototagger.store.folder import Store
 
 _POLL_MS, _BACKUP_MS = 500, 600_000
@@ -102,12 +102,12 @@ class Session(QObject):
 
     def decide(
         self,
-        verdicts: Sequence[Verdict],
+        changes: Sequence[TagChange],
         origin: Origin | None = None,
         then: Callable[[], object] | None = None,
     ) -> None:
         def change() -> str | None:
-            return self.index.catalog().undo if decide(self.index, verdicts, origin) else None
+            return self.index.catalog().undo if decide(self.index, changes, origin) else None
 
         self.edit(change, then)
 

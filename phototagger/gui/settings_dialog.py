@@ -13,7 +13,7 @@ from phototagger.gui.file_jobs import FileJobs
 from phototagger.gui.session import Session
 from phototagger.gui.timing_panel import DeviceChooser
 from phototagger.gui.widgets import Line, across, button
-from phototagger.steps.importing import Request
+from phototagger.importing.stages import Request
 
 _SIDECARS = {
     "As most here are named": "auto",

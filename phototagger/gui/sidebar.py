@@ -4,12 +4,11 @@ from PySide6.QtCore import QByteArray, QMimeData, QPoint, Qt, QTimer, Signal
 from PySide6.QtGui import QColor, QDrag, QDragEnterEvent, QDragMoveEvent, QDropEvent, QKeyEvent
 from PySide6.QtWidgets import QHeaderView, QTreeWidget, QTreeWidgetItem
 
-from phototagger.core.decisions import State
-from phototagger.core.tags import format_tag, parse_tag
+from phototagger.core.tags import State, format_tag, parse_tag
 from phototagger.gui import places, theme
 from phototagger.gui.learner import Learner
 from phototagger.gui.photo_list import PHOTOS_MIME
-from phototagger.gui.places import Entry, Place
+from phototagger.gui.places import Place, SidebarLine
 from phototagger.gui.session import Session
 from phototagger.gui.widgets import tip
 
@@ -18,7 +17,7 @@ _AFTER_MS = 40  # The decision itself is painted first.
 
 
 class _Item(QTreeWidgetItem):
-    entry: Entry
+    entry: SidebarLine
 
 
 class Sidebar(QTreeWidget):
@@ -64,7 +63,7 @@ class Sidebar(QTreeWidget):
         self._session.watching.drop("sidebar")
         self._show(self._entries(), restyle)
 
-    def _entries(self) -> dict[Place, Entry]:
+    def _entries(self) -> dict[Place, SidebarLine]:
         survey = self._learner.survey
         waiting = sum(survey.waiting().values()) if survey else None
         return {each.place: each for each in places.entries(self._session.catalog, waiting)}
@@ -72,7 +71,7 @@ class Sidebar(QTreeWidget):
     def _refresh_soon(self) -> None:
         self._session.watching.submit(lambda _: self._entries(), self._show, key="sidebar")
 
-    def _show(self, wanted: dict[Place, Entry], restyle: bool = False) -> None:
+    def _show(self, wanted: dict[Place, SidebarLine], restyle: bool = False) -> None:
         """Change only the lines that differ, so that what is open and in view stays so."""
         place = self.place
         self._quiet = True
@@ -147,7 +146,7 @@ class Sidebar(QTreeWidget):
         if not self._quiet and self.place:
             self.chosen.emit(self.place)
 
-    def _fill(self, item: _Item, entry: Entry) -> None:
+    def _fill(self, item: _Item, entry: SidebarLine) -> None:
         item.entry, muted = entry, QColor(theme.colours().muted)
         item.setText(0, entry.text)
         item.setText(1, "" if entry.photos is None else f"{entry.photos:,} ")

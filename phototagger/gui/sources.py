@@ -7,14 +7,14 @@ from typing import Literal, NamedTuple
 import numpy as np
 
 from phototagger.core.arrays import Ints
-from phototagger.core.decisions import State
 from phototagger.core.errors import PhototaggerError
-from phototagger.index.finding import find_photos
-from phototagger.index.live import Index
-from phototagger.steps.neighbours import neighbours
-from phototagger.steps.searching import search
-from phototagger.steps.surveying import last_survey
+from phototagger.core.tags import State
+from phototagger.finding.description import search
+from phototagger.finding.matching import find_photos
+from phototagger.finding.neighbours import neighbours
+from phototagger.snapshot.index import Index
 from phototagger.store.tags import recent_decisions
+from phototagger.suggesting.survey import last_survey
 
 _MOST_RANKED = 200
 _MOST_RECENT = 1000

@@ -13,7 +13,7 @@ import numpy as np
 from PySide6.QtCore import QEventLoop, QSettings, Qt, QTimer
 from PySide6.QtWidgets import QApplication
 
-from phototagger.bench.measuring import Figure, milliseconds, peak_memory
+from phototagger.bench.measuring import Measurement, milliseconds, peak_memory
 from phototagger.gui import places
 from phototagger.gui.application import start
 from phototagger.gui.session import Session
@@ -44,13 +44,13 @@ class Stopwatch:
         self._pulse.start()
         self.window.show()
 
-    def figures(self, launched: float) -> Iterator[Figure]:
+    def figures(self, launched: float) -> Iterator[Measurement]:
         session = self.session
         until(lambda: len(self.grid.ids))
-        yield Figure("Launch to a usable grid", time.time() - launched, "s")
+        yield Measurement("Launch to a usable grid", time.time() - launched, "s")
         self._beats.clear()
         until(lambda: not session.queries.pending)
-        yield Figure("Launch to the first suggestions", time.time() - launched, "s")
+        yield Measurement("Launch to the first suggestions", time.time() - launched, "s")
         until(lambda: not session.files.pending)
         yield self._longest_stall("starting and rescanning")
         self._calm()
@@ -66,17 +66,17 @@ class Stopwatch:
         session.prefer(rerank=False)
         yield from self._deciding()
         yield from self._selecting()
-        yield Figure("Peak memory in browsing", peak_memory(), "MB")
+        yield Measurement("Peak memory in browsing", peak_memory(), "MB")
         yield from self._working()
 
-    def _deciding(self) -> Iterator[Figure]:
+    def _deciding(self) -> Iterator[Measurement]:
         session, reviewing = self.session, self.window.reviewing
         tag, times = session.catalog.commonest_names(1)[0], []
         for _ in range(20):
             self._click()
             rest(0.1)
             times.append(self._type_tag())
-        yield Figure("A decision to its repaint, median", float(np.median(times)))
+        yield Measurement("A decision to its repaint, median", float(np.median(times)))
         self.window.review(tag)
         for page in range(11):
             until(lambda: reviewing.sheet.seen)
@@ -85,12 +85,12 @@ class Stopwatch:
             reviewing.sheet.confirmed.emit()
             until(lambda: reviewing.sheet.marks)
             times[page] = 1000 * (time.perf_counter() - started)
-        yield Figure("Confirming a page to the next, median", float(np.median(times[:11])))
+        yield Measurement("Confirming a page to the next, median", float(np.median(times[:11])))
         for _ in range(20 + 11):
             self._edit(lambda: session.replay(undo=True))
         self.window.go(places.ALL)
 
-    def _selecting(self) -> Iterator[Figure]:
+    def _selecting(self) -> Iterator[Measurement]:
         session = self.session
         self._calm()
         self.grid.selectAll()
@@ -98,11 +98,11 @@ class Stopwatch:
         yield self._longest_stall("selecting all")
         session.select(self.grid.ids[:10_000].tolist())
         self._calm()
-        yield Figure(f"Tagging {len(session.selection):,} selected photos", self._type_tag())
+        yield Measurement(f"Tagging {len(session.selection):,} selected photos", self._type_tag())
         self._edit(lambda: session.replay(undo=True))
         self.grid.go_to(0)
 
-    def _working(self) -> Iterator[Figure]:
+    def _working(self) -> Iterator[Measurement]:
         from phototagger.demo.scenes import write_scenes
 
         session = self.session
@@ -117,7 +117,7 @@ class Stopwatch:
         self.window.learner.train()
         until(lambda: not session.learning.has("train"))
         yield self._longest_stall("training")
-        yield Figure("Peak memory of the window in training", peak_memory(), "MB")
+        yield Measurement("Peak memory of the window in training", peak_memory(), "MB")
 
     def _click(self) -> float:
         """Scroll to a random photo and see it, then time the click on it."""
@@ -144,12 +144,14 @@ class Stopwatch:
             rest(0.05)
         self._beats[:] = [time.perf_counter()]
 
-    def _longest_stall(self, during: str) -> Figure:
-        return Figure(f"Longest stall while {during}", 1000 * float(np.diff(self._beats).max()))
+    def _longest_stall(self, during: str) -> Measurement:
+        return Measurement(
+            f"Longest stall while {during}", 1000 * float(np.diff(self._beats).max())
+        )
 
 
-def _p95(work: str, times: list[float]) -> Figure:
-    return Figure(f"{work}, p95", float(np.percentile(times, 95)))
+def _p95(work: str, times: list[float]) -> Measurement:
+    return Measurement(f"{work}, p95", float(np.percentile(times, 95)))
 
 
 def main(library: str, launched: str) -> None:

@@ -5,12 +5,12 @@ from PySide6.QtGui import QKeyEvent, QMouseEvent, QResizeEvent, QWheelEvent
 from PySide6.QtWidgets import QFrame, QListView, QStackedWidget
 
 from phototagger.core.records import Neighbours
+from phototagger.finding.neighbours import NotDescribed
 from phototagger.gui.errors import explain
 from phototagger.gui.photo_list import PhotoList
 from phototagger.gui.session import Session
 from phototagger.gui.timing_panel import TimingPanel
 from phototagger.gui.widgets import STRETCH, Line, across, down, icon_button, paragraph
-from phototagger.steps.probing import NotDescribed
 
 _HEIGHT = 158
 

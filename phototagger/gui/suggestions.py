@@ -7,14 +7,14 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 
 from phototagger.core.arrays import Mask
-from phototagger.core.decisions import State
 from phototagger.core.records import Suggestion
+from phototagger.core.tags import State
 from phototagger.gui.advice import MOST_SUGGESTIONS, Advice, advise
 from phototagger.gui.errors import explain
 from phototagger.gui.session import Session
 from phototagger.gui.suggestion_row import SuggestionRow
 from phototagger.gui.widgets import STRETCH, down, paragraph, scrolling, set_state
-from phototagger.index.decisions import with_any
+from phototagger.snapshot.decisions import with_any
 
 
 class Suggestions(QWidget):
@@ -63,12 +63,12 @@ class Suggestions(QWidget):
 
     def _decide_open(self, positions: list[int], state: State) -> None:
         """Decide for the photos that are still open. A row that none is open for changes all."""
-        verdicts = []
+        changes = []
         for position in positions:
             carrying, refusing = self._having(position)
             undecided = self._photos[~(carrying | refusing)].tolist()
-            verdicts.append((self.shown[position].tag, state, undecided or self._for))
-        self._session.decide(verdicts)
+            changes.append((self.shown[position].tag, state, undecided or self._for))
+        self._session.decide(changes)
 
     def _having(self, position: int) -> tuple[Mask, Mask]:
         catalog = self._session.catalog

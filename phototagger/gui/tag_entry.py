@@ -9,8 +9,8 @@ from PySide6.QtWidgets import QCompleter, QLineEdit
 from phototagger.core.errors import PhototaggerError
 from phototagger.core.tags import format_tag, format_tags, loose_key, parse_tag, parse_tags
 from phototagger.gui.session import Session
-from phototagger.index.catalog import Catalog
-from phototagger.index.vocabulary import Vocabulary
+from phototagger.snapshot.catalog import Catalog
+from phototagger.snapshot.vocabulary import Vocabulary
 
 _MOST_COMPLETIONS = 12
 _TEXT = Qt.ItemDataRole.UserRole

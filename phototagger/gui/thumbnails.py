@@ -7,7 +7,7 @@ from PySide6.QtGui import QColor, QImage, QPainter, QPixmap, QPixmapCache
 
 from phototagger.gui import theme
 from phototagger.gui.lane import Lane
-from phototagger.store.thumbnails import Thumbnails
+from phototagger.store.derived import Thumbnails
 
 _CACHE_KB = 150_000
 _MOST_WAITING = 1500

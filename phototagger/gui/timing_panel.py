@@ -4,7 +4,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QComboBox, QGridLayout, QWidget
 
-from phototagger.core.devices import Device, Timing
+from phototagger.core.records import Device, Timing
 from phototagger.gui.bench_dialog import run_benchmark
 from phototagger.gui.session import Session
 from phototagger.gui.widgets import STRETCH, Line, across, down, icon_button, meter, tip

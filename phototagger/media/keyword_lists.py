@@ -18,16 +18,16 @@ _QUOTED = re.compile(r'"[^",]*+(?:,|"")(?:[^"]|"")*+"')
 
 
 @dataclass(frozen=True, slots=True)
-class Term:
+class ListedTag:
     path: TagPath
     synonyms: tuple[str, ...] = ()
     heading: bool = False
     """A heading groups keywords, and Lightroom does not export it with photos."""
 
 
-def read_keyword_list(path: Path) -> list[Term]:
+def read_keyword_list(path: Path) -> list[ListedTag]:
     """Return each term of a list once, parents before their children."""
-    terms: dict[TagPath, Term] = {}
+    terms: dict[TagPath, ListedTag] = {}
     above: list[tuple[int, TagPath]] = []  # The indent and key of each open level.
     for number, indent, text in _lines(read_text(path)):
         try:
@@ -44,20 +44,20 @@ def read_keyword_list(path: Path) -> list[Term]:
             if name := clean_path([text[1:-1] if heading else text.removeprefix(_GUARD)]):
                 above = [level for level in above if level[0] < indent]
                 tag = clean_path((terms[above[-1][1]].path if above else ()) + name)
-                terms.setdefault(tag_key(tag), Term(tag, (), heading))
+                terms.setdefault(tag_key(tag), ListedTag(tag, (), heading))
                 above.append((indent, tag_key(tag)))
         except PhototaggerError as error:
             raise UnreadableFile(f"Line {number}: {error}") from None
     return list(terms.values())
 
 
-def write_keyword_list(path: Path, terms: Iterable[Term]) -> None:
+def write_keyword_list(path: Path, terms: Iterable[ListedTag]) -> None:
     """Write terms, and the parents that they imply, as a list that Lightroom imports."""
-    children: dict[TagPath, dict[TagPath, Term]] = defaultdict(dict)
+    children: dict[TagPath, dict[TagPath, ListedTag]] = defaultdict(dict)
     for term in terms:
         key = tag_key(term.path)
         for depth in range(1, len(key)):
-            children[key[: depth - 1]].setdefault(key[:depth], Term(term.path[:depth]))
+            children[key[: depth - 1]].setdefault(key[:depth], ListedTag(term.path[:depth]))
         children[key[:-1]][key] = term
 
     def lines(parent: TagPath) -> Iterator[str]:

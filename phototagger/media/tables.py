@@ -37,7 +37,7 @@ _DEFUSED = re.compile(r"(^|;)'(?='*[=+\-@])")
 
 
 @dataclass(frozen=True, slots=True)
-class Row:
+class TableRow:
     line: int
     """Where the row starts in the file, counting from 1. Writing ignores it."""
     photo: Path
@@ -60,7 +60,7 @@ class _Layout:
 _NO_HEADER = _Layout(("path", "tags"))
 
 
-def read_table(path: Path) -> list[Row]:
+def read_table(path: Path) -> list[TableRow]:
     """Return the rows of a CSV or TSV file. Relative paths start at the table's folder."""
     text = read_text(path)
     if declared := _SEP_LINE.match(text):
@@ -83,7 +83,7 @@ def read_table(path: Path) -> list[Row]:
     return rows
 
 
-def write_table(path: Path, rows: Iterable[Row]) -> None:
+def write_table(path: Path, rows: Iterable[TableRow]) -> None:
     """Write a table that `read_table` reads back: TSV if it is named so, else CSV."""
     text = io.StringIO(newline="")
     writer = csv.writer(text, delimiter="\t" if path.suffix.lower() in (".tsv", ".tab") else ",")
@@ -169,7 +169,7 @@ def _roles(header: list[str]) -> tuple[str, ...]:
     return tuple(roles)
 
 
-def _row(line: int, cells: list[str], layout: _Layout, delimiter: str, folder: Path) -> Row:
+def _row(line: int, cells: list[str], layout: _Layout, delimiter: str, folder: Path) -> TableRow:
     column = layout.roles.index("path")
     end = next((n for n in range(column, len(cells)) if _names_file(cells[n])), column)
     if end > column:
@@ -182,7 +182,7 @@ def _row(line: int, cells: list[str], layout: _Layout, delimiter: str, folder: P
     if not name:
         raise PhototaggerError("The row names no photo.")
     tags, rejected = (_tags(layout.cells(role, cells), delimiter) for role in _HEADER[1:])
-    return Row(line, _locate(_DEFUSED.sub(r"\1", name), folder), tags, rejected)
+    return TableRow(line, _locate(_DEFUSED.sub(r"\1", name), folder), tags, rejected)
 
 
 def _rejoin_name(cells: list[str], start: int, end: int, delimiter: str, folder: Path) -> list[str]:

@@ -13,7 +13,7 @@ _ITEM_BYTES = dict(enumerate([1, 1, 2, 4, 8, 1, 1, 2, 4, 8, 4, 8, 4, 2, 8, 8, 8,
 
 
 @dataclass(frozen=True)
-class Entry:
+class TiffEntry:
     kind: int
     count: int
     slot: bytes
@@ -34,10 +34,10 @@ class Directory:
         position = self._number(content[self._word : 2 * self._word])
         (count,) = self._counter.unpack_from(content, position)
         self._start = position = position + self._counter.size
-        self.entries: dict[int, Entry] = {}
+        self.entries: dict[int, TiffEntry] = {}
         for _ in range(min(count, 0xFFFF)):
             tag, *entry = self._entry.unpack_from(content, position)
-            self.entries[tag] = Entry(*entry)
+            self.entries[tag] = TiffEntry(*entry)
             position += self._entry.size
         self._end = position
 
@@ -79,21 +79,21 @@ class Directory:
             raise ValueError("The directory lists a field twice.")
         return bytes(content)
 
-    def _store(self, content: bytearray, tag: int, value: bytes) -> Entry:
+    def _store(self, content: bytearray, tag: int, value: bytes) -> TiffEntry:
         """Put a value in the place of the old one if it fits, else at the end."""
-        old = self.entries.get(tag, Entry(1, 0, b""))
+        old = self.entries.get(tag, TiffEntry(1, 0, b""))
         step = _ITEM_BYTES.get(old.kind, 1)
         value += bytes(-len(value) % step)
         start, room = self._number(old.slot), len(self.value(tag))
         if room > self._word:
             content[start : start + room] = bytes(room)
         if len(value) <= self._word:
-            return Entry(old.kind, len(value) // step, value)
+            return TiffEntry(old.kind, len(value) // step, value)
         if room > self._word and (len(value) <= room or start + room == len(content)):
             content[start : start + len(value)] = value
         else:
             start = _append(content, value)
-        return Entry(old.kind, len(value) // step, start.to_bytes(self._word, self._order))
+        return TiffEntry(old.kind, len(value) // step, start.to_bytes(self._word, self._order))
 
     def _number(self, data: bytes) -> int:
         return int.from_bytes(data, self._order)

@@ -16,7 +16,7 @@ RDF = "http://www.w3.org/1999/02/22-rdf-syntax-ns#"
 
 
 @dataclass(frozen=True)
-class Field:
+class XmpField:
     prefix: str
     local: str
     namespace: str
@@ -29,16 +29,16 @@ class Field:
         return name_in(self.namespace, self.local)
 
 
-SUBJECT = Field("dc", "subject", "http://purl.org/dc/elements/1.1/")
-LIGHTROOM = Field("lr", "hierarchicalSubject", "http://ns.adobe.com/lightroom/1.0/", "|")
-DIGIKAM = Field("digiKam", "TagsList", "http://www.digikam.org/ns/1.0/", "/", "Seq")
-WINDOWS = Field("MicrosoftPhoto", "LastKeywordXMP", "http://ns.microsoft.com/photo/1.0/", "/")
-MEDIA_PRO = Field("mediapro", "CatalogSets", "http://ns.iview-multimedia.com/mediapro/1.0/", "|")
-ACDSEE = Field("acdsee", "categories", "http://ns.acdsee.com/iptc/1.0/")
-MWG = Field("mwg-kw", "Keywords", "http://www.metadataworkinggroup.com/schemas/keywords/")
+SUBJECT = XmpField("dc", "subject", "http://purl.org/dc/elements/1.1/")
+LIGHTROOM = XmpField("lr", "hierarchicalSubject", "http://ns.adobe.com/lightroom/1.0/", "|")
+DIGIKAM = XmpField("digiKam", "TagsList", "http://www.digikam.org/ns/1.0/", "/", "Seq")
+WINDOWS = XmpField("MicrosoftPhoto", "LastKeywordXMP", "http://ns.microsoft.com/photo/1.0/", "/")
+MEDIA_PRO = XmpField("mediapro", "CatalogSets", "http://ns.iview-multimedia.com/mediapro/1.0/", "|")
+ACDSEE = XmpField("acdsee", "categories", "http://ns.acdsee.com/iptc/1.0/")
+MWG = XmpField("mwg-kw", "Keywords", "http://www.metadataworkinggroup.com/schemas/keywords/")
 FIELDS = (SUBJECT, LIGHTROOM, DIGIKAM, WINDOWS, MEDIA_PRO, ACDSEE, MWG)
 # Our own: keywords removed here that are still inside the photo, lest a new library revive them.
-WITHDRAWN = Field("phototagger", "Withdrawn", "urn:phototagger:xmp:1.0/")
+WITHDRAWN = XmpField("phototagger", "Withdrawn", "urn:phototagger:xmp:1.0/")
 
 Branch = tuple[TagPath, bool]
 """A path in a nested field, and whether the photo carries it."""
@@ -57,7 +57,7 @@ class Packet:
             raise UnreadableFile("The file is XML, but not XMP.")
         self.descriptions = [child for graph in graphs for child in graph.children]
 
-    def places(self, field: Field) -> Iterator[tuple[Element, Element | None]]:
+    def places(self, field: XmpField) -> Iterator[tuple[Element, Element | None]]:
         """Yield each description that has a field, with its element (None for an attribute)."""
         for description in self.descriptions:
             if field.name in description.attributes:
@@ -66,7 +66,7 @@ class Packet:
                 if child.name == field.name:
                     yield description, child
 
-    def values(self, field: Field) -> list[str]:
+    def values(self, field: XmpField) -> list[str]:
         """Return the items of a list, or the one value of a simple field."""
         values = []
         for description, element in self.places(field):
@@ -77,7 +77,7 @@ class Packet:
                 values += [_member_text(item, name_in(RDF, "value")) or item.text for item in items]
         return [value for value in values if value.strip()]
 
-    def branches(self, field: Field) -> list[Branch]:
+    def branches(self, field: XmpField) -> list[Branch]:
         """Return every path in `ACDSEE` or `MWG`, parents first."""
         if field is ACDSEE:
             # digiKam leaves a name's ampersand unescaped in this XML within XML.
@@ -93,7 +93,7 @@ class Packet:
     def keywords(self) -> Keywords:
         """Return what all the keyword fields hold."""
 
-        def paths(*fields: Field) -> list[TagPath]:
+        def paths(*fields: XmpField) -> list[TagPath]:
             return [clean_path(text.split(f.separator)) for f in fields for text in self.values(f)]
 
         nested = [path for f in (MWG, ACDSEE) for path, applied in self.branches(f) if applied]

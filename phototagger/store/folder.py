@@ -6,8 +6,7 @@ from phototagger.core.errors import PhototaggerError, reason
 from phototagger.core.records import Restored
 from phototagger.store import backups
 from phototagger.store.database import Database
-from phototagger.store.thumbnails import Thumbnails
-from phototagger.store.vectors import VectorFile
+from phototagger.store.derived import Thumbnails, VectorFile
 
 DATABASE_NAME = "phototagger.sqlite"
 

@@ -6,8 +6,8 @@ from typing import Any, NamedTuple
 
 from sqlalchemy import Row, select, update
 
-from phototagger.core.decisions import Decision, Origin, Pair, State
 from phototagger.core.errors import PhototaggerError
+from phototagger.core.tags import Decision, Origin, Pair, State
 from phototagger.store.database import Transaction
 from phototagger.store.files import existing_photos
 from phototagger.store.journal import Edit, Status
@@ -15,7 +15,7 @@ from phototagger.store.schema import changes, edits
 from phototagger.store.tags import TagRow, find_child, in_use, load_tags
 
 
-class _Step(NamedTuple):
+class _Replayed(NamedTuple):
     photo: int | None
     tag: int
     old: Any
@@ -38,7 +38,7 @@ def replay(db: Transaction, *, undo: bool) -> str | None:
         .where(changes.c.edit_id == target.id, changes.c.tag_id.is_not(None))
         .order_by(changes.c.id)
     )
-    steps = [_Step(row.photo_id, row.tag_id, row.before, row.after) for row in rows]
+    steps = [_Replayed(row.photo_id, row.tag_id, row.before, row.after) for row in rows]
     if undo:
         steps = [step._replace(old=step.new, new=step.old) for step in reversed(steps)]
 
@@ -60,7 +60,7 @@ def _next_edit(db: Transaction, undo: bool) -> Row[Any] | None:
     ).first()
 
 
-def _replay_tags(edit: Edit, steps: Iterable[_Step], successors: dict[int, int]) -> None:
+def _replay_tags(edit: Edit, steps: Iterable[_Replayed], successors: dict[int, int]) -> None:
     """`successors` maps a deleted tag to the one that a rescan has since made under its name."""
     for step in steps:
         exists = bool(load_tags(edit.db, [step.tag]))
@@ -78,7 +78,7 @@ def _replay_tags(edit: Edit, steps: Iterable[_Step], successors: dict[int, int])
         successors[step.tag] = namesake if namesake and not exists else edit.set_tag(step.tag, row)
 
 
-def _replay_decisions(edit: Edit, steps: Iterable[_Step], successors: dict[int, int]) -> None:
+def _replay_decisions(edit: Edit, steps: Iterable[_Replayed], successors: dict[int, int]) -> None:
     """Replay the decisions whose photo and tag remain, and that no rescan has changed since."""
     old: dict[Pair, Decision | None] = {}
     new: dict[Pair, Decision | None] = {}

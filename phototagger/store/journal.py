@@ -13,12 +13,11 @@ from typing import Any, NamedTuple
 from sqlalchemy import bindparam, delete, func, select, update
 from sqlalchemy.dialects.sqlite import insert
 
-from phototagger.core.decisions import Decision, Origin, Pair, State
-from phototagger.core.tags import TagPath, name_key
+from phototagger.core.tags import Decision, Origin, Pair, State, TagPath, name_key
 from phototagger.store.database import Transaction, among
+from phototagger.store.keywords import mark_unwritten
 from phototagger.store.schema import changes, decisions, edits, tags, unwritten
 from phototagger.store.tags import TagRow, branch, find_child, load_decisions, load_tags
-from phototagger.store.unwritten import mark_unwritten
 
 
 class Status(StrEnum):

@@ -7,8 +7,7 @@ import numpy as np
 from sqlalchemy import Select, case, func, select
 
 from phototagger.core.arrays import Ints
-from phototagger.core.decisions import Decision, Origin, Pair, State
-from phototagger.core.tags import TagPath, name_key
+from phototagger.core.tags import Decision, Origin, Pair, State, TagPath, name_key
 from phototagger.store.database import Transaction, among
 from phototagger.store.schema import decisions, tags
 

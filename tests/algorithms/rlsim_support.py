@@ -4,13 +4,13 @@ from functools import cache
 
 import pyopencl as cl
 
-from phototagger.algorithms.rlsim import devices
-from phototagger.algorithms.rlsim_cpu import CompiledEngine
-from phototagger.algorithms.rlsim_forms import CpuForm, GpuForm
-from phototagger.algorithms.rlsim_opencl import OpenCLEngine
+from phototagger.algorithms.rerank.compiled import CompiledEngine
+from phototagger.algorithms.rerank.devices import devices
+from phototagger.algorithms.rerank.kernels import CpuKernels, GpuKernels
+from phototagger.algorithms.rerank.opencl import OpenCLEngine
 from tests.conftest import unavailable
 
-FORMS = {"cpu form": CpuForm, "gpu form": GpuForm}
+FORMS = {"cpu form": CpuKernels, "gpu form": GpuKernels}
 
 
 def opencl_name():

@@ -6,7 +6,7 @@ import pytest
 from scipy.sparse import csr_array
 from scipy.special import gammaln
 
-from phototagger.algorithms import gibbs
+from phototagger.algorithms.lce import gibbs
 
 
 def start(tables, n_topics, betas, rng):

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from phototagger import PhototaggerError, rerank
-from phototagger.algorithms.rlsim import POOL_SIZE, rerank_neighbours
+from phototagger.algorithms.rerank.rlsim import POOL_SIZE, rerank_neighbours
 from phototagger.core.arrays import unit_rows
 from tests.algorithms.rlsim_reference import nearest_lists, reference_rerank, scattered
 from tests.algorithms.rlsim_support import opencl_name

@@ -7,11 +7,13 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from phototagger.algorithms import rlsim_devices, rlsim_forms, rlsim_opencl
-from phototagger.algorithms.rlsim import devices, rerank, warm_up
-from phototagger.algorithms.rlsim_devices import OpenCLDevices
-from phototagger.algorithms.rlsim_trial import Candidate, try_out
-from phototagger.core.devices import Device, DeviceError
+from phototagger.algorithms.rerank import devices as rlsim_devices
+from phototagger.algorithms.rerank import kernels, opencl
+from phototagger.algorithms.rerank.devices import OpenCLDevices, devices
+from phototagger.algorithms.rerank.rlsim import rerank, warm_up
+from phototagger.algorithms.rerank.trial import ListedDevice, try_out
+from phototagger.core.errors import DeviceError
+from phototagger.core.records import Device
 from tests.algorithms.rlsim_reference import reference_rerank, scattered
 from tests.algorithms.rlsim_support import engine_for, opencl_device, opencl_name
 
@@ -32,8 +34,8 @@ def test_opencl_comes_first_and_is_the_default():
 WITHOUT_DRIVER = """
 import json, sys
 from dataclasses import asdict
-from phototagger.algorithms.rlsim import devices, rerank, warm_up
-from phototagger.core.devices import DeviceError
+from phototagger.algorithms.rerank.rlsim import devices, rerank, warm_up
+from phototagger.core.errors import DeviceError
 
 warm_up("opencl")
 try:
@@ -67,7 +69,7 @@ def test_opencl_does_not_load_numba():
 def test_a_failure_in_mid_run_falls_back_only_for_the_default(monkeypatch):
     name = opencl_name()
     warm_up(name)
-    launch = rlsim_forms.Form.launch
+    launch = kernels.Kernels.launch
 
     def out_of_memory_at_the_sort(form, kernel, *arguments):
         if kernel == "sort_lists":
@@ -75,7 +77,7 @@ def test_a_failure_in_mid_run_falls_back_only_for_the_default(monkeypatch):
         return launch(form, kernel, *arguments)
 
     with monkeypatch.context() as patch:
-        patch.setattr(rlsim_forms.Form, "launch", out_of_memory_at_the_sort)
+        patch.setattr(kernels.Kernels, "launch", out_of_memory_at_the_sort)
         with pytest.raises(DeviceError, match="OpenCL failed on"):
             rerank(LISTS, device="opencl")
         result = rerank(LISTS)
@@ -88,12 +90,12 @@ def test_a_failure_in_mid_run_falls_back_only_for_the_default(monkeypatch):
 def test_kernels_that_do_not_build_are_reported_in_one_line(monkeypatch, tmp_path):
     device = opencl_device()
     (tmp_path / "broken.cl").write_text("this is not OpenCL C\n")
-    monkeypatch.setattr(rlsim_opencl, "bundled", lambda *_: tmp_path / "broken.cl")
+    monkeypatch.setattr(opencl, "bundled", lambda *_: tmp_path / "broken.cl")
     with pytest.raises(DeviceError, match=r"^OpenCL failed on Card \(.*BUILD.*\)\.$"):
-        rlsim_opencl.OpenCLEngine(device, "Card")
+        opencl.OpenCLEngine(device, "Card")
 
 
-class Pretend(Candidate):
+class Pretend(ListedDevice):
     """A device that behaves as its name says. It is really the compiled path."""
 
     def open(self):
@@ -126,7 +128,7 @@ def pretend_candidates(platform):
 
 def test_a_bad_driver_costs_only_its_own_device(monkeypatch):
     monkeypatch.setattr(rlsim_devices, "list_platforms", three_platforms)
-    monkeypatch.setattr(rlsim_devices, "list_candidates", pretend_candidates)
+    monkeypatch.setattr(rlsim_devices, "list_devices", pretend_candidates)
     monkeypatch.setattr(rlsim_devices, "_opencl", OpenCLDevices())
     found = devices()
     assert [d.name for d in found if d.usable] == ["Card", "Card (2)", "Built in", "Chip", "cpu"]

@@ -12,10 +12,11 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from phototagger.algorithms import rlsim_forms, rlsim_job
-from phototagger.algorithms.rlsim_forms import GpuForm
-from phototagger.algorithms.rlsim_job import Job
-from phototagger.algorithms.rlsim_opencl import OpenCLEngine
+from phototagger.algorithms.rerank import job as rlsim_job
+from phototagger.algorithms.rerank import kernels
+from phototagger.algorithms.rerank.job import Job
+from phototagger.algorithms.rerank.kernels import GpuKernels
+from phototagger.algorithms.rerank.opencl import OpenCLEngine
 from tests.algorithms.rlsim_reference import (
     intersection,
     nearest_lists,
@@ -124,22 +125,23 @@ def test_scores_of_three_bytes(form):
 
 
 def test_the_gpu_form_works_in_small_groups(monkeypatch):
-    monkeypatch.setattr(rlsim_forms, "MAX_GROUP", 6)
-    engine = OpenCLEngine(opencl_device(), "small groups", GpuForm)
+    monkeypatch.setattr(kernels, "MAX_GROUP", 6)
+    engine = OpenCLEngine(opencl_device(), "small groups", GpuKernels)
     np.testing.assert_array_equal(rerun(engine, "hubs", "jaccard"), expected("hubs", "jaccard"))
 
 
 UNDER_OCLGRIND = """
 import pyopencl as cl
-from phototagger.algorithms.rlsim_job import Job
-from phototagger.algorithms.rlsim_forms import CpuForm, GpuForm
-from phototagger.algorithms.rlsim_opencl import OpenCLEngine
+from phototagger.algorithms.rerank.job import Job
+from phototagger.algorithms.rerank.kernels import CpuKernels, GpuKernels
+from phototagger.algorithms.rerank.opencl import OpenCLEngine
 from tests.algorithms.rlsim_reference import reference_rerank, scattered
 
 (device,) = cl.get_platforms()[0].get_devices()
 assert "Oclgrind" in device.name
 lists = scattered(70, 70, dimensions=30)
-for form, measure in (CpuForm, "jaccard"), (CpuForm, "intersection"), (GpuForm, "intersection"):
+cases = (CpuKernels, "jaccard"), (CpuKernels, "intersection"), (GpuKernels, "intersection")
+for form, measure in cases:
     found = OpenCLEngine(device, "oclgrind", form).run(Job(lists, 4, 1, measure)).lists
     assert (found == reference_rerank(lists, 4, 1, measure)).all()
 """
@@ -159,6 +161,6 @@ def test_a_simulated_gpu_sees_no_race_or_stray_access(tmp_path):
 @pytest.mark.parametrize("measure", ["jaccard", "intersection"])
 def test_lists_too_large_for_the_device_pass_through_in_tiles(form, measure, monkeypatch):
     engine, job = engine_for(form), Job(scattered(90, 40), 6, 3, measure)
-    monkeypatch.setattr("phototagger.algorithms.rlsim_job.TILE_ENTRIES", 1000)
-    monkeypatch.setattr("phototagger.algorithms.rlsim_forms.room_for_lists", lambda _: 4000)
+    monkeypatch.setattr("phototagger.algorithms.rerank.job.TILE_ENTRIES", 1000)
+    monkeypatch.setattr("phototagger.algorithms.rerank.kernels.room_for_lists", lambda _: 4000)
     assert np.array_equal(engine.run(job).lists, reference_rerank(job.lists, 6, 3, measure))

@@ -3,7 +3,7 @@ import pytest
 from scipy.special import expit
 
 from phototagger.algorithms import confidence, voting
-from phototagger.algorithms.search import dot_products, quantise
+from phototagger.algorithms.nearest import dot_products, quantise
 from phototagger.core.arrays import unit_rows
 
 rng = np.random.default_rng(0)

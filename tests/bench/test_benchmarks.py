@@ -6,7 +6,7 @@ import os
 import numpy as np
 import pytest
 
-from phototagger.algorithms.rlsim_job import Job
+from phototagger.algorithms.rerank.job import Job
 from phototagger.bench import pairwise, photos, reranking, synthetic
 from phototagger.cli import main
 from phototagger.core.progress import quiet

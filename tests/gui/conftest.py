@@ -111,7 +111,7 @@ class User:
 @pytest.fixture
 def open_window(qtbot, monkeypatch):
     preferences.store().clear()
-    monkeypatch.setattr(learner.retraining, "is_due", lambda _: False)  # Tests press Train.
+    monkeypatch.setattr(learner.training, "is_due", lambda _: False)  # Tests press Train.
     users = []
 
     def open_window(library):

@@ -10,7 +10,7 @@ from phototagger import Library
 from phototagger.core.locations import cache_folder
 from phototagger.gui import file_commands, learner
 from phototagger.media.writing import write_sidecar
-from phototagger.steps.retraining import is_due
+from phototagger.suggesting.training import is_due
 from tests.conftest import TAGGED
 
 
@@ -118,7 +118,7 @@ def test_training_can_be_cancelled_and_starts_by_itself(user, monkeypatch):
     user.wait_for(user.window.status.learning.isVisible)
     user.click(user.window.status.learning.cancel)
     assert user.session.index.model() is None
-    monkeypatch.setattr(learner.retraining, "is_due", is_due)
+    monkeypatch.setattr(learner.training, "is_due", is_due)
     user.go("To review")
     assert user.session.index.model().report.tagged == TAGGED
     assert not is_due(user.session.index)

@@ -7,7 +7,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from phototagger import Library, PhototaggerError
-from phototagger.core.query import quote
+from phototagger.core.tags import quote
 
 
 def state(library):

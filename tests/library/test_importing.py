@@ -6,8 +6,9 @@ import sys
 import pytest
 
 from phototagger import Cancelled, PhototaggerError
+from phototagger.core import workers
+from phototagger.importing import listing, worker
 from phototagger.media import decode, keywords
-from phototagger.steps import listing, pacing, reading
 from tests.library.collection import Collection, edit_elsewhere, sidecar_of
 from tests.media.samples import bag, make_dng, packet, save, scene
 
@@ -58,7 +59,7 @@ def test_a_cancelled_import_resumes_where_it_stopped(collection):
 
 def test_wanted_photos_jump_the_queue():
     wanted = []
-    order = pacing.wanted_first({photo: [photo] for photo in range(1, 6)}, lambda: wanted)
+    order = worker.wanted_first({photo: [photo] for photo in range(1, 6)}, lambda: wanted)
     first = next(order)
     wanted += [4, 1]
     assert [first, *order] == [1, 4, 2, 3, 5]
@@ -68,15 +69,15 @@ def test_only_a_few_pictures_are_held_at_once(collection, monkeypatch):
     for number in range(40):
         collection.add(f"{number}.jpg")
     thumbnails, decoded, backlog = collection.library.folder / "thumbnails", [], []
-    read_picture = reading.read_picture
+    read_picture = worker.read_picture
 
     def counting(path):
         decoded.append(path)
         backlog.append(len(decoded) - len([*thumbnails.glob("*/*.jpg")]))
         return read_picture(path)
 
-    monkeypatch.setattr(reading, "read_picture", counting)
-    monkeypatch.setattr(pacing, "_SECONDS_A_BATCH", 0)
+    monkeypatch.setattr(worker, "read_picture", counting)
+    monkeypatch.setattr(workers, "_SECONDS_A_BATCH", 0)
     monkeypatch.setattr(os, "cpu_count", lambda: 2)
     monkeypatch.delattr(os, "process_cpu_count", raising=False)
     collection.scan()
@@ -87,14 +88,14 @@ def test_only_a_few_pictures_are_held_at_once(collection, monkeypatch):
 def crash_on_b(task):
     if task.found.path.stem == "b":
         os.abort()
-    return reading.read(task)
+    return worker.read(task)
 
 
 def test_a_decoder_that_crashes_costs_one_file(tmp_path, monkeypatch):
     collection = Collection(tmp_path)
     for name in "abc":
         collection.add(f"{name}.jpg")
-    monkeypatch.setattr("phototagger.steps.absorbing.read", crash_on_b)
+    monkeypatch.setattr("phototagger.importing.reader.read", crash_on_b)
     monkeypatch.setattr(crash_on_b, "__module__", "tests.library.test_importing")
     with collection.library:
         report = collection.scan()
@@ -305,7 +306,6 @@ def test_others_may_act_between_the_batches_of_a_listing(collection, monkeypatch
 
 def test_an_imports_workers_start_without_the_heavy_libraries():
     script = (
-        "import sys, phototagger.steps.reading, phototagger.steps.vectorising;"
-        "print({'scipy', 'sqlalchemy'} & set(sys.modules))"
+        "import sys, phototagger.importing.worker;print({'scipy', 'sqlalchemy'} & set(sys.modules))"
     )
     assert subprocess.check_output([sys.executable, "-c", script], text=True).strip() == "set()"

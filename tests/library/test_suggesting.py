@@ -4,9 +4,9 @@ import numpy as np
 import pytest
 
 from phototagger import Cancelled, Library, PhototaggerError
-from phototagger.index.vocabulary import Vocabulary
-from phototagger.steps.suggesting import most_telling
+from phototagger.snapshot.vocabulary import Vocabulary
 from phototagger.store.tags import TagRow
+from phototagger.suggesting.suggester import most_telling
 
 
 def offered(library, photo, **options):

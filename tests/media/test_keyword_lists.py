@@ -6,16 +6,16 @@ from hypothesis import strategies as st
 
 from phototagger.core.errors import UnreadableFile
 from phototagger.core.tags import clean_path, tag_key
-from phototagger.media.keyword_lists import Term, read_keyword_list, write_keyword_list
+from phototagger.media.keyword_lists import ListedTag, read_keyword_list, write_keyword_list
 
 LIST = "[WHO]\n\tRivera, Ana\n\t\t{Ana}\n\t\t{Mum}\nbirds\n\tgull\n\t\t007\n\tAC/DC\n"
 TERMS = [
-    Term(("WHO",), (), True),
-    Term(("WHO", "Rivera, Ana"), ("Ana", "Mum")),
-    Term(("birds",)),
-    Term(("birds", "gull")),
-    Term(("birds", "gull", "007")),
-    Term(("birds", "AC/DC")),
+    ListedTag(("WHO",), (), True),
+    ListedTag(("WHO", "Rivera, Ana"), ("Ana", "Mum")),
+    ListedTag(("birds",)),
+    ListedTag(("birds", "gull")),
+    ListedTag(("birds", "gull", "007")),
+    ListedTag(("birds", "AC/DC")),
 ]
 SMALL = settings(max_examples=60, deadline=None, derandomize=True, database=None)
 
@@ -41,7 +41,7 @@ def test_every_form_equals_the_clean_list(tmp_path, form):
 
 
 def test_a_synonym_after_the_children_belongs_to_their_parent(tmp_path):
-    assert read(tmp_path, "a\n\tb\n\t{c}\n") == [Term(("a",), ("c",)), Term(("a", "b"))]
+    assert read(tmp_path, "a\n\tb\n\t{c}\n") == [ListedTag(("a",), ("c",)), ListedTag(("a", "b"))]
 
 
 def test_writing_adds_the_implied_parents(tmp_path):
@@ -74,7 +74,7 @@ def test_a_written_list_reads_back(tmp_path_factory, entries):
     for choice, name, synonyms, heading in entries[:20]:
         parents = [(), *(term.path for term in terms.values())]
         path = (*parents[choice % len(parents)], name)
-        terms.setdefault(tag_key(path), Term(path, tuple(synonyms), heading))
+        terms.setdefault(tag_key(path), ListedTag(path, tuple(synonyms), heading))
     file = tmp_path_factory.getbasetemp() / "k.txt"
     write_keyword_list(file, terms.values())
     assert set(read_keyword_list(file)) == set(terms.values())

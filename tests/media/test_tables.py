@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 from phototagger.core.errors import UnreadableFile
 from phototagger.core.tags import clean_path, parse_tags
-from phototagger.media.tables import Row, read_table, write_table
+from phototagger.media.tables import TableRow, read_table, write_table
 
 CLEAN = 'path,tags\nin/a.jpg,sky;007\nin/Pão.JPG,"People|Rivera, Ana"\nin/c.png,\n'
 EXPECTED = [("in/a.jpg", "sky;007"), ("in/Pão.JPG", "People|Rivera, Ana"), ("in/c.png", "")]
@@ -61,15 +61,15 @@ def test_rows_know_their_line_and_rejections(tmp_path):
     photo = tmp_path.parent / "b.jpg"
     rows = read(tmp_path, f'rejected,path,tags\n\ndog,../b.jpg,"a\nb"\n,{photo},\'90s;=1+1\n')
     assert rows == [
-        Row(3, photo, [("a",), ("b",)], [("dog",)]),
-        Row(5, photo, [("'90s",), ("=1+1",)], []),
+        TableRow(3, photo, [("a",), ("b",)], [("dog",)]),
+        TableRow(5, photo, [("'90s",), ("=1+1",)], []),
     ]
 
 
 @pytest.mark.parametrize("line", ['"a, b.jpg",x', "a, b.jpg,x", "a, b.jpg;x", "a, b.jpg\tx"])
 def test_a_file_name_with_a_comma(tmp_path, line):
     (tmp_path / "a, b.jpg").touch()
-    assert read(tmp_path, line) == [Row(1, tmp_path / "a, b.jpg", [("x",)], [])]
+    assert read(tmp_path, line) == [TableRow(1, tmp_path / "a, b.jpg", [("x",)], [])]
 
 
 def test_plain_quotation_marks_between_tabs(tmp_path):
@@ -100,7 +100,7 @@ def test_what_is_ambiguous_or_broken_names_its_cause(tmp_path, content, reason):
 @pytest.mark.parametrize("delimiter", ",;")
 def test_exported_cells_cannot_run_as_formulas(tmp_path, delimiter):
     tags = parse_tags(r"=1+1;+a;-b;@c;d\;=e")
-    write_table(tmp_path / "t.csv", [Row(0, tmp_path / "a.jpg", tags, tags[1:])])
+    write_table(tmp_path / "t.csv", [TableRow(0, tmp_path / "a.jpg", tags, tags[1:])])
     rows = csv.reader((tmp_path / "t.csv").read_text().splitlines(), delimiter=delimiter)
     assert not [cell for row in rows for cell in row if cell.startswith(tuple("=+-@"))]
 
@@ -116,7 +116,7 @@ STEMS = st.text("ab ,;\"'=é\t\n" + "\udce9" * (os.name == "posix"), max_size=6)
 def test_export_then_import_loses_nothing(tmp_path_factory, name, entries):
     folder = tmp_path_factory.getbasetemp()
     rows = [(folder / f"{stem}.jpg", tags, rejected) for stem, tags, rejected in entries]
-    write_table(folder / name, (Row(0, *row) for row in rows))
+    write_table(folder / name, (TableRow(0, *row) for row in rows))
     assert [(row.photo, row.tags, row.rejected) for row in read_table(folder / name)] == rows
 
 

@@ -13,10 +13,10 @@ from phototagger.evaluation.baselines.scatter import dca, rca, rdml
 
 __all__ = ["BASELINES", "side_information"]
 
-Learner = Callable[[Matrix, Ints, Progress], Matrix]
+MetricLearner = Callable[[Matrix, Ints, Progress], Matrix]
 
 
-def _on_clustered(learner: Learner) -> Learner:
+def _on_clustered(learner: MetricLearner) -> MetricLearner:
     """Leave out photos labelled −1. With fewer than two clusters there is nothing to learn."""
 
     def learn(vectors: Matrix, labels: Ints, progress: Progress = quiet) -> Matrix:
@@ -30,7 +30,7 @@ def _on_clustered(learner: Learner) -> Learner:
     return learn
 
 
-BASELINES: dict[str, Learner] = {
+BASELINES: dict[str, MetricLearner] = {
     learner.__name__.upper(): _on_clustered(learner)
     for learner in (rca, dca, itml, lmnn, nca, rdml)
 }

@@ -18,7 +18,7 @@ class CannotEmbed(PhototaggerError):
     """Keywords cannot safely go into this photo, which is untouched. A sidecar can take them."""
 
 
-class Edit:
+class KeywordEdit:
     """A change to the tags of one source.
 
     Every field gets all of the source's tags, as some programs read only the first that they find.

@@ -20,7 +20,7 @@ from phototagger.media.keywords import embedded_keywords
 from phototagger.media.metadata import all_but_keywords
 from phototagger.media.text import read_limited
 from phototagger.media.tiff import TIFF_STARTS
-from phototagger.media.writing.edit import CannotEmbed, Edit
+from phototagger.media.writing.edit import CannotEmbed, KeywordEdit
 from phototagger.media.writing.jpeg import edit_jpeg
 from phototagger.media.writing.png import edit_png
 from phototagger.media.writing.tiff import edit_tiff
@@ -48,7 +48,7 @@ def write_sidecar(
         old = None
     packet = EMPTY_PACKET if old is None else old
     before = Packet(packet)
-    edit = Edit(before.keywords(), add, remove)
+    edit = KeywordEdit(before.keywords(), add, remove)
     if not edit.changes_anything and set(before.withdrawn()) == set(withdrawn):
         return False
     new = edit_packet(packet, edit, withdrawn)
@@ -65,7 +65,7 @@ def embed_keywords(photo: Path, add: Sequence[TagPath], remove: Sequence[TagPath
     try:
         old = read_limited(photo, MAX_EMBED_BYTES)
         editor = _editor_for(old)
-        edit = Edit(embedded_keywords(old), add, remove)
+        edit = KeywordEdit(embedded_keywords(old), add, remove)
         if not edit.changes_anything:
             return False
         new = editor(old, edit)
@@ -81,7 +81,7 @@ def embed_keywords(photo: Path, add: Sequence[TagPath], remove: Sequence[TagPath
     return True
 
 
-def _editor_for(data: bytes) -> Callable[[bytes, Edit], bytes]:
+def _editor_for(data: bytes) -> Callable[[bytes, KeywordEdit], bytes]:
     for starts, editor in _EDITORS.items():
         if data.startswith(starts):
             return editor

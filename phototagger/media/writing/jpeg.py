@@ -5,7 +5,7 @@ from typing import Literal
 
 from phototagger.media.containers import APP1, START_OF_SCAN, Part, jpeg_segments
 from phototagger.media.tiff import Directory
-from phototagger.media.writing.edit import CannotEmbed, Edit, splice
+from phototagger.media.writing.edit import CannotEmbed, KeywordEdit, splice
 from phototagger.media.writing.legacy import edit_exif, edit_resources
 from phototagger.media.writing.xmp import edit_embedded_packet
 
@@ -19,11 +19,11 @@ _MAX_BODY = 65533
 # Motion photos and Samsung's additions are found by counting back from the end of the file.
 _COUNTED_FROM_THE_END = (b"MicroVideoOffset", b"Container:Directory")
 
-Kind = tuple[bytes, bytes]
+Label = tuple[bytes, bytes]
 Change = tuple[int, int, bytes]
 
 
-def edit_jpeg(data: bytes, edit: Edit) -> bytes:
+def edit_jpeg(data: bytes, edit: KeywordEdit) -> bytes:
     segments = list(jpeg_segments(data))
     if not segments or segments[-1].kind != START_OF_SCAN:
         raise CannotEmbed("The JPEG file is damaged.")
@@ -53,7 +53,7 @@ def edit_jpeg(data: bytes, edit: Edit) -> bytes:
     return edited
 
 
-def _find(data: bytes, kind: Kind) -> list[Part]:
+def _find(data: bytes, kind: Label) -> list[Part]:
     """Return the segments of a kind, with bodies that start after the label."""
     marker, label = kind
     return [
@@ -63,7 +63,7 @@ def _find(data: bytes, kind: Kind) -> list[Part]:
     ]
 
 
-def _segment(kind: Kind, body: bytes) -> bytes:
+def _segment(kind: Label, body: bytes) -> bytes:
     marker, label = kind
     if len(label + body) > _MAX_BODY:
         raise CannotEmbed("The keywords do not fit in the 64 KB that a JPEG has for them.")

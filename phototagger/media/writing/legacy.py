@@ -9,14 +9,14 @@ from phototagger.media.containers import Part
 from phototagger.media.keyword_rules import IPTC_BYTES
 from phototagger.media.metadata import decode_iptc, decode_windows
 from phototagger.media.tiff import Directory
-from phototagger.media.writing.edit import Edit, splice
+from phototagger.media.writing.edit import KeywordEdit, splice
 
 XP_KEYWORDS = 0x9C9E
 _KEYWORD, _CHARACTER_SET, _UTF8 = b"\x02\x19", b"\x01\x5a", b"\x1b%G"
 _IPTC_RESOURCE, _DIGEST_RESOURCE = b"\x04\x04", b"\x04\x25"
 
 
-def edit_exif(data: bytes, edit: Edit) -> bytes:
+def edit_exif(data: bytes, edit: KeywordEdit) -> bytes:
     """Return an EXIF block with its XPKeywords edited."""
     with suppress(struct.error):  # Where the directory is damaged, no keywords were read either.
         directory = Directory(data)
@@ -26,14 +26,14 @@ def edit_exif(data: bytes, edit: Edit) -> bytes:
     return data
 
 
-def edit_windows(data: bytes, edit: Edit) -> bytes:
+def edit_windows(data: bytes, edit: KeywordEdit) -> bytes:
     """Return the new value of XPKeywords, which cannot hold a name with a semicolon."""
     items = decode_windows(data)
     new_items = items and edit.flat(items, lambda name: "" if ";" in name else name)
     return data if new_items == items else (";".join(new_items) + "\0").encode("utf-16-le")
 
 
-def edit_iptc(data: bytes, edit: Edit) -> bytes:
+def edit_iptc(data: bytes, edit: KeywordEdit) -> bytes:
     """Return IPTC records with their keywords edited."""
     records = list(_records(data))
     keywords = [record for record in records if record.kind == _KEYWORD]
@@ -55,7 +55,7 @@ def edit_iptc(data: bytes, edit: Edit) -> bytes:
     return splice(data, [(k.start, k.end, new if k is keywords[0] else b"") for k in keywords])
 
 
-def edit_resources(data: bytes, edit: Edit) -> bytes:
+def edit_resources(data: bytes, edit: KeywordEdit) -> bytes:
     """Return Photoshop's image resources with the IPTC among them edited."""
     resources = {resource.kind: resource for resource in _resources(data)}
     if not (iptc := resources.get(_IPTC_RESOURCE)):

@@ -4,7 +4,7 @@ import zlib
 from collections.abc import Callable
 
 from phototagger.media.containers import png_chunks
-from phototagger.media.writing.edit import CannotEmbed, Edit, splice
+from phototagger.media.writing.edit import CannotEmbed, KeywordEdit, splice
 from phototagger.media.writing.legacy import edit_exif, edit_iptc, edit_resources
 from phototagger.media.writing.xmp import edit_embedded_packet
 from phototagger.media.xmp import MAX_XMP_BYTES
@@ -13,7 +13,7 @@ _XMP_NAME = b"XML:com.adobe.xmp"
 _TEXT_CHUNKS = (b"tEXt", b"zTXt", b"iTXt")
 
 
-def edit_png(data: bytes, edit: Edit) -> bytes:
+def edit_png(data: bytes, edit: KeywordEdit) -> bytes:
     chunks = list(png_chunks(data))
     if not chunks or chunks[-1].kind != b"IEND":
         raise CannotEmbed("The PNG file is damaged.")
@@ -60,11 +60,11 @@ def _text(kind: bytes, rest: bytes) -> bytes:
     return text
 
 
-def _xmp_chunk(packet: bytes, edit: Edit) -> bytes:
+def _xmp_chunk(packet: bytes, edit: KeywordEdit) -> bytes:
     return _chunk(b"iTXt", _XMP_NAME + b"\0" * 5 + edit_embedded_packet(packet, edit))
 
 
-def _profile_chunk(name: bytes, text: bytes, edit: Edit) -> bytes:
+def _profile_chunk(name: bytes, text: bytes, edit: KeywordEdit) -> bytes:
     """Edit metadata in ImageMagick's form: a label, a length, hexadecimal. Nothing if unchanged."""
     label, _length, digits = text.lstrip().split(b"\n", 2)
     old = bytes.fromhex(digits.decode("ascii"))
@@ -74,16 +74,16 @@ def _profile_chunk(name: bytes, text: bytes, edit: Edit) -> bytes:
     return _chunk(b"zTXt", name + b"\0\0" + zlib.compress(text))
 
 
-def _edit_iptc_profile(data: bytes, edit: Edit) -> bytes:
+def _edit_iptc_profile(data: bytes, edit: KeywordEdit) -> bytes:
     return (edit_iptc if data.startswith(b"\x1c") else edit_resources)(data, edit)
 
 
-def _edit_exif_profile(data: bytes, edit: Edit) -> bytes:
+def _edit_exif_profile(data: bytes, edit: KeywordEdit) -> bytes:
     label = b"Exif\0\0" if data.startswith(b"Exif") else b""
     return label + edit_exif(data.removeprefix(label), edit)
 
 
-_PROFILE_EDITORS: dict[bytes, Callable[[bytes, Edit], bytes]] = {
+_PROFILE_EDITORS: dict[bytes, Callable[[bytes, KeywordEdit], bytes]] = {
     b"Raw profile type xmp": edit_embedded_packet,
     b"Raw profile type iptc": _edit_iptc_profile,
     b"Raw profile type 8bim": edit_resources,

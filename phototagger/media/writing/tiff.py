@@ -1,7 +1,7 @@
 """Putting keywords into a TIFF. Nothing moves: what no longer fits goes to the end."""
 
 from phototagger.media.tiff import XMP_FIELD, Directory
-from phototagger.media.writing.edit import CannotEmbed, Edit
+from phototagger.media.writing.edit import CannotEmbed, KeywordEdit
 from phototagger.media.writing.legacy import (
     XP_KEYWORDS,
     edit_iptc,
@@ -22,7 +22,7 @@ _RAW_FIELDS = {33421, 33422, 37500, 50706}  # A colour filter's pattern, a maker
 _CONTENT_CREDENTIALS = 52545
 
 
-def edit_tiff(data: bytes, edit: Edit) -> bytes:
+def edit_tiff(data: bytes, edit: KeywordEdit) -> bytes:
     directory = Directory(data)
     if _RAW_FIELDS & directory.entries.keys() or data[8:11] == b"CR\x02":
         raise CannotEmbed("The file is a camera RAW.")

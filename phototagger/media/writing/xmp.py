@@ -7,7 +7,7 @@ from xml.sax.saxutils import escape
 
 from phototagger.core.errors import PhototaggerError
 from phototagger.core.tags import TagPath, format_tag
-from phototagger.media.writing.edit import Edit, has_bar, splice
+from phototagger.media.writing.edit import KeywordEdit, has_bar, splice
 from phototagger.media.xml_tree import Element
 from phototagger.media.xmp import (
     ACDSEE,
@@ -18,8 +18,8 @@ from phototagger.media.xmp import (
     RDF,
     SUBJECT,
     WITHDRAWN,
-    Field,
     Packet,
+    XmpField,
 )
 
 EMPTY_PACKET = f"""<?xpacket begin="\ufeff" id="W5M0MpCehiHzreSzNTczkc9d"?>
@@ -38,7 +38,7 @@ _SPARE_BYTES = 2000
 Change = tuple[int, int, bytes]
 
 
-def edit_packet(data: bytes, edit: Edit, withdrawn: Sequence[TagPath] = ()) -> bytes:
+def edit_packet(data: bytes, edit: KeywordEdit, withdrawn: Sequence[TagPath] = ()) -> bytes:
     """Return the packet with its keyword fields edited."""
     packet = Packet(data)
     if not packet.descriptions:
@@ -51,7 +51,7 @@ def edit_packet(data: bytes, edit: Edit, withdrawn: Sequence[TagPath] = ()) -> b
     return edited
 
 
-def edit_embedded_packet(data: bytes, edit: Edit, limit: int = 2**31) -> bytes:
+def edit_embedded_packet(data: bytes, edit: KeywordEdit, limit: int = 2**31) -> bytes:
     """Edit or create a photo's packet. Its padding gives way, so that little else has to move."""
     edited = edit_packet(data if data.strip(b"\0 \t\r\n") else EMPTY_PACKET, edit)
     body, mark, end = edited.rpartition(b"<?xpacket end=")
@@ -62,7 +62,7 @@ def edit_embedded_packet(data: bytes, edit: Edit, limit: int = 2**31) -> bytes:
     return body + padding[: max(0, size - needed)] + trailer
 
 
-def _new_content(packet: Packet, field: Field, edit: Edit) -> list[str] | None:
+def _new_content(packet: Packet, field: XmpField, edit: KeywordEdit) -> list[str] | None:
     """Return the lines inside a field: none to delete it, or None to leave it alone."""
     is_needed = field in (SUBJECT, LIGHTROOM, DIGIKAM) or (
         field is MWG and any(map(has_bar, edit.tags))
@@ -81,14 +81,14 @@ def _new_content(packet: Packet, field: Field, edit: Edit) -> list[str] | None:
     return None if new_items == items else _list(field, new_items)
 
 
-def _list(field: Field, items: list[str]) -> list[str]:
+def _list(field: XmpField, items: list[str]) -> list[str]:
     lines = [f" <rdf:li>{escape(item)}</rdf:li>" for item in items]
     return lines and [f"<rdf:{field.container}>", *lines, f"</rdf:{field.container}>"]
 
 
-def _changes(packet: Packet, contents: dict[Field, list[str]]) -> Iterator[Change]:
+def _changes(packet: Packet, contents: dict[XmpField, list[str]]) -> Iterator[Change]:
     """Yield the splices that delete each old field and put the new one in the same description."""
-    arriving: dict[int, list[Field]] = defaultdict(list)
+    arriving: dict[int, list[XmpField]] = defaultdict(list)
     for field, lines in contents.items():
         places = list(packet.places(field))
         for description, element in places:
@@ -100,7 +100,9 @@ def _changes(packet: Packet, contents: dict[Field, list[str]]) -> Iterator[Chang
             yield from _insertion(packet.data, description, {f: contents[f] for f in fields})
 
 
-def _deletion(data: bytes, description: Element, element: Element | None, field: Field) -> Change:
+def _deletion(
+    data: bytes, description: Element, element: Element | None, field: XmpField
+) -> Change:
     if element:
         return len(data[: element.start].rstrip()), element.end, b""
     name = description.written_attributes[field.name].encode()
@@ -109,7 +111,9 @@ def _deletion(data: bytes, description: Element, element: Element | None, field:
     return *next(match.span() for match in matches if match[1] == name), b""
 
 
-def _insertion(data: bytes, description: Element, contents: dict[Field, list[str]]) -> list[Change]:
+def _insertion(
+    data: bytes, description: Element, contents: dict[XmpField, list[str]]
+) -> list[Change]:
     declarations, text = {}, ""
     for field, lines in contents.items():
         attributes = ' rdf:parseType="Resource"' if field is MWG else ""

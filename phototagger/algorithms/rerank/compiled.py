@@ -1,0 +1,133 @@
+"""RL-Sim* without OpenCL: the three steps of `kernels/rlsim.cl`, compiled by numba, on one core."""
+
+from collections import defaultdict
+from collections.abc import Callable
+from time import perf_counter
+from typing import Any
+
+import numpy as np
+from numba import njit
+from numpy.typing import NDArray
+
+from phototagger.algorithms.rerank.job import COMPILED, HIT, TRIVIAL, Job, Outcome
+from phototagger.core.arrays import Ints
+from phototagger.core.records import Timing
+
+Hits = NDArray[Any]
+
+
+class CompiledEngine:
+    """The path that works everywhere. Making one compiles it, so that no timing includes that."""
+
+    def __init__(self) -> None:
+        self.run(TRIVIAL)
+
+    def run(self, job: Job) -> Outcome:
+        """Re-rank a copy of the job's lists."""
+        started = perf_counter()
+        spent: defaultdict[object, float] = defaultdict(float)
+
+        def timed(stage: Callable[..., Any], *arguments: object) -> Any:
+            before = perf_counter()
+            result = stage(*arguments)
+            spent[stage] += 1000 * (perf_counter() - before)
+            return result
+
+        lists = np.array(job.lists, np.int32, order="C")
+        hits = np.empty((job.tile_rows, lists.shape[1]), HIT)
+        counts = np.empty(job.tile_rows, np.int32)
+        for k, cap in job.steps():
+            starts, holders = timed(_initialise, lists, k, cap)
+            for first, rows in job.tiles():
+                tile = lists[first : first + rows]
+                timed(_update_distances, tile, k, cap, starts, holders, hits, counts)
+                timed(_sort_lists, tile, hits, counts)
+        timing = Timing(
+            COMPILED,
+            opencl=False,
+            fallback=None,
+            initialise_ms=spent[_initialise],
+            update_ms=spent[_update_distances],
+            sort_ms=spent[_sort_lists],
+            transfer_ms=0.0,
+            total_ms=1000 * (perf_counter() - started),
+        )
+        return Outcome(lists, hits[0, : counts[0]].copy(), timing)
+
+
+@njit(nogil=True, cache=True)
+def _initialise(lists: Ints, k: int, cap: int) -> tuple[Ints, Ints]:
+    """Invert the top k: `holders[starts[i] : starts[i + 1]]` are the (row, weight) that hold i."""
+    n = len(lists)
+    starts = np.zeros(n + 1, np.int64)
+    for row in range(n):
+        for position in range(k):
+            starts[lists[row, position]] += 1
+    for photo in range(n):
+        starts[photo + 1] += starts[photo]
+    holders = np.empty((n * k, 2), np.int32)
+    for row in range(n):
+        for position in range(k):
+            photo = lists[row, position]
+            starts[photo] -= 1
+            holders[starts[photo], 0] = row
+            holders[starts[photo], 1] = min(k - position, cap)
+    return starts, holders
+
+
+@njit(nogil=True, cache=True)
+def _update_distances(
+    tile: Ints, k: int, cap: int, starts: Ints, holders: Ints, hits: Hits, counts: Ints
+) -> None:
+    """Find each list's hits, in order of position."""
+    scores = np.zeros(len(starts) - 1, np.int32)
+    for row, entries in enumerate(tile):
+        unclaimed = 0
+        for position in range(k):
+            photo, weight = entries[position], min(k - position, cap)
+            for h in range(starts[photo], starts[photo + 1]):
+                shared = min(weight, holders[h, 1])
+                scores[holders[h, 0]] += shared
+                unclaimed += shared
+
+        count = 0
+        for position, photo in enumerate(entries):
+            score = scores[photo]
+            if score:
+                if position:
+                    hit = hits[row, count]
+                    hit.position, hit.id, hit.score = position, photo, score
+                    count += 1
+                scores[photo] = 0
+                unclaimed -= score
+                if not unclaimed:
+                    break
+        counts[row] = count
+
+        if unclaimed:  # It went to photos outside the list.
+            for photo in entries[:k]:
+                for h in range(starts[photo], starts[photo + 1]):
+                    scores[holders[h, 0]] = 0
+
+
+@njit(nogil=True, cache=True)
+def _sort_lists(tile: Ints, all_hits: Hits, counts: Ints) -> None:
+    """Move each list's hits to the front, best first, by a counting sort."""
+    for row, entries in enumerate(tile):
+        hits = all_hits[row, : counts[row]]
+        best = 0
+        for h in range(len(hits) - 1, -1, -1):
+            after = hits[h - 1].position if h else 0
+            for position in range(hits[h].position - 1, after, -1):
+                entries[position + len(hits) - h] = entries[position]
+            best = max(best, hits[h].score)
+
+        places = np.zeros(best + 1, np.int32)
+        places[best] = 1
+        for hit in hits:
+            places[hit.score - 1] += 1
+        for score in range(best - 1, 0, -1):
+            places[score] += places[score + 1]
+        for hit in hits:
+            entries[places[hit.score]] = hit.id
+            places[hit.score] += 1

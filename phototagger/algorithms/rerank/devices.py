@@ -1,0 +1,154 @@
+"""Choosing where RL-Sim* runs. Each device is tried once a process, when it is first wanted."""
+
+import threading
+from dataclasses import replace
+from functools import cache
+from typing import TYPE_CHECKING
+
+from phototagger.algorithms.rerank.job import COMPILED, Engine, Job, Outcome
+from phototagger.algorithms.rerank.trial import ListedDevice, list_devices, list_platforms, try_out
+from phototagger.core.errors import DeviceError, PhototaggerError, reason
+from phototagger.core.records import Device
+from phototagger.core.workers import Worker
+
+if TYPE_CHECKING:
+    from phototagger.algorithms.rerank.kernels import Kernels
+
+BEST_OPENCL = "opencl"
+
+_LISTING_SECONDS = 30
+_TRIAL_SECONDS = 90
+_NO_DRIVER = (
+    "No OpenCL device was found: install your graphics card's driver, or PoCL to use the processor"
+    " (pocl-opencl-icd on Debian and Ubuntu)."
+)
+
+
+class OpenCLDevices:
+    """The machine's OpenCL devices. This process loads a driver only after a worker has."""
+
+    def __init__(self) -> None:
+        self._lock = threading.RLock()
+        self._candidates: dict[str, ListedDevice] | None = None
+        self._unlisted: list[Device] = []
+        self._faults: dict[str, str | None] = {}
+        self._engines: dict[str, Engine] = {}
+
+    def describe(self) -> list[Device]:
+        """Try them all; return them best first, then the drivers that could not list theirs."""
+        with self._lock, Worker() as worker:
+            tried = [(c, self._fault(c, worker)) for c in self._list(worker).values()]
+            return [Device(c.name, c.kind, not fault, fault) for c, fault in tried] + self._unlisted
+
+    def open(self, name: str) -> Engine:
+        """Return the engine of one device, or of the best usable one for "opencl"."""
+        with self._lock, Worker() as worker:
+            faults = []
+            for candidate in self._list(worker).values():
+                if name not in (BEST_OPENCL, candidate.name):
+                    continue
+                if fault := self._fault(candidate, worker):
+                    faults.append(fault)
+                    continue
+                if candidate.name not in self._engines:
+                    self._engines[candidate.name] = candidate.open()
+                return self._engines[candidate.name]
+            faults += [str(d.reason) for d in self._unlisted if name in (BEST_OPENCL, d.name)]
+            choices = ", ".join(map(repr, [BEST_OPENCL, COMPILED, *self._list(worker)]))
+            raise DeviceError(
+                " ".join(faults) or f"There is no device {name!r}; use one of {choices}."
+            )
+
+    def candidate(self, name: str) -> ListedDevice:
+        with self._lock, Worker() as worker:
+            return self._list(worker)[name]
+
+    def _list(self, worker: Worker) -> dict[str, ListedDevice]:
+        if self._candidates is None:
+            found, self._unlisted = _survey(worker)
+            found.sort(key=lambda c: (c.kind != "gpu", c.kind == "cpu", not c.own_memory))
+            taken = {BEST_OPENCL, COMPILED, *(device.name for device in self._unlisted)}
+            renamed = (replace(c, name=_claim(c.name, taken)) for c in found)
+            self._candidates = {candidate.name: candidate for candidate in renamed}
+        return self._candidates
+
+    def _fault(self, candidate: ListedDevice, worker: Worker) -> str | None:
+        if candidate.name not in self._faults:
+            try:
+                worker.call(try_out, candidate, timeout=_TRIAL_SECONDS)
+                self._faults[candidate.name] = None
+            except DeviceError as error:
+                self._faults[candidate.name] = str(error)
+            except _WORKER_FAILURES as error:
+                self._faults[candidate.name] = _blame(f"OpenCL failed on {candidate.name}", error)
+        return self._faults[candidate.name]
+
+
+_WORKER_FAILURES = (PhototaggerError, OSError, RuntimeError)
+
+
+def _survey(worker: Worker) -> tuple[list[ListedDevice], list[Device]]:
+    """Return the devices that drivers list, and an unusable entry for each reason for fewer."""
+    try:
+        platforms = worker.call(list_platforms, timeout=_LISTING_SECONDS)
+    except _WORKER_FAILURES as error:
+        return [], [Device(BEST_OPENCL, "gpu", False, _blame("OpenCL could not start", error))]
+    found: list[ListedDevice] = []
+    unlisted: list[Device] = []
+    for index, platform in enumerate(platforms):
+        try:
+            found += worker.call(list_devices, index, timeout=_LISTING_SECONDS)
+        except _WORKER_FAILURES as error:
+            fault = _blame(f"The OpenCL driver {platform} could not list its devices", error)
+            unlisted.append(Device(f"{platform} (driver {index + 1})", "gpu", False, fault))
+    if not found and not unlisted:
+        unlisted.append(Device(BEST_OPENCL, "gpu", False, _NO_DRIVER))
+    return found, unlisted
+
+
+def _blame(what: str, error: Exception) -> str:
+    return f"{what} ({reason(error).splitlines()[0].rstrip('.')})."
+
+
+def _claim(name: str, taken: set[str]) -> str:
+    """Number a name that is taken, as that of a second, identical card is."""
+    unique, number = name, 1
+    while unique in taken:
+        number += 1
+        unique = f"{name} ({number})"
+    taken.add(unique)
+    return unique
+
+
+_opencl = OpenCLDevices()
+
+
+@cache
+def _compiled() -> Engine:
+    from phototagger.algorithms.rerank.compiled import CompiledEngine  # numba is slow to import.
+
+    return CompiledEngine()
+
+
+def devices() -> list[Device]:
+    """Return every place where RL-Sim* might run, best first, with the unusable ones last."""
+    found = [*_opencl.describe(), Device(COMPILED, "compiled", usable=True)]
+    return sorted(found, key=lambda device: not device.usable)
+
+
+def engine_with(name: str, form: "type[Kernels]") -> Engine:
+    """Build other kernels for a usable device."""
+    return _opencl.candidate(name).open(form)
+
+
+def run(job: Job, device: str | None) -> Outcome:
+    """Do a job on a device. Only the default, None, falls back to the compiled path."""
+    if device == COMPILED:
+        return _compiled().run(job)
+    if device is not None:
+        return _opencl.open(device).run(job)
+    try:
+        return run(job, BEST_OPENCL)
+    except DeviceError as error:
+        outcome = run(job, COMPILED)
+        return replace(outcome, timing=replace(outcome.timing, fallback=str(error)))

@@ -1,0 +1,68 @@
+"""What every implementation of RL-Sim* is given, and what it gives back."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Literal, Protocol
+
+import numpy as np
+
+from phototagger.core.arrays import Ints
+from phototagger.core.records import Timing
+
+Measure = Literal["jaccard", "intersection"]
+
+COMPILED = "cpu"
+"""The name of the device that needs no OpenCL."""
+
+HIT = np.dtype([("position", np.int32), ("id", np.int32), ("score", np.int32)])
+"""An entry of a list whose score is above zero, as in `kernels/rlsim.cl`."""
+
+# Scoring this many entries at a time bounds the scratch memory, and the length of one launch.
+TILE_ENTRIES = 1 << 21
+
+
+@dataclass(frozen=True)
+class Job:
+    """Valid ranked lists, which are only read, and the settings to re-rank them with."""
+
+    lists: Ints
+    k: int
+    iterations: int
+    measure: Measure
+
+    def steps(self) -> Iterator[tuple[int, int]]:
+        """Yield each iteration's k, and the most that one shared photo adds to a score."""
+        for iteration in range(self.iterations):
+            k = min(self.k + iteration, self.lists.shape[1])
+            yield k, 1 if self.measure == "jaccard" else k
+
+    @property
+    def tile_rows(self) -> int:
+        """The most lists that are scored and sorted together."""
+        n, length = self.lists.shape
+        return int(min(n, max(1, TILE_ENTRIES // length)))
+
+    def tiles(self) -> Iterator[tuple[int, int]]:
+        """Yield each tile's first row and size, ending with row 0 so that its hits remain."""
+        for first in reversed(range(0, len(self.lists), self.tile_rows)):
+            yield first, min(self.tile_rows, len(self.lists) - first)
+
+
+TRIVIAL = Job(np.zeros((1, 1), np.int32), 1, 1, "jaccard")
+"""The least job that goes through every kernel."""
+
+
+@dataclass(frozen=True)
+class Outcome:
+    """The new lists, and the hits that list 0 had in the last iteration."""
+
+    lists: Ints
+    first_hits: np.ndarray[tuple[int, ...], np.dtype[np.void]]
+    timing: Timing
+
+
+class Engine(Protocol):
+    """RL-Sim*, compiled for one device. Any thread may use it."""
+
+    def run(self, job: Job) -> Outcome:
+        """Do a job of at least one list and one iteration, or raise `DeviceError`."""

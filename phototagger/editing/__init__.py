@@ -1,0 +1,1 @@
+"""What the user decides: tags on photos, and the tag tree."""

@@ -1,0 +1,1 @@
+"""Handing tags on: XMP, tables and keyword lists."""

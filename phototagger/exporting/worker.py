@@ -1,0 +1,127 @@
+"""Putting one photo's tags into its files. This runs in worker processes."""
+
+from pathlib import Path
+from typing import NamedTuple
+
+from phototagger.core.errors import PhototaggerError, reason
+from phototagger.core.files import KeywordSource, SourceKind
+from phototagger.core.records import Written
+from phototagger.core.tags import TagPath, format_tag, tag_key
+from phototagger.exporting.pending import Difference, stale_inside
+from phototagger.importing.scanning import stamp
+from phototagger.importing.worker import kind_of, read_source
+from phototagger.media.scan import FoundSidecar
+
+WRITTEN, PENDING, UNCHANGED, FAILED = "written", "pending", "unchanged", "failed"
+
+
+class WriteTask(NamedTuple):
+    difference: Difference
+    present: bool
+    embed: bool
+    sidecars: list[Path]
+    """Those that exist, which are always kept up to date."""
+    spare: Path
+    """The sidecar to make if the tags have nowhere else to go."""
+    dry_run: bool
+
+
+class WriteResult(NamedTuple):
+    lines: list[Written]
+    readings: dict[int, dict[SourceKind, KeywordSource]]
+    """By file id."""
+
+
+def carry_out(tasks: list[WriteTask]) -> WriteResult:
+    outcome = WriteResult([], {})
+    done: dict[Path, KeywordSource | None] = {}
+    for task in tasks:
+        path = Path(task.difference.file.path)
+        readings = outcome.readings[task.difference.file.id] = {}
+        if not task.present:
+            outcome.lines.append(Written(path, path, FAILED, "The photo is missing."))
+            continue
+        embedded, note = _embed(task, readings, outcome.lines) if task.embed else (False, None)
+        stale = [] if embedded else stale_inside(task.difference)
+        if stale and not note:
+            note = f"Still inside the photo: {', '.join(map(format_tag, stale))}."
+        for sidecar in task.sidecars or ([] if embedded else [task.spare]):
+            if sidecar not in done:
+                line, done[sidecar] = _write_sidecar(task, sidecar, stale, note)
+                outcome.lines.extend([line] if line.status != UNCHANGED or note else [])
+            if reading := done[sidecar]:
+                readings[kind_of(path, sidecar)] = reading
+    return outcome
+
+
+def _embed(
+    task: WriteTask, readings: dict[SourceKind, KeywordSource], lines: list[Written]
+) -> tuple[bool, str | None]:
+    """Return whether the tags need no sidecar, and else why they do."""
+    from phototagger.media.writing import CannotEmbed, embed_keywords
+
+    path, tags = Path(task.difference.file.path), task.difference.tags
+    last = task.difference.sources.get(SourceKind.EMBEDDED, KeywordSource([]))
+    if set(last.keywords) == set(tags):
+        return True, None
+    try:
+        if not task.dry_run:
+            _require_unchanged(path, last)
+            embed_keywords(path, *_changes(last, tags))
+            readings[SourceKind.EMBEDDED] = _read_back(path, tags)
+    except CannotEmbed as error:
+        return False, f"Not embedded. {error}"
+    except (PhototaggerError, OSError) as error:
+        lines.append(Written(path, path, FAILED, reason(error)))
+    else:
+        lines.append(Written(path, path, PENDING if task.dry_run else WRITTEN))
+    return True, None
+
+
+def _write_sidecar(
+    task: WriteTask, sidecar: Path, stale: list[TagPath], note: str | None
+) -> tuple[Written, KeywordSource | None]:
+    from phototagger.media.writing import write_sidecar
+
+    path, tags = Path(task.difference.file.path), task.difference.tags
+    exists = sidecar in task.sidecars
+    last = (
+        task.difference.sources.get(kind_of(path, sidecar), KeywordSource([]))
+        if exists
+        else KeywordSource([])
+    )
+    if last.problem:
+        return Written(path, sidecar, FAILED, last.problem), None
+    if exists and (set(last.keywords), set(last.withdrawn)) == (set(tags), set(stale)):
+        return Written(path, sidecar, UNCHANGED, note), last
+    if task.dry_run:
+        return Written(path, sidecar, PENDING, note), None
+    try:
+        _require_unchanged(sidecar, last)
+        if not write_sidecar(sidecar, *_changes(last, tags), withdrawn=stale):
+            return Written(path, sidecar, UNCHANGED, note), None
+        return Written(path, sidecar, WRITTEN, note), _read_back(sidecar, tags)
+    except (PhototaggerError, OSError) as error:
+        return Written(path, sidecar, FAILED, reason(error)), None
+
+
+def _changes(last: KeywordSource, tags: list[TagPath]) -> tuple[list[TagPath], list[TagPath]]:
+    return tags, [tag for tag in last.keywords if tag not in tags]
+
+
+def _require_unchanged(path: Path, last: KeywordSource) -> None:
+    if stamp(last) != (stamp(_found(path)) if path.exists() else (None, None)):
+        raise PhototaggerError("Another program changed the file meanwhile, so try again.")
+
+
+def _read_back(path: Path, tags: list[TagPath]) -> KeywordSource:
+    """Read a file just written. If it holds more than we wrote, leave that for a rescan to find."""
+    reading = read_source(_found(path))
+    if set(map(tag_key, reading.keywords)) == set(map(tag_key, tags)):
+        return reading
+    return reading._replace(keywords=tags, mtime_ns=None)
+
+
+def _found(path: Path) -> FoundSidecar:
+    status = path.stat()
+    return FoundSidecar(path, status.st_size, status.st_mtime_ns)

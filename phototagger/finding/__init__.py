@@ -1,0 +1,1 @@
+"""Finding photos: by a query, by a description, or as neighbours."""

@@ -1,0 +1,1 @@
+"""Bringing photos and their keywords into the library, in stages that can resume."""

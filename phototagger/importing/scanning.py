@@ -1,0 +1,93 @@
+"""Comparing a folder with the library, by names, sizes and times alone."""
+
+import os
+from collections import defaultdict
+from collections.abc import Iterable
+from itertools import islice
+from pathlib import Path
+
+from phototagger.core.files import File, KeywordSource
+from phototagger.core.tags import Origin
+from phototagger.importing.worker import ReadTask, sources_of
+from phototagger.media.scan import FoundFile, FoundSidecar
+from phototagger.store import files, roots
+from phototagger.store.database import Transaction
+from phototagger.store.derived import Thumbnails
+from phototagger.store.journal import Edit
+from phototagger.store.keywords import load_sources
+from phototagger.store.tags import load_decisions
+
+_A_BATCH = 2000
+
+
+def register(edit: Edit, folder: Path, found: list[FoundFile]) -> tuple[set[int], list[str]]:
+    """Record which files are gone or back. Return the photos that moved, and the new files."""
+    root = roots.ensure_root(edit.db, folder)
+    on_disk = {
+        each.place: each for each in found if not (root.excluded and root.excludes(each.path))
+    }
+    at_hand, gone, lost = set(), [], {}
+    for file in files.files_inside(edit.db, folder):  # Only the few that matter are kept.
+        if file.missing:
+            lost[file.path] = file
+        elif file.path in on_disk:
+            at_hand.add(file.path)
+        else:
+            gone.append(file)
+    back = [file for path, file in lost.items() if path in on_disk and path not in at_hand]
+    new = [each for path, each in on_disk.items() if path not in at_hand and path not in lost]
+
+    moves = _evident_moves(files.load_files(edit.db, times={each.mtime_ns for each in new}), new)
+    roots.place_files(edit.db, root, {file.id: Path(path) for path, file in moves.items()})
+    files.update_files(edit, [*back, *moves.values()], missing=False)
+    moved = {file.id for file in moves.values()}
+    _lose(edit, [file for file in gone if file.id not in moved])
+
+    unknown = [each.place for each in new if each.place not in moves]
+    return {file.photo_id for file in moves.values()}, unknown
+
+
+def tasks_for(
+    db: Transaction, folders: Iterable[Path], found: list[FoundFile], thumbnails: Thumbnails
+) -> list[ReadTask]:
+    """Return what must be read. Since this follows from what is stored, an import can resume."""
+    on_disk = {each.place: each for each in found}
+    known = (f for f in files.files_inside(db, *folders) if not f.missing and f.path in on_disk)
+    tasks = []
+    while batch := list(islice(known, _A_BATCH)):
+        sources = load_sources(db, [file.id for file in batch])
+        for file in batch:
+            each, lasts = on_disk[file.path], sources[file.id].items()
+            has_thumbnail = file.thumbnail and file.thumbnail in thumbnails
+            picture = stamp(file) != stamp(each) or not (has_thumbnail or file.problem)
+            stored = {kind: stamp(last) for kind, last in lasts if last.was_there}
+            if picture or stored != {kind: stamp(now) for kind, now in sources_of(each).items()}:
+                tasks.append(ReadTask(file, each, picture))
+    return sorted(tasks, key=lambda task: task.found.order)
+
+
+def stamp(of: File | FoundFile | FoundSidecar | KeywordSource) -> tuple[int | None, int | None]:
+    return of.size, of.mtime_ns
+
+
+def _evident_moves(known: list[File], new: list[FoundFile]) -> dict[str, File]:
+    """Match new files to vanished ones of the same name, size and time, without reading them."""
+    candidates = defaultdict(list)
+    for file in known:
+        candidates[file.path.rpartition(os.sep)[2], stamp(file)].append(file)
+    moves = {}
+    for each in new:
+        alike = candidates.get((each.place.rpartition(os.sep)[2], stamp(each)), [])
+        if vanished := next((file for file in alike if not os.path.lexists(file.path)), None):
+            alike.remove(vanished)
+            moves[each.place] = vanished
+    return moves
+
+
+def _lose(edit: Edit, gone: list[File]) -> None:
+    """Mark files as missing. One that was never read, nor tagged here, leaves no trace."""
+    decisions = load_decisions(edit.db, [file.photo_id for file in gone if not file.fingerprint])
+    tagged = {photo for (photo, _), made in decisions.items() if made.origin != Origin.FILE}
+    kept = {file.id: file for file in gone if file.fingerprint or file.photo_id in tagged}
+    files.update_files(edit, list(kept.values()), missing=True)
+    files.delete_files(edit, [file for file in gone if file.id not in kept])

@@ -1,1 +1,0 @@
-"""What queries need in memory: search vectors and the sparse tag matrix."""

@@ -1,0 +1,1 @@
+"""What queries need in memory, kept in step with the journal."""

@@ -1,0 +1,123 @@
+"""All decisions at one moment, as sparse matrices of photos × tags."""
+
+from functools import cached_property
+
+import numpy as np
+from scipy.sparse import csr_array
+
+from phototagger.core.arrays import Ints, Mask
+from phototagger.core.tags import Origin
+from phototagger.snapshot.photos import Photos
+from phototagger.snapshot.vocabulary import Vocabulary
+from phototagger.store.tags import CODES
+
+_TAGGED_AS_A_WHOLE = [CODES[origin] for origin in (Origin.SINGLE, Origin.FILE, Origin.TABLE)]
+
+
+class Decisions:
+    def __init__(
+        self, arrays: tuple[Ints, Ints, Ints], photos: Photos, vocabulary: Vocabulary
+    ) -> None:
+        """`arrays` is as `store.tags.decision_arrays` gives it."""
+        self._arrays = arrays
+        self._photos, self._tags, self._codes = arrays
+        self._vocabulary = vocabulary
+        self._shown = photos
+        self.shape = photos.size, vocabulary.size
+
+    def replaced(
+        self, photos: set[int], theirs: tuple[Ints, Ints, Ints]
+    ) -> tuple[Ints, Ints, Ints]:
+        """Return the arrays with these photos' decisions exchanged."""
+        kept = ~np.isin(self._photos, list(photos), kind="table") if photos else slice(None)
+        places = np.searchsorted(self._photos[kept], theirs[0])
+        photo, tag, code = (
+            np.insert(old[kept], places, new) for old, new in zip(self._arrays, theirs, strict=True)
+        )
+        return photo, tag, code
+
+    @cached_property
+    def confirmed(self) -> csr_array:
+        return self._matrix(self._codes > 0)
+
+    @cached_property
+    def rejected(self) -> csr_array:
+        return self._matrix(self._codes == 0)
+
+    @cached_property
+    def unchecked(self) -> csr_array:
+        """Confirmed in bulk, unseen."""
+        return self._matrix(self._codes == CODES[Origin.BULK])
+
+    @cached_property
+    def carried(self) -> csr_array:
+        """Confirmed, or the parent of a confirmed tag."""
+        return csr_array(self.confirmed @ self._vocabulary.lineage)
+
+    @cached_property
+    def counts(self) -> Ints:
+        """How many photos carry each tag."""
+        return np.bincount(self.carried.indices, minlength=self.shape[1])
+
+    @cached_property
+    def tagged(self) -> Mask:
+        return has_any(self.confirmed)
+
+    @cached_property
+    def given(self) -> csr_array:
+        """Confirmed by someone who saw the photo, and not marked "never suggest"."""
+        return self._matrix(self._evidence)
+
+    @cached_property
+    def yes(self) -> csr_array:
+        """Evidence for a tag: it was given, or a child of it was."""
+        return csr_array(self.given @ self._vocabulary.lineage)
+
+    @cached_property
+    def no(self) -> csr_array:
+        """Evidence against a tag: someone rejected it, or a parent of it."""
+        against = self.rejected @ self._vocabulary.lineage.T
+        return csr_array(against > self.carried) if against.nnz else self.rejected
+
+    @cached_property
+    def complete(self) -> Mask:
+        """Photos that were tagged as a whole, so that the absence of a tag says something."""
+        return has_any(self._matrix(self._evidence & np.isin(self._codes, _TAGGED_AS_A_WHOLE)))
+
+    @cached_property
+    def _evidence(self) -> Mask:
+        checked = (self._codes > 0) & (self._codes != CODES[Origin.BULK])
+        usable: Mask = checked & self._vocabulary.learnable[self._tags]
+        return usable
+
+    @cached_property
+    def _of_shown_photos(self) -> Mask:
+        return self._shown.holds(self._photos)
+
+    def _matrix(self, chosen: Mask) -> csr_array:
+        chosen = chosen & self._of_shown_photos
+        tags = self._tags[chosen].astype(np.int32)
+        counts = np.bincount(self._photos[chosen] + 1, minlength=self.shape[0] + 1)
+        return csr_array(
+            (np.ones(len(tags), bool), tags, counts.cumsum(dtype=np.int32)), self.shape
+        )
+
+
+def has_any(matrix: csr_array) -> Mask:
+    """Tell which rows hold anything."""
+    filled: Mask = np.diff(matrix.indptr) > 0
+    return filled
+
+
+def row(matrix: csr_array, photo: int) -> Ints:
+    """Return the tags in one photo's row."""
+    tags: Ints = matrix.indices[matrix.indptr[photo] : matrix.indptr[photo + 1]]
+    return tags
+
+
+def with_any(matrix: csr_array, tags: list[int]) -> Mask:
+    """Tell which photos have one of these tags."""
+    chosen = np.zeros(matrix.shape[1], bool)
+    chosen[tags] = True
+    found: Mask = matrix @ chosen
+    return found

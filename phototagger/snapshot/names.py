@@ -1,0 +1,129 @@
+"""What the words of a tag's name say about pictures."""
+
+from collections.abc import Iterable, Sequence
+from contextlib import suppress
+from functools import cached_property
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+
+from phototagger.core.arrays import Ints, Matrix, Vector
+from phototagger.core.progress import Progress
+from phototagger.descriptors import siglip
+from phototagger.snapshot.space import Space, stable_sample
+from phototagger.store.derived import load_arrays, save_arrays
+
+# What every prompt has in common is taken out, so that only the name's own meaning is left.
+BLANKS = ("something", "a thing", "a place", "a subject")
+
+
+class Names:
+    """The text vectors of names, kept in a file because each takes some 40 ms to make."""
+
+    def __init__(self, path: Path) -> None:
+        self._path = path
+
+    @property
+    def count(self) -> int:
+        return len(self._known)
+
+    def lacking(self, names: Iterable[str]) -> list[str]:
+        wanted = dict.fromkeys(name.lower() for name in names)
+        return [name for name in (*BLANKS, *wanted) if name not in self._known] if wanted else []
+
+    def read(self, names: Iterable[str], progress: Progress) -> None:
+        """Make the vectors that are lacking, if the model is on this computer."""
+        if not (lacking := self.lacking(names)) or not siglip.is_installed():
+            return
+        try:
+            for done, name in enumerate(lacking):
+                progress("Reading tag names", done, len(lacking))
+                self._known[name] = siglip.embed_texts([f"a photo of {name}."])[0]
+        finally:
+            self._save()
+
+    def vectors(self, names: Sequence[str]) -> Matrix:
+        """Return a row for each name: zeros for one that has not been read."""
+        unread = np.zeros(siglip.SIZE, np.float32)
+        rows = [self._known.get(name.lower(), unread) for name in names]
+        return np.array(rows, np.float32).reshape(len(names), siglip.SIZE)
+
+    def meanings(self, names: Sequence[str]) -> Matrix:
+        vectors = self.vectors(names)
+        blank = self.vectors(BLANKS).mean(axis=0)
+        return np.where(vectors.any(axis=1, keepdims=True), vectors - blank, vectors)
+
+    @cached_property
+    def _known(self) -> dict[str, Vector]:
+        stored = load_arrays(self._path)
+        return dict(zip(stored["names"].tolist(), stored["vectors"], strict=True)) if stored else {}
+
+    def _save(self) -> None:
+        known = self._known.copy()
+        with suppress(OSError):  # A read-only library can still be asked.
+            save_arrays(self._path, {"names": list(known), "vectors": list(known.values())})
+
+
+_SAMPLE = 2000
+_EXAMPLES = 100
+_IMAGINED_PHOTOS = 20  # Of no particular direction: three photos cannot show a spread.
+
+
+class NameDirections(NamedTuple):
+    """A name's score on a placed vector is `probes @ vector - offsets`."""
+
+    probes: Matrix
+    offsets: Vector
+
+
+class NameScale:
+    """For the spaces of one projection. It caches its results, so a decision costs little."""
+
+    def __init__(self, space: Space, names: Names | None) -> None:
+        self._space, self._names = space, names
+        self._directions: dict[str, tuple[Vector, float]] = {}
+        self._means: dict[tuple[str, int, int], float] = {}
+
+    def suits(self, space: Space) -> bool:
+        return space.projection is self._space.projection and len(space.ids) <= 2 * len(
+            self._space.ids
+        )
+
+    def directions(self, names: Sequence[str]) -> NameDirections:
+        """Return a direction for each name. An unread name, or "", scores 0 on every photo."""
+        if self._names is not None:
+            self._measure(
+                self._names, [*{name for name in names if name} - self._directions.keys()]
+            )
+        size = self._sample.shape[1]
+        rows = [self._directions.get(name, (np.zeros(size, np.float32), 0.0)) for name in names]
+        probes = np.array([probe for probe, _ in rows], np.float32).reshape(len(rows), size)
+        return NameDirections(probes, np.array([offset for _, offset in rows], np.float32))
+
+    def mean_score(self, space: Space, name: str, photos: Ints) -> float:
+        """Return a name's mean score over the photos that carry it."""
+        if name not in self._directions or not len(photos):
+            return 0
+        key = name, len(photos), int(photos.sum())
+        if key not in self._means:
+            probe, offset = self._directions[name]
+            scores = space.products(probe, stable_sample(photos, _EXAMPLES))
+            self._means[key] = float(scores.mean()) - offset
+        return self._means[key]
+
+    @cached_property
+    def _sample(self) -> Matrix:
+        return self._space.vectors(stable_sample(self._space.ids, _SAMPLE))
+
+    def _measure(self, source: Names, names: list[str]) -> None:
+        meanings = source.meanings(names)
+        if not (read := meanings.any(axis=1)).any() or not len(self._sample):
+            return
+        probes = self._space.projection.direction(meanings[read])
+        scores = self._sample @ probes.T
+        imagined = _IMAGINED_PHOTOS * np.square(probes).mean(axis=1)
+        variances = (len(scores) * scores.var(axis=0) + imagined) / (len(scores) + _IMAGINED_PHOTOS)
+        spreads = np.sqrt(variances)
+        directions = zip(probes / spreads[:, None], scores.mean(axis=0) / spreads, strict=True)
+        self._directions.update(zip(np.array(names, object)[read], directions, strict=True))

@@ -1,0 +1,194 @@
+"""The photos at one moment."""
+
+import os
+import sys
+from collections import Counter
+from datetime import datetime
+from functools import cached_property
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+
+from phototagger.core.arrays import Ints, Mask
+from phototagger.core.tags import loose_key, name_key
+from phototagger.store.files import Columns
+
+
+class Paths:
+    def __init__(self, files: Columns, leading: Ints) -> None:
+        """`leading` has, for each photo, the place of the file that stands for it."""
+        self._path, self._photo, self._missing = files.path, files.photo, files.missing
+        self._leading = leading
+
+    def are_those_of(self, files: Columns) -> bool:
+        own = self._photo, self._missing, self._path
+        return all(map(np.array_equal, own, (files.photo, files.missing, files.path)))
+
+    @cached_property
+    def folders(self) -> list[str]:
+        """The folder of each photo."""
+        return [sys.intern(path.rpartition(os.sep)[0]) for path in self._path[self._leading]]
+
+    @cached_property
+    def folder_sizes(self) -> Counter[str]:
+        return Counter(self.folders)
+
+    @cached_property
+    def in_order(self) -> Ints:
+        """The photos' ids, folder by folder and then by file name."""
+        keys = [path.lower() for path in self._path[self._leading]]
+        order = np.array(sorted(range(len(keys)), key=keys.__getitem__), int)
+        ids: Ints = self._photo[self._leading[order]]
+        return ids
+
+    @cached_property
+    def names(self) -> list[str]:
+        """The name of each file, without case or accents."""
+        return [loose_key(path.rpartition(os.sep)[2]) for path in self._path]
+
+    @cached_property
+    def owners(self) -> dict[str, int]:
+        order = np.argsort(~self._missing, kind="stable")  # A file at hand wins its path.
+        pairs = zip(self._path[order], self._photo[order].tolist(), strict=True)
+        return {path: photo for path, photo in pairs}  # noqa: C416 (`dict` would hold the GIL)
+
+    @cached_property
+    def loose_owners(self) -> dict[str, int | None]:
+        """By `name_key`. None where that leaves two photos."""
+        found: dict[str, int | None] = {}
+        for path, photo in self.owners.items():
+            key = name_key(path)
+            found[key] = photo if found.get(key, photo) == photo else None
+        return found
+
+
+class PhotoFile(NamedTuple):
+    """One file of a photo."""
+
+    path: str
+    raw: bool
+    missing: bool
+    size: int | None
+    width: int | None
+    height: int | None
+    taken_at: datetime | None
+    thumbnail: str | None
+    problem: str | None
+
+
+class Photos:
+    """Arrays over photos have `size` rows, and are indexed by id.
+
+    Of a photo's files, the one that stands for it is at hand, readable, and not RAW.
+    """
+
+    def __init__(self, files: Columns, paths: Paths | None = None) -> None:
+        order = np.lexsort([files.raw, files.problem.astype(bool), files.missing, files.photo])
+        self._files = files if (np.diff(order) == 1).all() else files.take(order)
+        self.size = int(files.photo.max(initial=0)) + 1
+        self._starts = np.append(0, np.bincount(files.photo, minlength=self.size).cumsum())
+        self.exists: Mask = np.diff(self._starts) > 0
+        self.ids: Ints = np.flatnonzero(self.exists)
+        self._leading = self._starts[self.ids]
+        if not (paths and paths.are_those_of(self._files)):
+            paths = Paths(self._files, self._leading)
+        self._paths = paths
+
+    def updated(self, changed: set[int], theirs: Columns) -> "Photos":
+        kept = self._files.take(~np.isin(self._files.photo, list(changed)))
+        return Photos(
+            Columns._make(map(np.concatenate, zip(kept, theirs, strict=True))), self._paths
+        )
+
+    def __contains__(self, photo: int | None) -> bool:
+        return photo is not None and 0 < photo < self.size and bool(self.exists[photo])
+
+    def __len__(self) -> int:
+        return len(self.ids)
+
+    def __getitem__(self, photo: int) -> PhotoFile:
+        return self.files(photo)[0]
+
+    def holds(self, photos: Ints) -> Mask:
+        """Tell which of these ids are photos."""
+        return np.append(self.exists, False).take(photos, mode="clip")
+
+    def remaining(self, photos: Ints) -> Ints:
+        return photos.compress(self.holds(photos))
+
+    def get(self, photo: int | None) -> PhotoFile | None:
+        return self[photo] if photo and photo in self else None
+
+    def files(self, photo: int) -> list[PhotoFile]:
+        files = self._files
+        return [
+            PhotoFile(
+                files.path[at],
+                bool(files.raw[at]),
+                bool(files.missing[at]),
+                int(files.size[at]) or None,
+                int(files.width[at]) or None,
+                int(files.height[at]) or None,
+                files.taken_at[at].item(),
+                files.thumbnail[at].decode() or None,
+                files.problem[at],
+            )
+            for at in range(self._starts[photo], self._starts[photo + 1])
+        ]
+
+    def path(self, photo: int) -> Path:
+        return Path(self._files.path[self._starts[photo]])
+
+    def find(self, path: Path) -> int | None:
+        """Return the photo that a path leads to, through whatever links."""
+        path = Path(os.path.abspath(path))  # noqa: PTH100 (`resolve` would follow every link)
+        if photo := self._paths.owners.get(str(path)):
+            return photo
+        for anchor in path, *path.parents:
+            spelling = Path(os.path.realpath(anchor), path.relative_to(anchor))
+            if photo := self._paths.owners.get(str(spelling)):
+                return photo
+        return None
+
+    def find_loosely(self, path: Path) -> int | None:
+        """As `find`, but for a path saved on a system that ignores case or composes accents."""
+        return self.find(path) or self._paths.loose_owners.get(name_key(os.path.realpath(path)))
+
+    def named(self, text: str) -> Ints:
+        """Return the photos with a file whose name holds this text, case and accents aside."""
+        key = loose_key(text)
+        return self._files.photo.compress([key in name for name in self._paths.names])
+
+    def taken_between(self, start: np.datetime64, end: np.datetime64) -> Ints:
+        times = self._files.taken_at[self._leading]
+        return self.ids.compress((start <= times) & (times < end))
+
+    def inside(self, folders: set[str]) -> Ints:
+        """Return the photos that lie directly in these folders."""
+        return self.ids.compress([folder in folders for folder in self._paths.folders])
+
+    @cached_property
+    def thumbnails(self) -> dict[int, str]:
+        digests = zip(self.ids.tolist(), self._files.thumbnail[self._leading].tolist(), strict=True)
+        return {photo: digest.decode() for photo, digest in digests if digest}
+
+    @cached_property
+    def missing(self) -> Ints:
+        return self.ids.compress(self._files.missing[self._leading])
+
+    @property
+    def folders(self) -> Counter[str]:
+        """How many photos each folder holds, not counting its subfolders."""
+        return self._paths.folder_sizes
+
+    @property
+    def by_name(self) -> Ints:
+        """Ids, folder by folder and then by file name."""
+        return self._paths.in_order
+
+    @cached_property
+    def by_date(self) -> Ints:
+        """Ids by capture time. Photos without one follow, by name."""
+        times = self._files.taken_at[self._starts[self.by_name]]
+        return self.by_name[np.argsort(times, kind="stable")]

@@ -1,0 +1,95 @@
+"""Where each photo lies, under one metric."""
+
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from phototagger.algorithms.nearest import dot_products, largest, quantise
+from phototagger.algorithms.projection import Projection
+from phototagger.core.arrays import Ints, Mask, Matrix, Vector
+from phototagger.store.derived import VectorFile
+
+_BLOCK = 2048
+_SAMPLE = 5000
+
+
+class Space:
+    """Unit vectors by photo id."""
+
+    def __init__(
+        self, projection: Projection, codes: Ints, scales: Vector, described: Mask
+    ) -> None:
+        self.projection = projection
+        self._codes, self._scales, self._described = codes, scales, described
+
+    @classmethod
+    def of(cls, projection: Projection, file: VectorFile, photos: Ints) -> "Space":
+        codes, _ = quantise(projection.place(file.read(photos[:0])))
+        empty = cls(projection, codes, np.zeros(0, np.float32), np.zeros(0, bool))
+        return empty.updated(file, photos, photos[:0])
+
+    def updated(self, file: VectorFile, present: Ints, absent: Ints) -> "Space":
+        """Return a space with these photos read from the file, and those others left out.
+
+        It shares its rows with this one while there is room, so that an import costs no copies.
+        """
+        codes, scales, described = self._codes, self._scales, self._described.copy()
+        if (lacking := int(present.max(initial=-1)) + 1 - len(codes)) > 0:
+            room = (0, max(lacking, len(codes) // 4))
+            codes = np.pad(codes, (room, (0, 0)))
+            scales, described = np.pad(scales, room), np.pad(described, room)
+        for start in range(0, len(present), _BLOCK):
+            block = present[start : start + _BLOCK]
+            codes[block], scales[block] = quantise(self.projection.place(file.read(block)))
+        described[absent[absent < len(described)]] = False
+        described[present] = True
+        return Space(self.projection, codes, scales, described)
+
+    def arrays(self) -> dict[str, NDArray[Any]]:
+        return {"codes": self._codes, "scales": self._scales, "described": self._described}
+
+    def __contains__(self, photo: int) -> bool:
+        return photo < len(self._described) and bool(self._described[photo])
+
+    @cached_property
+    def ids(self) -> Ints:
+        return np.flatnonzero(self._described)
+
+    def among(self, chosen: Mask) -> Ints:
+        """Return the ids of the chosen photos that have a place."""
+        shared = min(len(chosen), len(self._described))
+        return np.flatnonzero(chosen[:shared] & self._described[:shared])
+
+    def vectors(self, photos: Ints) -> Matrix:
+        vectors: Matrix = self._codes[photos] * self._scales[photos, None]
+        return vectors
+
+    def vector(self, photo: int) -> Vector:
+        return self.vectors(np.array([photo])).ravel()
+
+    def place(self, values: Vector) -> Vector:
+        """Return where a photo from outside would lie."""
+        codes, scales = quantise(self.projection.place(values[None]))
+        placed: Vector = codes[0] * scales[0]
+        return placed
+
+    def products(self, query: Vector, photos: Ints) -> Vector:
+        """Return each photo's dot product with the query: the cosine, if that has length 1."""
+        return dot_products(self._codes, self._scales, photos, query)
+
+    def nearest(self, query: Vector, count: int, photos: Ints) -> tuple[Ints, Vector]:
+        """Return the nearest of these photos, nearest first, and their cosines."""
+        cosines = self.products(query, photos)
+        best = largest(cosines, count)
+        return photos[best], cosines[best]
+
+
+def stable_sample(ids: Ints, count: int = _SAMPLE) -> Ints:
+    """Return a fixed pseudo-random sample, which changes little when `ids` does."""
+    if len(ids) <= count:
+        return ids
+    # Multiples of the golden ratio fall evenly around a circle, whatever run of ids is taken.
+    turns = ids.astype(np.uint64) * np.uint64(0x9E3779B97F4A7C15)
+    return np.sort(ids[np.argpartition(turns, count)[:count]])

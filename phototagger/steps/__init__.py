@@ -1,1 +1,0 @@
-"""The work of the application, as blocking functions that report progress."""

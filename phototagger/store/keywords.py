@@ -1,0 +1,67 @@
+"""Keywords in files: what each source last held, and which photos' files are out of date."""
+
+from collections import Counter
+from collections.abc import Iterable
+
+from sqlalchemy import delete, func, select, update
+from sqlalchemy.dialects.sqlite import insert
+
+from phototagger.core.files import KeywordSource, SourceKind
+from phototagger.store.database import Transaction, among
+from phototagger.store.schema import changes, keyword_sources, unwritten
+
+
+def load_sources(
+    db: Transaction, file_ids: Iterable[int], *, only_problems: bool = False
+) -> dict[int, dict[SourceKind, KeywordSource]]:
+    """Return the sources of each of these files."""
+    found: dict[int, dict[SourceKind, KeywordSource]] = {file: {} for file in file_ids}
+    query = select(keyword_sources).where(among(keyword_sources.c.file_id, found))
+    if only_problems:
+        query = query.where(keyword_sources.c.problem.is_not(None))
+    for row in db.execute(query):
+        keywords, withdrawn = ([*map(tuple, paths)] for paths in (row.keywords, row.withdrawn))
+        source = KeywordSource(keywords, row.size, row.mtime_ns, row.problem, withdrawn)
+        found[row.file_id][SourceKind(row.kind)] = source
+    return found
+
+
+def save_sources(db: Transaction, sources: dict[int, dict[SourceKind, KeywordSource]]) -> None:
+    rows = [
+        {"file_id": file, "kind": kind} | source._asdict()
+        for file, of_file in sources.items()
+        for kind, source in of_file.items()
+    ]
+    if rows:
+        db.execute(insert(keyword_sources).prefix_with("OR REPLACE"), rows)
+
+
+def count_kinds(db: Transaction) -> Counter[SourceKind]:
+    """Return how many sources of each kind are on disk."""
+    counts = select(keyword_sources.c.kind, func.count()).where(keyword_sources.c.size.is_not(None))
+    return Counter({SourceKind(kind): n for kind, n in db.execute(counts.group_by("kind"))})
+
+
+def load_unwritten(
+    db: Transaction, photo_ids: Iterable[int] | None = None
+) -> dict[int, str | None]:
+    """Return each such photo, with why writing it failed, if it did."""
+    query = select(unwritten.c.photo_id, unwritten.c.problem)
+    if photo_ids is not None:
+        query = query.where(among(unwritten.c.photo_id, photo_ids))
+    return {row.photo_id: row.problem for row in db.execute(query)}
+
+
+def mark_unwritten(db: Transaction, photo_ids: Iterable[int]) -> None:
+    if rows := [{"photo_id": photo} for photo in photo_ids]:
+        since = db.scalar(select(func.max(changes.c.id))) or 0
+        db.execute(insert(unwritten).values(since=since).on_conflict_do_nothing(), rows)
+
+
+def mark_failed(db: Transaction, photo: int, problem: str) -> None:
+    mark_unwritten(db, [photo])
+    db.execute(update(unwritten).where(unwritten.c.photo_id == photo).values(problem=problem))
+
+
+def mark_written(db: Transaction, photo_ids: Iterable[int]) -> None:
+    db.execute(delete(unwritten).where(among(unwritten.c.photo_id, photo_ids)))

@@ -1,0 +1,1 @@
+"""Suggesting tags, and learning how: the vote, confidence, review and training."""

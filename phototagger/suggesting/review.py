@@ -1,0 +1,82 @@
+"""The undecided photos that most likely carry one tag."""
+
+from collections.abc import Collection
+
+import numpy as np
+
+from phototagger.algorithms.confidence import name_fit, name_trust
+from phototagger.algorithms.nearest import largest
+from phototagger.algorithms.review import NAME_WEIGHT, NO_RIDGE, UNKNOWN_RIDGE, YES_RIDGE, TagFit
+from phototagger.core.arrays import Ints, Mask, Vector
+from phototagger.core.progress import quiet
+from phototagger.core.records import Candidate
+from phototagger.snapshot.catalog import Catalog
+from phototagger.snapshot.decisions import with_any
+from phototagger.snapshot.index import Index
+from phototagger.snapshot.space import stable_sample
+from phototagger.snapshot.voters import Voters
+
+_MOST_ANSWERS = 250  # Of each kind.
+_BACKGROUND = 100
+_SHORTLIST = 1500
+_BASE_RATE = 0.02  # With only rejections to go on, this steers away from them.
+
+
+def review(index: Index, tag: str, top: int, skip: Collection[int]) -> list[Candidate]:
+    path = index.catalog().vocabulary.resolve(tag)
+    if names := index.names_for(index.catalog()):
+        names.read([path[-1]], quiet)
+    jury = index.jury()
+    catalog = jury.catalog
+    known = catalog.vocabulary.find(path)
+    yes, no, undecided = _answers(catalog, [known] if known else [])
+    undecided[[photo for photo in skip if photo in catalog.photos]] = False
+    among = jury.space.among
+    ids, chances, calibrated = rank_for_tag(
+        jury, path[-1], among(yes), among(no), among(undecided), top
+    )
+    return [
+        Candidate(photo, catalog.photos.path(photo), chance, calibrated)
+        for photo, chance in zip(ids.tolist(), chances.tolist(), strict=True)
+    ]
+
+
+def rank_for_tag(
+    jury: Voters, name: str, yes: Ints, no: Ints, undecided: Ints, top: int
+) -> tuple[Ints, Vector, bool]:
+    """Return the best of the undecided photos, their confidence, and whether that was fitted."""
+    if not len(undecided):
+        return undecided, np.empty(0), False
+    space = jury.space
+    (probe,), (offset,) = jury.scale.directions([name])
+    total = jury.scale.mean_score(space, name, yes) * len(yes)
+    weight = NAME_WEIGHT * name_trust(name_fit(np.array(total), np.array(len(yes))))
+
+    def priors(photos: Ints) -> Vector:
+        scores: Vector = np.maximum(space.products(probe, photos) - offset, 0)
+        return _BASE_RATE + float(weight) * scores
+
+    yes = stable_sample(yes, _MOST_ANSWERS)
+    centroid = space.vectors(yes).sum(axis=0)
+    near_misses, _ = space.nearest(centroid, _MOST_ANSWERS, no)
+    # In a small library, a larger sample would take in the very photos that are sought.
+    groups = yes, near_misses, stable_sample(undecided, min(_BACKGROUND, len(undecided) // 20 + 1))
+    examples = np.concatenate(groups)
+    ridge = np.repeat([YES_RIDGE, NO_RIDGE, UNKNOWN_RIDGE], list(map(len, groups)))
+    fit = TagFit.of(space.vectors(examples), ridge == YES_RIDGE, ridge, priors(examples))
+
+    if len(undecided) > 2 * (count := max(_SHORTLIST, top)):
+        guides = fit.weights @ fit.examples + weight * probe, centroid if len(yes) else probe
+        undecided = np.union1d(*(space.nearest(guide, count, undecided)[0] for guide in guides))
+    scores = fit.scores(space.vectors(undecided), priors(undecided))
+    best = largest(scores, top)
+    return undecided[best], fit.confidence(scores[best]), fit.calibrated
+
+
+def _answers(catalog: Catalog, tags: list[int]) -> tuple[Mask, Mask, Mask]:
+    """Return the photos that teach the tag, those that refute it, and those still open."""
+    decisions = catalog.decisions
+    carried, no = with_any(decisions.carried, tags), with_any(decisions.no, tags)
+    # A tag that is never suggested has no evidence, but can still be reviewed on request.
+    yes = with_any(decisions.yes, tags) if catalog.vocabulary.learnable[tags].all() else carried
+    return yes, no, catalog.photos.exists & ~carried & ~no

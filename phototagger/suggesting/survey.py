@@ -1,0 +1,147 @@
+"""What would be suggested for every photo. That takes minutes in a large library, so it resumes."""
+
+import time
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy.sparse import csr_array
+
+from phototagger.core.arrays import Ints, Mask
+from phototagger.core.progress import Progress
+from phototagger.core.records import Guess
+from phototagger.snapshot.catalog import Catalog
+from phototagger.snapshot.decisions import row
+from phototagger.snapshot.index import Index
+from phototagger.store.derived import load_arrays, save_arrays
+from phototagger.suggesting.suggester import Suggester, suggester_for
+
+_ENTRY = np.dtype(
+    [("photo", "i4"), ("tag", "i4"), ("confidence", "f4"), ("calibrated", "?"), ("doubted", "?")]
+)
+_WORTH_KEEPING, _LIKELY, _DOUBTFUL = 0.2, 0.5, 0.05
+_FEWEST_TO_DOUBT = 5
+_SECONDS_BETWEEN_SAVES = 20
+
+
+@dataclass(frozen=True, eq=False)
+class Survey:
+    """The latest findings for each photo, less those that have been decided since."""
+
+    _catalog: Catalog
+    _stored: NDArray[Any]
+
+    def under(self, catalog: Catalog) -> "Survey":
+        """Return the same findings for another moment of the library."""
+        return Survey(catalog, self._stored)
+
+    @property
+    def is_empty(self) -> bool:
+        return not len(self._stored)
+
+    def waiting(self) -> dict[str, int]:
+        """Return how many likely suggestions each tag has, most first."""
+        counts = np.bincount(self._open["tag"][self._open["confidence"] >= _LIKELY])
+        busiest = np.argsort(-counts, kind="stable")[: np.count_nonzero(counts)].tolist()
+        return {self._catalog.vocabulary.text(tag): int(counts[tag]) for tag in busiest}
+
+    def confident(self, threshold: float) -> list[Guess]:
+        """Return the suggestions whose fitted confidence reaches a threshold, least sure first."""
+        chosen = self._open["calibrated"] & (self._open["confidence"] >= threshold)
+        return self._guesses(self._open[chosen])
+
+    def doubtful(self) -> list[Guess]:
+        """Return the confirmed tags that the other photos speak against, most doubtful first."""
+        doubted = self._entries[self._entries["doubted"]]
+        return self._guesses(doubted[_holds(self._catalog.decisions.confirmed, doubted)])
+
+    def surest_first(self, photos: Ints) -> Ints:
+        best = np.zeros(self._catalog.photos.size)
+        np.maximum.at(best, self._open["photo"], self._open["confidence"])
+        return photos[np.argsort(-best.take(photos, mode="clip"), kind="stable")]
+
+    @cached_property
+    def _entries(self) -> NDArray[Any]:
+        known = self._catalog.photos.holds(self._stored["photo"])
+        known &= np.isin(self._stored["tag"], list(self._catalog.vocabulary.rows))
+        entries: NDArray[Any] = self._stored[known]
+        return entries
+
+    @cached_property
+    def _open(self) -> NDArray[Any]:
+        entries, decisions = self._entries, self._catalog.decisions
+        settled = _holds(decisions.carried, entries) | _holds(decisions.no, entries)
+        offered = self._catalog.vocabulary.offered[entries["tag"]]
+        still_open: NDArray[Any] = entries[offered & ~settled & ~entries["doubted"]]
+        return still_open
+
+    def _guesses(self, entries: NDArray[Any]) -> list[Guess]:
+        text = self._catalog.vocabulary.text
+        ordered = np.sort(entries, order="confidence").tolist()
+        return [Guess(photo, text(tag), confidence) for photo, tag, confidence, *_ in ordered]
+
+
+def last_survey(index: Index) -> Survey:
+    catalog = index.catalog()
+    return Survey(catalog, _load(index, catalog)[0])
+
+
+def survey(index: Index, progress: Progress) -> Survey:
+    """Judge the photos that the library has changed under, longest ago first."""
+    suggester = suggester_for(index)
+    catalog, space = suggester.catalog, suggester.jury.space
+    entries, heads = _load(index, catalog)
+    stale = space.among(catalog.photos.exists & (heads != catalog.head))
+    stale = stale[np.lexsort([catalog.decisions.tagged[stale], heads[stale]])]
+    fresh: dict[int, list[tuple[Any, ...]]] = {}
+
+    def save() -> None:
+        nonlocal entries
+        new = np.array([entry for found in fresh.values() for entry in found], _ENTRY)
+        entries = np.concatenate([entries[~np.isin(entries["photo"], list(fresh))], new])
+        heads[list(fresh)] = catalog.head
+        fresh.clear()
+        save_arrays(
+            index.store.survey(index.descriptor().identity), {"entries": entries, "heads": heads}
+        )
+
+    saved_at = time.monotonic()
+    try:
+        for done, photo in enumerate(stale.tolist()):
+            progress("Looking for suggestions", done, len(stale))
+            fresh[photo] = _findings(suggester, photo)
+            if time.monotonic() - saved_at > _SECONDS_BETWEEN_SAVES:
+                save()
+                saved_at = time.monotonic()
+    finally:
+        if fresh:
+            save()
+    return last_survey(index)
+
+
+def _findings(suggester: Suggester, photo: int) -> list[tuple[Any, ...]]:
+    hearing, confidence, offered = suggester.judge(photo, suggester.jury.space.vector(photo))
+    doubted = [
+        (photo, tag, confidence[tag], False, True)
+        for tag in row(suggester.catalog.decisions.confirmed, photo).tolist()
+        if confidence[tag] < _DOUBTFUL and hearing.examples[tag] >= _FEWEST_TO_DOUBT
+    ]
+    return doubted + [
+        (photo, tag, chance, suggester.is_calibrated(hearing, tag), False)
+        for tag, chance in offered.items()
+        if chance >= _WORTH_KEEPING
+    ]
+
+
+def _load(index: Index, catalog: Catalog) -> tuple[NDArray[Any], Ints]:
+    """Return the entries, and the change of the journal at which each photo was judged."""
+    stored = load_arrays(index.store.survey(index.descriptor().identity))
+    heads = stored.get("heads", np.empty(0, np.int64))[: catalog.photos.size]
+    entries = stored.get("entries", np.empty(0, _ENTRY))
+    return entries, np.pad(heads, (0, catalog.photos.size - len(heads)))
+
+
+def _holds(matrix: csr_array, entries: NDArray[Any]) -> Mask:
+    return matrix[entries["photo"], entries["tag"]] if len(entries) else np.empty(0, bool)
