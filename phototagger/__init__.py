@@ -8,22 +8,29 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from phototagger.algorithms.lce import LCE
-    from phototagger.algorithms.prca import PRCA
-    from phototagger.algorithms.rerank.rlsim import rerank
-    from phototagger.core.errors import Cancelled, PhototaggerError
-    from phototagger.library import Library
+    from phototagger.algorithms.lce import LCE as LCE
+    from phototagger.algorithms.prca import PRCA as PRCA
+    from phototagger.algorithms.rerank.rlsim import Reranking as Reranking
+    from phototagger.algorithms.rerank.rlsim import rerank as rerank
+    from phototagger.core.settings import Settings as Settings
+    from phototagger.core.tags import State as State
 
-__all__ = ["LCE", "PRCA", "Cancelled", "Library", "PhototaggerError", "rerank"]
-
-_HOMES = {
-    "LCE": "algorithms.lce",
-    "PRCA": "algorithms.prca",
-    "Cancelled": "core.errors",
-    "Library": "library",
-    "PhototaggerError": "core.errors",
-    "rerank": "algorithms.rerank.rlsim",
+_EXPORTS = {
+    "algorithms.lce": "LCE",
+    "algorithms.prca": "PRCA",
+    "algorithms.rerank.rlsim": "Reranking rerank",
+    "core.errors": "Cancelled DamagedLibrary DeviceError NotDescribed PhototaggerError",
+    "core.records": "Candidate Checkup Chunklet DescriptorStatus Device Failure Guess ImportReport"
+    " Match Neighbour Neighbours Pending Photo Restored Suggestion Suggestions TagQuality Timing"
+    " Training Written",
+    "core.settings": "Settings",
+    "core.tags": "State",
+    "evaluation.results": "Band Calibration ColdStart Evaluation Example Scores",
+    "library": "Library Survey",
 }
+_HOMES = {name: home for home, names in _EXPORTS.items() for name in names.split()}
+if not TYPE_CHECKING:
+    __all__ = sorted(_HOMES)
 
 
 def __getattr__(name: str) -> Any:

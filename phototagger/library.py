@@ -1,54 +1,47 @@
-"""The front door: one method a step, in the order in which a collection goes through them."""
+"""The front door: a method a step, in the order in which a collection goes through them."""
 
+import logging
 import os
+import threading
 from collections.abc import Collection, Iterable, Sequence
+from contextlib import nullcontext
 from dataclasses import replace
-from datetime import datetime
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Self
+from typing import Any, Self
 
-from phototagger.core.errors import PhototaggerError
+from phototagger.algorithms.rerank import RERANKERS
+from phototagger.algorithms.rerank.devices import devices, require_device
+from phototagger.core import records
+from phototagger.core.arrays import Ints, Matrix
+from phototagger.core.errors import PhototaggerError, choose
 from phototagger.core.locations import default_library
 from phototagger.core.progress import Progress, quiet
-from phototagger.core.records import (
-    Candidate,
-    Checkup,
-    Device,
-    Guess,
-    ImportReport,
-    Match,
-    Neighbours,
-    Photo,
-    Restored,
-    Suggestions,
-    Training,
-    Written,
-)
 from phototagger.core.settings import Settings
-from phototagger.core.tags import State
+from phototagger.core.tags import PhotoRef, State, TagChange
+from phototagger.core.workers import SECONDS_A_FILE, Wanted, Worker
+from phototagger.descriptors import DESCRIPTORS
 from phototagger.editing import decisions, tree
-from phototagger.exporting import xmp
+from phototagger.evaluation.results import Evaluation
+from phototagger.exporting import pending, xmp
 from phototagger.exporting.tables import export, export_keyword_list
-from phototagger.finding import description
+from phototagger.finding import description, neighbours
 from phototagger.finding.matching import find_photos
-from phototagger.finding.neighbours import Reranker, neighbours
-from phototagger.importing import checking, folders, stages
-from phototagger.importing.tables import import_keyword_list
-from phototagger.importing.worker import nothing_wanted
-from phototagger.snapshot.catalog import PhotoRef
+from phototagger.importing import checking, folders, stages, tables, worker
+from phototagger.snapshot.catalog import Catalog
 from phototagger.snapshot.index import Index
 from phototagger.store import backups, history
-from phototagger.store.folder import Store, restore
+from phototagger.store.folder import DATABASE_NAME, Store, restore
 from phototagger.store.settings import save_settings
-from phototagger.suggesting import names
-from phototagger.suggesting.review import review
-from phototagger.suggesting.suggester import suggest, suggester_for
-from phototagger.suggesting.survey import Survey, survey
+from phototagger.suggesting import names, review, starter, survey
+from phototagger.suggesting.retraining import is_training_due
+from phototagger.suggesting.suggester import Suggester, suggester_for
+from phototagger.suggesting.survey import Survey
 
-if TYPE_CHECKING:
-    from phototagger.evaluation.results import Evaluation
+__all__ = ["Catalog", "Library", "Survey"]
 
 AnyPath = str | os.PathLike[str]
+_NAMES_WORTH_WAITING_FOR = 6
+_log = logging.getLogger(__name__)
 
 
 class Library:
@@ -56,18 +49,28 @@ class Library:
 
     Any thread may call any method. A photo is given by its id or its path, and a tag in its written
     form, such as `animals|birds`. Mistakes raise `PhototaggerError`. A `progress` argument is
-    called with (stage, done, total), and may raise `Cancelled`.
+    called with (stage, done, total), and may raise `Cancelled`. A text file's `encoding` is
+    detected unless it is given.
     """
 
     def __init__(self, index: Index) -> None:
         self._index, self._store = index, index.store
+        self._viewer, self._viewing = Worker(), threading.Lock()
 
     @classmethod
     def open(cls, folder: AnyPath | None = None) -> Self:
-        """Open a library, by default the user's own, creating it if needed."""
-        return cls(Index(Store(_locate(folder))))
+        """Open a library, by default the user's own, creating or upgrading it if needed."""
+        _log.info("Opening %s", path := _locate(folder))
+        return cls(Index(Store(path)))
+
+    @staticmethod
+    def exists(folder: AnyPath) -> bool:
+        """Tell whether a folder holds a library."""
+        return (_locate(folder) / DATABASE_NAME).exists()
 
     def close(self) -> None:
+        """Back up what changed, and release the database. Leaving a `with` block does this."""
+        self._viewer.close()
         self._store.database.close()
 
     def __enter__(self) -> Self:
@@ -78,20 +81,26 @@ class Library:
 
     @property
     def folder(self) -> Path:
+        """Where the library is stored."""
         return self._store.folder
 
     @property
     def settings(self) -> Settings:
+        """The choices that belong to this library."""
         return self._index.catalog().settings
 
     def configure(self, **settings: Any) -> Settings:
-        """Change fields of `settings`. The descriptor is changed by stages with another."""
+        """Change fields of `settings`. The descriptor is changed by importing with another."""
         if "descriptor" in settings:
             raise PhototaggerError("To change the descriptor, import with `--descriptor`.")
         with self._store.database.writing() as db:
             return save_settings(db, **settings)
 
-    # Photos
+    def catalog(self) -> Catalog:
+        """Return an unchanging snapshot for a window to paint from. Its members are internal."""
+        return self._index.catalog()
+
+    # Importing
 
     def import_photos(
         self,
@@ -100,12 +109,27 @@ class Library:
         descriptor: str | None = None,
         folder_tags: bool = False,
         progress: Progress = quiet,
-    ) -> ImportReport:
-        """Add or rescan folders, or with none given rescan all, then apply a table of `tags`."""
-        request = stages.Request(
-            [*map(Path, folders)], Path(tags) if tags else None, descriptor, folder_tags
+        encoding: str | None = None,
+        first: Wanted = tuple,
+    ) -> records.ImportReport:
+        """Add or rescan folders, or with none given rescan all, then apply a table of `tags`.
+
+        `first` is asked again and again for the ids of the photos to read next.
+        """
+        paths, table = [*map(Path, folders)], _path(tags)
+        report = stages.import_folders(
+            self._index, paths, table, encoding, descriptor, folder_tags, first, progress
         )
-        return stages.import_folders(self._index, request, nothing_wanted, progress)
+        _log.info("Imported %s: %s", [*map(str, paths)] or "all folders", report.summary())
+        return report
+
+    def import_keyword_list(self, path: AnyPath, *, encoding: str | None = None) -> int:
+        """Add the tags and synonyms of a Lightroom keyword list. Return its number of tags."""
+        return tables.import_keyword_list(self._index, Path(path), encoding)
+
+    def tag_by_folder(self, folder: AnyPath) -> int:
+        """Tag a folder's photos with the names of their subfolders. Return how many changed."""
+        return tables.tag_by_folder(self._index, Path(folder).absolute())
 
     def relocate(self, old: AnyPath, new: AnyPath) -> int:
         """Point a folder's photos at its new place. Return how many are found there."""
@@ -115,26 +139,118 @@ class Library:
         """Take a folder's photos and their tags out of the library for good. Files stay."""
         return folders.forget(self._store, Path(folder))
 
-    def photos(self, query: str = "", sort: str = "date") -> list[Photo]:
-        """Return the photos that match a query, by "date" or by "name"."""
-        catalog = self._index.catalog()
-        return [catalog.record(photo) for photo in find_photos(catalog, query, sort).tolist()]
-
-    def photo(self, photo: PhotoRef) -> Photo:
-        catalog = self._index.catalog()
-        return catalog.record(catalog.require(photo))
-
     def undescribed(self) -> int:
         """Count the photos that await an import's last stage, and so neither vote nor are found."""
         return len(self._index.catalog().photos) - len(self._index.space().ids)
 
-    # Learning
+    @staticmethod
+    def descriptors() -> list[records.DescriptorStatus]:
+        """Return the descriptors that `import_photos` can take, best first."""
+        return [each.status() for each in DESCRIPTORS.values()]
 
-    def train(self, *, preset: str | None = None, progress: Progress = quiet) -> Training:
+    @staticmethod
+    def download(
+        descriptor: str | None = None, folder: AnyPath | None = None, progress: Progress = quiet
+    ) -> str:
+        """Install a descriptor, by default the best, or take its files from a `folder`.
+
+        Return its name with its version.
+        """
+        chosen = choose("descriptor", descriptor or next(iter(DESCRIPTORS)), DESCRIPTORS)
+        chosen.install(progress, _path(folder))
+        return chosen.identity
+
+    # Finding
+
+    def photos(self, query: str = "", sort: str = "date") -> list[records.Photo]:
+        """Return the photos that match a query, by "date" or by "name"."""
+        catalog = self._index.catalog()
+        return [*map(catalog.record, find_photos(self._store, catalog, query, sort).tolist())]
+
+    def photo_ids(self, query: str = "", sort: str = "date") -> Ints:
+        """As `photos`, but only the ids, which is far quicker in a large library."""
+        return find_photos(self._store, self._index.catalog(), query, sort)
+
+    def photo(self, photo: PhotoRef) -> records.Photo:
+        """Return one photo."""
+        catalog = self._index.catalog()
+        return catalog.record(catalog.require(photo))
+
+    def search(self, text: str, *, top: int = 20) -> list[records.Match]:
+        """Return the photos that best fit a description. The descriptor must understand words."""
+        return description.search(self._index, text, top)
+
+    def neighbours(
+        self,
+        photo: PhotoRef,
+        *,
+        top: int | None = 20,
+        within: float | None = None,
+        metric: str = "learned",
+        rerank: bool = False,
+        preset: str | None = None,
+        device: str | None = None,
+    ) -> records.Neighbours:
+        """Return the `top` nearest photos that lie `within` a distance. Either may be None.
+
+        `metric` is "learned" or "euclidean". With `rerank`, the re-ranker that `preset` names
+        reorders them on one of `devices`.
+        """
+        reorder = _reorder(rerank, preset, device)
+        return neighbours.neighbours(self._index, photo, _is_learned(metric), top, within, reorder)
+
+    def same_shot(self, photo: PhotoRef) -> list[int]:
+        """Return the ids of a photo, its near-duplicates, and the frames of its burst."""
+        return neighbours.same_shot(self._index, self._index.catalog().require(photo))
+
+    @staticmethod
+    def rerankers() -> dict[str, str]:
+        """Return the title of each re-ranker, by the `preset` that chooses it."""
+        return {name: each.title for name, each in RERANKERS.items()}
+
+    @staticmethod
+    def devices() -> list[records.Device]:
+        """Return every place where re-ranking might run, best first."""
+        return devices()
+
+    def distances(self, sample: int) -> tuple[Ints, Matrix]:
+        """Return the ids of a fixed sample of the photos, and the distances between them all."""
+        return neighbours.distances(self._index, sample)
+
+    def thumbnail(self, digest: str) -> bytes | None:
+        """Return the small JPEG that the `catalog` names by this digest, unless it is lost."""
+        return self._store.thumbnails.read(digest)
+
+    def pixels(self, photo: PhotoRef, most: int) -> Ints:
+        """Return a photo as upright sRGB bytes, height × width × 3, of at `most` so many pixels."""
+        path = self.photo(photo).path
+        with self._viewing:
+            return self._viewer.call(worker.pixels, path, most, timeout=SECONDS_A_FILE)
+
+    # Suggesting
+
+    def train(self, *, preset: str | None = None, progress: Progress = quiet) -> records.Training:
         """Run LCE and pRCA, and fit confidence. The preset "paper" follows it literally."""
-        from phototagger.suggesting import training
+        from phototagger.suggesting.training import train  # scikit-learn is slow to import.
 
-        return training.train(self._index, _is_paper(preset), progress)
+        paper = choose("preset", preset or "default", {"default": False, "paper": True})
+        return train(self._index, paper, progress)
+
+    def last_training(self) -> records.Training | None:
+        """Return the report of the model in use, if there is one."""
+        return model.report if (model := self._index.model()) else None
+
+    def needs_training(self) -> bool:
+        """Tell whether enough has changed to make training worthwhile."""
+        return is_training_due(self._index)
+
+    def unread_names(self) -> int:
+        """Count the tag names whose meaning `read_names` would read, at some 40 ms each."""
+        return names.unread_names(self._index)
+
+    def read_names(self, *, progress: Progress = quiet) -> None:
+        """Read the meaning of tag names now, so that suggesting need not wait for that."""
+        names.read_names(self._index, progress)
 
     def suggest(
         self,
@@ -147,47 +263,50 @@ class Library:
         rerank: bool = False,
         device: str | None = None,
         progress: Progress = quiet,
-    ) -> list[Suggestions]:
+        preset: str | None = None,
+        wait: bool = True,
+    ) -> list[records.Suggestions]:
         """Return each photo's `top` best tags, or with None those that reach the threshold.
 
         A photo may lie outside the library. With none given, it is all, or all that are `untagged`.
+        The `vote` is "weighted" or "paper", among so many `voters`, found as `neighbours` are.
+        Without `wait`, it does without the `unread_names` if they are many.
         """
-        paper, learned = _choose("vote", vote, "weighted", "paper") == "paper", _is_learned(metric)
-        names.read_names(self._index, progress)
-        reranker = Reranker(device, paper=False) if rerank else None
-        suggester = suggester_for(self._index, paper, learned, reranker, voters)
+        reorder = _reorder(rerank, preset, device)
+        suggester = replace(self._suggester(vote, metric, voters, wait, progress), reorder=reorder)
+        space, results = suggester.voters.space, []
         if untagged or not photos:
-            listed = find_photos(suggester.catalog, "is:untagged" if untagged else "").tolist()
-            photos += tuple(photo for photo in listed if photo in suggester.jury.space)
-        return suggest(self._index, suggester, photos, top, progress)
+            photos += (*filter(space.__contains__, self.photo_ids("is:untagged" * untagged)),)
+        for done, target in enumerate(neighbours.targets(self._index, space, photos)):
+            progress("Suggesting", done, len(photos))
+            results.append(suggester.suggest(self._index, target, top))
+        return results
 
-    def neighbours(
-        self,
-        photo: PhotoRef,
-        *,
-        top: int | None = 20,
-        within: float | None = None,
-        metric: str = "learned",
-        rerank: bool = False,
-        preset: str | None = None,
-        device: str | None = None,
-    ) -> Neighbours:
-        """Return the `top` nearest photos that lie `within` a distance. Either may be None."""
-        reranker = Reranker(device, _is_paper(preset)) if rerank else None
-        return neighbours(self._index, photo, _is_learned(metric), top, within, reranker)
+    def suggest_jointly(
+        self, photos: Sequence[int], *, vote: str = "weighted", voters: int | None = None
+    ) -> list[records.Suggestion]:
+        """Return the tags that suit a selection of photos as a whole, given by their ids."""
+        suggester = self._suggester(vote, "learned", voters, False, quiet)
+        return suggester.suggest_jointly(photos)
 
-    def review(self, tag: str, *, top: int = 20, skip: Collection[int] = ()) -> list[Candidate]:
+    def review(
+        self, tag: str, *, top: int = 20, skip: Collection[int] = ()
+    ) -> list[records.Candidate]:
         """Return the undecided photos most likely to carry a tag, which may be a new one."""
-        return review(self._index, tag, top, skip)
-
-    def search(self, text: str, *, top: int = 20) -> list[Match]:
-        """Return the photos that best fit a description. It needs the siglip descriptor."""
-        return description.search(self._index, text, top)
+        return review.review(self._index, tag, top, skip)
 
     def survey(self, *, progress: Progress = quiet) -> Survey:
-        """Judge every photo, to count what waits, accept in bulk, or find doubtful tags."""
-        names.read_names(self._index, progress)
-        return survey(self._index, progress)
+        """Score every photo, to count what waits, accept in bulk, or find doubtful tags."""
+        self.read_names(progress=progress)
+        return survey.survey(self._index, progress)
+
+    def last_survey(self) -> Survey:
+        """Return what earlier surveys found, without scoring anything."""
+        return survey.last_survey(self._index)
+
+    def starter_subjects(self) -> dict[str, int]:
+        """Return about how many photos seem to show each subject of the starter vocabulary."""
+        return starter.common_subjects(self._index)
 
     def evaluate(
         self,
@@ -197,46 +316,62 @@ class Library:
         test: AnyPath | None = None,
         methods: Sequence[str] | None = None,
         progress: Progress = quiet,
-    ) -> "Evaluation":
-        """Compare methods on held-out photos, or on the sets that these tables list."""
+        encoding: str | None = None,
+    ) -> Evaluation:
+        """Compare methods on held-out photos, or on those that tables list. It changes nothing."""
         from phototagger.evaluation import comparison, sets
 
-        given = [Path(table) if table else None for table in (training, database, test)]
-        return comparison.compare(self._index, sets.choose(self._index, *given), methods, progress)
+        with self._store.sandbox() as copy:
+            index, given = Index(copy), (_path(training), _path(database), _path(test))
+            chosen = sets.choose_sets(index, *given, encoding)
+            return comparison.compare(index, chosen, methods, progress)
 
-    @staticmethod
-    def devices() -> list[Device]:
-        """Return every place where re-ranking might run, best first."""
-        from phototagger.algorithms.rerank.devices import devices
+    def _suggester(
+        self, vote: str, metric: str, voters: int | None, wait: bool, progress: Progress
+    ) -> Suggester:
+        paper = choose("vote", vote, {"weighted": False, "paper": True})
+        if wait or 0 < self.unread_names() <= _NAMES_WORTH_WAITING_FOR:
+            self.read_names(progress=progress)
+        return replace(suggester_for(self._index, paper, _is_learned(metric)), k=voters)
 
-        return devices()
-
-    # Deciding. Each call is one step to undo, and returns how many decisions changed.
+    # Editing. Each call is one step to undo.
 
     def accept(self, tag: str, *photos: PhotoRef) -> int:
-        return decisions.decide(self._index, [(tag, State.CONFIRMED, photos)])
+        """Confirm a tag on photos, creating it if needed. Return how many changed."""
+        return self.decide([(tag, State.CONFIRMED, photos)])
 
     def reject(self, tag: str, *photos: PhotoRef) -> int:
-        return decisions.decide(self._index, [(tag, State.REJECTED, photos)])
+        """Reject a tag, so that it is never suggested for these photos. Return how many changed."""
+        return self.decide([(tag, State.REJECTED, photos)])
 
     def remove(self, tag: str, *photos: PhotoRef) -> int:
-        """Return a confirmed or rejected tag to unknown."""
-        return decisions.decide(self._index, [(tag, None, photos)])
+        """Return a confirmed or rejected tag to unknown. Return how many photos changed."""
+        return self.decide([(tag, None, photos)])
 
-    def accept_unseen(self, guesses: Iterable[Guess]) -> int:
+    def decide(self, changes: Sequence[TagChange], *, review: bool = False) -> int:
+        """Apply changes, each a tag, a `State` or None, and photos. Return how many were new.
+
+        In a `review`, or with several photos, these are not taken to lack the tags not mentioned.
+        """
+        return decisions.decide(self._index, changes, review)
+
+    def accept_unseen(self, guesses: Iterable[records.Guess]) -> int:
         """Accept a survey's guesses. They neither vote nor train until each is accepted again."""
         return decisions.accept_unseen(self._index, guesses)
 
+    def recent(self, count: int = 1000) -> list[tuple[int, str, bool]]:
+        """Return the latest decisions, newest first, as (photo id, tag, is confirmed)."""
+        return decisions.recent(self._index, count)
+
     def undo(self) -> str | None:
-        """Take back the latest edit. Return what it was, or None if there is none."""
+        """Take back the latest edit. Return its caption, or None if there is none."""
         with self._store.database.writing() as db:
             return history.replay(db, undo=True)
 
     def redo(self) -> str | None:
+        """Repeat the edit that was last taken back. Return its caption, or None."""
         with self._store.database.writing() as db:
             return history.replay(db, undo=False)
-
-    # The tag tree
 
     def tags(self) -> dict[str, int]:
         """Return every tag, with how many photos carry it or one of its children."""
@@ -249,71 +384,90 @@ class Library:
         tree.rename(self._index, tag, new)
 
     def delete_tag(self, tag: str) -> None:
+        """Delete a tag and its children, from the tree and from every photo."""
         tree.delete(self._index, tag)
 
     def set_synonyms(self, tag: str, synonyms: Iterable[str]) -> None:
+        """Replace the other names by which a tag is found."""
         tree.set_synonyms(self._index, tag, synonyms)
 
     def set_never_suggest(self, tag: str, never: bool = True) -> None:
+        """Keep a tag and its children out of learning and suggestions, or let them back in."""
         tree.set_never_suggest(self._index, tag, never)
 
-    # Handing tags on
+    # Exporting
 
     def write(
-        self, *, embed: bool | None = None, dry_run: bool = False, progress: Progress = quiet
-    ) -> list[Written]:
-        """Put confirmed tags into sidecars, or `embed` them. None follows the setting."""
+        self,
+        *,
+        embed: bool | None = None,
+        dry_run: bool = False,
+        progress: Progress = quiet,
+        edited_only: bool = False,
+    ) -> list[records.Written]:
+        """Put confirmed tags into sidecars, or `embed` them. None follows the setting.
+
+        Embedding looks at every photo, unless `edited_only`. A `dry_run` changes nothing at all.
+        """
         settings = self.settings if embed is None else replace(self.settings, embed=embed)
-        return xmp.write(self._store, settings, settings.embed, dry_run, progress)
+        with self._store.sandbox() if dry_run else nullcontext(self._store) as store:
+            return xmp.write(store, settings, settings.embed and not edited_only, dry_run, progress)
+
+    def pending_writes(self, *, progress: Progress = quiet) -> records.Pending:
+        """Count the photos whose files do not hold their tags yet."""
+        return pending.pending(self._store, self._index.catalog(), progress)
 
     def export(self, table: AnyPath) -> int:
         """Write a table of tags and rejections. Return its number of photos."""
         return export(self._index.catalog(), Path(table))
 
-    def import_keyword_list(self, path: AnyPath) -> int:
-        """Add the tags and synonyms of a Lightroom keyword list. Return its number of tags."""
-        return import_keyword_list(self._index, Path(path))
-
     def export_keyword_list(self, path: AnyPath) -> int:
+        """Write the tag tree as a Lightroom keyword list. Return its number of tags."""
         return export_keyword_list(self._index.catalog(), Path(path))
 
     # Keeping it safe
 
-    def check(self, *, progress: Progress = quiet) -> Checkup:
+    def check(self, *, progress: Progress = quiet) -> records.Checkup:
         """Verify the database, and rebuild the thumbnails, vectors and model that are damaged."""
-        return checking.check(self._index, progress)
+        found = checking.check(self._index, progress)
+        if found.model and self._index.catalog().decisions.given.nnz:
+            self.train(progress=progress)
+        return found
 
     def backup(self, target: AnyPath | None = None) -> Path:
         """Copy the database, which holds every decision, by default into the library's backups."""
         if target is None:
             return backups.back_up(self._store.database.path, "manual")
-        path = Path(target).absolute()
-        if path.is_dir():
-            path /= f"phototagger-{datetime.now():%Y-%m-%d-%H%M%S}.sqlite"
-        if path.exists():
-            raise PhototaggerError(f"{path} exists; choose another name.")
-        backups.copy_database(self._store.database.path, path)
-        return path
+        return backups.copy_out(self._store.database.path, Path(target).absolute())
+
+    def back_up_changes(self) -> None:
+        """Make the automatic backup that `close` would make."""
+        self._store.database.back_up_changes()
 
     @staticmethod
-    def restore(folder: AnyPath | None = None, backup: AnyPath | None = None) -> Restored:
+    def backups(folder: AnyPath | None = None) -> list[Path]:
+        """Return a library's backups, newest first."""
+        return backups.list_backups(_locate(folder) / DATABASE_NAME)
+
+    @staticmethod
+    def restore(folder: AnyPath | None = None, backup: AnyPath | None = None) -> records.Restored:
         """Put a backup, by default the newest, into a closed library. Its database is set aside."""
-        return restore(_locate(folder), Path(backup) if backup else None)
+        return restore(_locate(folder), _path(backup))
 
 
 def _locate(folder: AnyPath | None) -> Path:
     return Path(folder or default_library()).expanduser().absolute()
 
 
-def _is_paper(preset: str | None) -> bool:
-    return _choose("preset", preset or "default", "default", "paper") == "paper"
+def _path(path: AnyPath | None) -> Path | None:
+    return Path(path) if path else None
 
 
 def _is_learned(metric: str) -> bool:
-    return _choose("metric", metric, "learned", "euclidean") == "learned"
+    return choose("metric", metric, {"learned": True, "euclidean": False})
 
 
-def _choose(what: str, value: str, *choices: str) -> str:
-    if value not in choices:
-        raise PhototaggerError(f"The {what} must be {' or '.join(choices)}, not {value!r}.")
-    return value
+def _reorder(rerank: bool, preset: str | None, device: str | None) -> neighbours.Reorder | None:
+    reranker = choose("preset", preset or "default", RERANKERS)
+    require_device(device)
+    return (lambda pool: reranker.reorder(pool, device)) if rerank else None

@@ -16,8 +16,7 @@ from PIL import Image
 
 from phototagger.core.arrays import Matrix, unit_rows
 from phototagger.core.locations import bundled
-from phototagger.descriptors import siglip
-from phototagger.descriptors.siglip import graphs
+from phototagger.descriptors.siglip import SIGLIP, graphs
 from phototagger.descriptors.siglip.building import sample_picture
 from phototagger.descriptors.siglip.cache import TEXT, model_folder
 from phototagger.descriptors.siglip.towers import open_session, patches, run, token_ids
@@ -69,7 +68,7 @@ def main() -> None:
         photos,
         transformers=their_photo,
         float32=lambda photo: run(exact, patches(photo)),
-        installed=siglip.describe,
+        installed=SIGLIP.describe,
     )
     exact = open_session(graphs.text_graph(weights, quantised=False))
     installed = open_session(model_folder() / TEXT)

@@ -13,15 +13,14 @@ import phototagger
 from phototagger.cli import main
 from phototagger.demo import demo_folder
 from phototagger.gui import theme
-from phototagger.gui.session import Session
-from phototagger.gui.window import Window
+from phototagger.gui.application import open_window
 
 assert "installed" in phototagger.__file__, phototagger.__file__
 assert main(["demo", "--no-window"]) == 0
 with phototagger.Library.open(demo_folder()) as library:
     assert library.neighbours(1, rerank=True, device="opencl").timing.opencl
 application = QApplication([])
-Window(Session(demo_folder())).close()
+open_window(phototagger.Library.open(demo_folder())).close()
 assert not theme.application_icon().pixmap(32).isNull()
 """
 

@@ -9,6 +9,7 @@ from phototagger import Library
 from phototagger.core.arrays import small_matrices
 from phototagger.core.workers import Worker
 from phototagger.demo.scenes import write_scenes
+from tests.collection import collection  # noqa: F401
 
 os.environ["QT_QPA_PLATFORM"] = "offscreen"
 
@@ -37,11 +38,6 @@ def private_home(tmp_path_factory):
         patch.setenv("HF_HUB_CACHE", str(home / "hub"))
         with small_matrices():
             yield
-
-
-def unavailable(what):
-    """Skip for want of something that CI must have; there, fail."""
-    (pytest.fail if os.environ.get("CI") else pytest.skip)(what)
 
 
 @pytest.fixture(scope="session")

@@ -7,13 +7,9 @@ from numpy.typing import ArrayLike
 from scipy.sparse import csr_array, issparse, sparray, spmatrix
 
 from phototagger.core.arrays import Matrix
-from phototagger.core.errors import PhototaggerError
+from phototagger.core.errors import InvalidInput
 
 ArrayOrSparse = ArrayLike | sparray | spmatrix
-
-
-class InvalidInput(PhototaggerError, ValueError):
-    """Also a `ValueError`, which is what users of scikit-learn's estimators catch."""
 
 
 def require(condition: object, message: str) -> None:

@@ -1,4 +1,4 @@
-"""Setting tagged photos aside, and judging a metric by the tags that it wins for them."""
+"""Setting tagged photos aside, and validating a metric by how well they are tagged under it."""
 
 from dataclasses import dataclass
 from typing import NamedTuple, Self
@@ -54,7 +54,7 @@ class HeldOut:
         return cls(np.array(rows, int)[order], np.array(shots, int)[order])
 
     @small_matrices()
-    def judge(self, vectors: Matrix, tags: csr_array, progress: Progress) -> Quality:
+    def validate(self, vectors: Matrix, tags: csr_array, progress: Progress) -> Quality:
         """Let all photos outside its own shot vote on each held-out photo."""
         rates = tags.sum(axis=0) / len(vectors)
         results = []
@@ -64,10 +64,10 @@ class HeldOut:
             cosines = vectors[self.rows[block]] @ vectors.T
             for row, shot, near in zip(self.rows[block], self.shots[block], cosines, strict=True):
                 voters = _nearest(near, excluded=self.rows[self.shots == shot])
-                ballots = tags[np.append(voters, row)].toarray()
-                ballots, truth = ballots[:-1], ballots[-1] > 0
+                votes = tags[np.append(voters, row)].toarray()
+                votes, truth = votes[:-1], votes[-1] > 0
                 weights = voter_weights(vectors[row], vectors[voters])
-                scores = weights @ ballots + (1 - weights.sum()) * rates
+                scores = weights @ votes + (1 - weights.sum()) * rates
                 results.append((truth[scores.argmax()], average_precision(scores, truth)))
         return Quality(*map(np.array, zip(*results, strict=True)))
 

@@ -22,8 +22,8 @@ _MAX_TAGS = 2000
 _SHRINKAGES = (0.1, 0.5, 2.5)
 _BLENDS = (0.5, 0.8, 0.95)
 _PAPER_SHRINKAGE = 1e-4  # Only so that few photos can be trained on at all.
-_FEWEST_TO_JUDGE = 10
-_EVIDENCE = 2.5  # In standard errors.
+_FEWEST_HELD_OUT = 10
+_LEAST_GAIN = 2.5  # In standard errors.
 
 
 @dataclass(frozen=True)
@@ -80,7 +80,7 @@ def learn_metric(
     with timed(seconds, "validation"):
         held_out = HeldOut.choose(vectors, rng, progress)
     trained = np.setdiff1d(np.arange(len(vectors)), held_out.rows)
-    can_judge = len(held_out.rows) >= _FEWEST_TO_JUDGE
+    can_validate = len(held_out.rows) >= _FEWEST_HELD_OUT
 
     with timed(seconds, "lce"):
         common = np.argsort(-tags[trained].sum(axis=0), kind="stable")[:_MAX_TAGS]
@@ -92,14 +92,14 @@ def learn_metric(
     with timed(seconds, "prca"):
         if paper:
             candidates.append(_whitening(vectors[trained], lce.memberships_, progress))
-        elif can_judge:
+        elif can_validate:
             candidates += _blends(vectors[trained], lce.memberships_, progress)
 
     chosen, before, after = len(candidates) - 1, None, None
-    if can_judge:
+    if can_validate:
         with timed(seconds, "validation"):
             qualities = [
-                held_out.judge(
+                held_out.validate(
                     vectors if transform is None else unit_rows(vectors @ transform),
                     tags,
                     _part(progress, index, len(candidates)),
@@ -157,7 +157,7 @@ def _blends(vectors: Matrix, memberships: Matrix, progress: Progress) -> Iterato
         if mean_square > 1e-12:
             for blend in _BLENDS:
                 root = axes * np.sqrt(1 - blend + blend * np.maximum(gains, 0) / mean_square)
-                # Turned back to the plain axes, its values are alike in size and round well.
+                # Rotated back to the original axes, the values are alike in size and round well.
                 yield _Blend((root @ axes.T).astype(np.float32), blend, shrinkage)
 
 
@@ -166,9 +166,8 @@ def _best(qualities: list[Quality], held_out: HeldOut) -> int:
     plain = qualities[0]
 
     def merit(index: int) -> float:
-        quality = qualities[index]
-        gain = quality.precision - plain.precision
-        if gain.mean() <= _EVIDENCE * held_out.standard_error(gain):
+        gain = qualities[index].precision - plain.precision
+        if gain.mean() <= _LEAST_GAIN * held_out.standard_error(gain):
             return 0
         return float(gain.mean())
 

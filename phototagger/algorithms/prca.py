@@ -1,5 +1,6 @@
 """Probabilistic relevant component analysis (Wu et al. 2009, section 5)."""
 
+from contextlib import suppress
 from typing import Self
 
 import numpy as np
@@ -17,7 +18,8 @@ _SINGULAR = "The chunklets do not vary in every direction, so shrinkage must be 
 class PRCA(TransformerMixin, BaseEstimator):  # type: ignore[misc]
     """Learn a metric M under which soft groups of photos are tight.
 
-    Exact steps in the centres μ, in M and in the memberships P take turns to minimise
+    Algorithm 1 takes turns at M, the memberships P and the centres μ. It minimises equation (6)
+    with the constraint (7) as a penalty, and here with a ridge ε:
 
         Σ p_ik ‖x_i − μ_k‖²_M + ε·tr(M) − log|M| + γ/2 · ‖P − P0‖².
 
@@ -57,41 +59,47 @@ class PRCA(TransformerMixin, BaseEstimator):  # type: ignore[misc]
     def fit(
         self, vectors: ArrayOrSparse, memberships: ArrayOrSparse, progress: Progress = quiet
     ) -> Self:
-        """Learn from photos × dimensions and photos × chunklets, whose rows sum to 1."""
+        """Learn from photos × dimensions, and from P0: photos × chunklets, with rows of sum 1.
+
+        With a label for each photo, as in a scikit-learn pipeline, each class is a chunklet.
+        """
         self._check_settings()
         points, prior = as_matrix(vectors, "vectors"), _as_memberships(memberships)
         require(len(points) == len(prior), "Vectors and memberships must be of the same photos.")
-        dimensions = points.shape[1]
-        require(dimensions, "vectors must have at least one column.")
-        mean = points.mean(axis=0)
-        points = points - mean
+        require(dimensions := points.shape[1], "vectors must have at least one column.")
+        points = points - (mean := points.mean(axis=0))
         total = points.T @ points
-        epsilon = self.shrinkage * (np.trace(total) / dimensions or 1)
-        total[np.diag_indices(dimensions)] += epsilon
+        total += np.eye(dimensions) * self.shrinkage * (np.trace(total) / dimensions or 1)
 
+        # Algorithm 1 starts from P = P0.
         shares, penalty = prior.copy(), 0.0
+        centres, between = _chunklet_means(points, shares)
         objective: list[float] = []
         while True:
             progress("Learning the metric", len(objective), self.max_iter)
-            centres, between = _chunklet_scatter(points, shares)
+            # Step 1: M is the inverse of the scatter within chunklets, and equals WᵀW.
             root = _cholesky(total - between)
             whitening = np.linalg.inv(root)
-            # With M = (C + εI)⁻¹, the first two terms sum to tr(I).
+            # Under that M, the distances of (6) and ε·tr(M) add up to the number of dimensions.
             objective.append(dimensions + 2 * np.log(root.diagonal()).sum() + penalty)
             if self._finished(objective, dimensions):
                 break
+
+            # Step 2: P solves (9), which is a problem (10) for each photo.
             pulls = centres @ whitening.T @ whitening / self.gamma
             np.matmul(points, 2 * pulls.T, out=shares)
             moved = _update_memberships(shares, np.einsum("kd,kd->k", pulls, centres), prior)
             penalty = self.gamma / 2 * moved
+
+            # Step 3: μ is each chunklet's weighted mean.
+            centres, between = _chunklet_means(points, shares)
 
         self.components_ = _weighted(whitening, between) if self.weighted else whitening
         self.metric_: Matrix = whitening.T @ whitening
         self.memberships_ = shares
         self.centres_: Matrix = centres + mean
         self.objective_: Vector = np.array(objective)
-        self.n_iter_ = len(objective)
-        self.n_features_in_ = dimensions
+        self.n_iter_, self.n_features_in_ = len(objective), dimensions
         return self
 
     def transform(self, vectors: ArrayOrSparse) -> Matrix:
@@ -117,8 +125,9 @@ class PRCA(TransformerMixin, BaseEstimator):  # type: ignore[misc]
 def project_to_simplex(point: Vector) -> None:
     """Move a point, in place, to the nearest probability vector.
 
-    That is the point less a threshold, cut off at 0. Where Wu et al. sort (Proposition 1), this
-    raises the threshold until it drops no more entries, which takes a few passes.
+    That is equation (12): the point less a threshold ρ/γ, cut off at 0. Proposition 1 sorts the
+    distances to find ρ, which is right only for a uniform P0. Here the threshold rises until it
+    drops no more entries, which takes a few passes.
     """
     point -= point.max()
     threshold, kept = -1.0, len(point) + 1
@@ -152,6 +161,9 @@ def _update_memberships(products: Matrix, lengths: Vector, prior: Matrix) -> flo
 
 
 def _as_memberships(values: ArrayOrSparse) -> Matrix:
+    with suppress(ValueError, TypeError):  # A ragged table gets its message below.
+        if (labels := np.asarray(values)).ndim == 1:
+            values = labels[:, None] == np.unique(labels)
     memberships = as_matrix(values, "memberships")
     sums = memberships.sum(axis=1, keepdims=True)
     valid = np.allclose(sums, 1, atol=1e-3) and memberships.min() >= 0
@@ -160,8 +172,11 @@ def _as_memberships(values: ArrayOrSparse) -> Matrix:
     return exact
 
 
-def _chunklet_scatter(points: Matrix, shares: Matrix) -> tuple[Matrix, Matrix]:
-    """Return the chunklets' weighted means, and the scatter between them, of centred points."""
+def _chunklet_means(points: Matrix, shares: Matrix) -> tuple[Matrix, Matrix]:
+    """Return the chunklets' means, and the scatter between them, of centred points.
+
+    The paper's μ = PᵀX leaves out the division by each chunklet's size.
+    """
     sizes = np.maximum(shares.sum(axis=0), 1e-12)[:, None]
     centres = shares.T @ points / sizes
     scaled = centres * np.sqrt(sizes)

@@ -5,10 +5,10 @@ from pathlib import Path
 from PIL import Image
 
 from phototagger.core.arrays import Vector
-from phototagger.descriptors import siglip
+from phototagger.descriptors.siglip import SIGLIP
 
 
 def describe(path: Path) -> Vector:
     with Image.open(path) as image:
         image.draft("RGB", (224, 224))
-        return siglip.describe(image)
+        return SIGLIP.describe(image)

@@ -3,7 +3,7 @@
 import numpy as np
 from numba import njit
 
-from phototagger.algorithms.rerank.job import Job
+from phototagger.algorithms.rerank.job import Job, serial_timing
 from phototagger.core.arrays import Ints, Matrix
 from phototagger.core.progress import timed
 from phototagger.core.records import Timing
@@ -21,7 +21,7 @@ def pairwise(job: Job) -> tuple[Ints, Timing]:
                 _count_common(lists, tops, scores)
             with timed(seconds, "sort"):
                 _insertion_sort(lists, scores)
-    return lists, _timing(seconds)
+    return lists, serial_timing("serial", seconds)
 
 
 def original(job: Job, distances: Matrix) -> tuple[Ints, Timing]:
@@ -42,20 +42,13 @@ def original(job: Job, distances: Matrix) -> tuple[Ints, Timing]:
             with timed(seconds, "sort"):
                 order = np.argsort(np.take_along_axis(distances, lists, 1), kind="stable")
                 lists = np.take_along_axis(lists, order, 1)
-    return lists, _timing(seconds)
+    return lists, serial_timing("serial", seconds)
 
 
 def ranked(distances: Matrix) -> Ints:
     """Return each row's ids: its own first, then by distance, with ties by id."""
     own_first = np.where(np.eye(len(distances), dtype=bool), -np.inf, distances)
     return np.argsort(own_first, kind="stable").astype(np.int32)
-
-
-def _timing(seconds: dict[str, float]) -> Timing:
-    initialise, update, sort, total = (
-        1000 * seconds[part] for part in ("initialise", "update", "sort", "total")
-    )
-    return Timing("serial", False, None, initialise, update, sort, 0, total)
 
 
 @njit(nogil=True, cache=True)

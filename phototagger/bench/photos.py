@@ -18,7 +18,7 @@ from phototagger.bench import bare, transformers_peer
 from phototagger.bench.measuring import Measurement, milliseconds
 from phototagger.core.workers import map_in_workers
 from phototagger.demo.scenes import write_scenes
-from phototagger.descriptors import siglip
+from phototagger.descriptors.siglip import SIGLIP
 from phototagger.library import Library
 
 _DECODED, _TURNS = 16, 3
@@ -27,7 +27,7 @@ _SECONDS = 3600
 
 def describing(torch_python: Path) -> Iterator[Measurement]:
     """The two take turns on all cores. The first turn warms up."""
-    if not siglip.is_installed():
+    if not SIGLIP.is_installed():
         return
     ours, theirs = [], []
     with tempfile.TemporaryDirectory() as scratch, ThreadPoolExecutor(os.cpu_count()) as cores:
@@ -42,7 +42,7 @@ def describing(torch_python: Path) -> Iterator[Measurement]:
                 with suppress(BrokenPipeError, ValueError):  # That Python lacks transformers.
                     peer.stdin.write(b"\n")
                     theirs.append(float(peer.stdout.readline()))
-                ours.append(milliseconds(lambda: [*cores.map(siglip.describe, photos)]))
+                ours.append(milliseconds(lambda: [*cores.map(SIGLIP.describe, photos)]))
     yield Measurement(
         f"siglip on {_DECODED} decoded photos",
         median(ours[1:]),
@@ -54,7 +54,7 @@ def describing(torch_python: Path) -> Iterator[Measurement]:
 
 def importing(photos: int) -> Iterator[Measurement]:
     """The two take turns, each starting its workers afresh, and each keeps its best time."""
-    if not siglip.is_installed():
+    if not SIGLIP.is_installed():
         return
     count, ours, theirs = max(photos // 1000, 4), [], []
     with tempfile.TemporaryDirectory() as scratch:
@@ -64,7 +64,7 @@ def importing(photos: int) -> Iterator[Measurement]:
             theirs.append(milliseconds(partial(list, described)))
             with Library.open(Path(scratch, f"library {turn}")) as library:
                 ours.append(
-                    milliseconds(partial(library.import_photos, scratch, descriptor="siglip"))
+                    milliseconds(partial(library.import_photos, scratch, descriptor=SIGLIP.name))
                 )
     yield Measurement(
         f"Importing {count} 24 MP JPEGs",

@@ -10,14 +10,12 @@ from scipy.stats import t as student
 
 from phototagger.algorithms.rerank.devices import devices, engine_with, run
 from phototagger.algorithms.rerank.job import COMPILED, Job, Outcome
-from phototagger.algorithms.voting import distance
 from phototagger.bench import pairwise
 from phototagger.core.arrays import Ints, Mask, Matrix
 from phototagger.core.errors import PhototaggerError
 from phototagger.core.progress import Progress
 from phototagger.core.records import Timing
-from phototagger.snapshot.index import Index
-from phototagger.snapshot.space import stable_sample
+from phototagger.library import Library
 from phototagger.store.derived import load_arrays
 
 PARTS = ("initialise_ms", "update_ms", "sort_ms", "transfer_ms", "total_ms")
@@ -50,26 +48,19 @@ class DesignTimes:
 def from_file(path: Path) -> LabelledSet:
     arrays = load_arrays(path)
     distances, labels = arrays.get("distances", np.empty(0)), arrays.get("labels", np.empty(0))
-    if (
-        labels.ndim != 1
-        or not len(labels)
-        or distances.shape != (len(labels),) * 2
-        or distances.dtype.kind not in "fiu"
-    ):
+    is_square = labels.ndim == 1 and len(labels) and distances.shape == (len(labels),) * 2
+    if not (is_square and distances.dtype.kind in "fiu"):
         raise PhototaggerError(f"{path} must be an .npz file with N×N `distances` and N `labels`.")
     return LabelledSet(distances.astype(np.float32), labels[:, None] == labels)
 
 
-def from_library(index: Index) -> LabelledSet:
+def from_library(library: Library) -> LabelledSet:
     """Sample the library. Two photos belong together if they share a tag."""
-    space, catalog = index.space(), index.catalog()
-    photos = stable_sample(space.among(catalog.photos.exists), _SAMPLE)
+    photos, distances = library.distances(_SAMPLE)
     if len(photos) < 2:
         raise PhototaggerError("The benchmark needs a library with photos, or a file of distances.")
-    vectors, tags = space.vectors(photos), catalog.decisions.given[photos]
-    return LabelledSet(
-        distance(vectors @ vectors.T), (tags @ tags.T).toarray() if tags.nnz else None
-    )
+    tags = library.catalog().decisions.given[photos]
+    return LabelledSet(distances, (tags @ tags.T).toarray() if tags.nnz else None)
 
 
 def measure(
@@ -77,20 +68,16 @@ def measure(
 ) -> list[DesignTimes]:
     initial = pairwise.ranked(collection.distances)
     job = Job(np.ascontiguousarray(initial[:, :length]), k, iterations, "jaccard")
-    entrants: list[tuple[str, str, Runner]] = [
+    designs: list[tuple[str, str, Runner]] = [
         (ORIGINAL, "serial", partial(pairwise.original, distances=collection.distances)),
         *runners(),
     ]
     name, before = _quality(initial, collection.relevant)
     rows = []
-    for done, (design, device, runner) in enumerate(entrants):
-        timings = []
-        for repeat in range(runs + _WARM_UPS):
-            progress(
-                f"Timing {design}",
-                done * (runs + _WARM_UPS) + repeat,
-                len(entrants) * (runs + _WARM_UPS),
-            )
+    for done, (design, device, runner) in enumerate(designs):
+        timings, turns = [], runs + _WARM_UPS
+        for turn in range(turns):
+            progress(f"Timing {design}", done * turns + turn, len(designs) * turns)
             lists, timing = runner(job)
             timings.append(timing)
         times = {

@@ -15,7 +15,7 @@ from phototagger.core.arrays import small_matrices
 from phototagger.core.errors import PhototaggerError
 from phototagger.core.progress import Progress
 from phototagger.core.workers import Worker
-from phototagger.descriptors import siglip
+from phototagger.descriptors.siglip import SIGLIP
 from phototagger.library import Library
 from phototagger.snapshot.index import Index
 from phototagger.store.folder import Store
@@ -25,7 +25,7 @@ _SECONDS = 7200
 
 def measure(
     home: Path, photos: int, groups: Collection[str], torch_python: Path, progress: Progress
-) -> Iterator[Measurement]:
+) -> list[Measurement]:
     def library() -> Path:
         return synthetic.build(home / str(photos), photos, progress)
 
@@ -40,9 +40,11 @@ def measure(
         "queries": lambda: _queries(library()),
         "window": lambda: window(library()),
     }
+    found: list[Measurement] = []
     for group in groups:
         progress(f"Measuring {group}", 0, 0)
-        yield from benchmarks[group]()
+        found += benchmarks[group]()
+    return found
 
 
 def window(library: Path) -> Iterator[Measurement]:
@@ -59,7 +61,7 @@ def _queries(folder: Path) -> Iterator[Measurement]:
     with Library.open(folder) as library, small_matrices():
         tags = [synthetic.tag_name(tag) for tag in range(0, synthetic.TAGS, 150)]
         yield Measurement("A review page, p95", percentile(library.review, tags, 95))
-        if siglip.is_installed():
+        if SIGLIP.is_installed():
             yield Measurement("A search by description, p95", percentile(library.search, tags, 95))
         ids = [photo.id for photo in library.photos("is:untagged")[:10_000]]
         yield Measurement(

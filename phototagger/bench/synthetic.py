@@ -11,7 +11,8 @@ from phototagger.core.files import KeywordSource, SourceKind
 from phototagger.core.progress import Progress
 from phototagger.core.tags import Origin, State
 from phototagger.demo.scenes import write_scenes
-from phototagger.descriptors import siglip
+from phototagger.descriptors.siglip import SIGLIP
+from phototagger.media.fields import FIELDS
 from phototagger.snapshot.names import BLANKS
 from phototagger.store import files, roots
 from phototagger.store.derived import save_arrays
@@ -39,17 +40,17 @@ def build(home: Path, count: int, progress: Progress) -> Path:
         [store.thumbnails.add(path.read_bytes() + b"%d" % copy) for copy in range(copies)]
         for path in pictures
     ]
-    meanings = unit_rows(rng.normal(size=(TAGS, siglip.SIZE))).astype(np.float32)
+    meanings = unit_rows(rng.normal(size=(TAGS, SIGLIP.size))).astype(np.float32)
     popularity = 1 / np.arange(10, TAGS + 10)
     themes = rng.choice(TAGS, (max(count // 60, 1), 4), p=popularity / popularity.sum())
     looks = unit_rows(
-        unit_rows(rng.normal(size=(len(themes), siglip.SIZE))) + meanings[themes].sum(axis=1) / 2
+        unit_rows(rng.normal(size=(len(themes), SIGLIP.size))) + meanings[themes].sum(axis=1) / 2
     )
     for start in range(0, count, _A_BATCH):
         progress("Building the library", start, count)
         numbers = np.arange(start, min(start + _A_BATCH, count))
         theme = rng.integers(len(themes), size=len(numbers))
-        noise = unit_rows(rng.normal(size=(len(numbers), siglip.SIZE)))
+        noise = unit_rows(rng.normal(size=(len(numbers), SIGLIP.size)))
         vectors = unit_rows(looks[theme] + noise).astype(np.float32)
         tags = np.where(rng.random((len(numbers), 4)) < 0.8, themes[theme], -1)
         tags[rng.random(len(numbers)) > _TAGGED] = -1
@@ -57,8 +58,10 @@ def build(home: Path, count: int, progress: Progress) -> Path:
         shown = [(pictures[scene], digests[scene][copy]) for scene, copy in scenes]
         _add(store, home / "photos", numbers, shown, vectors, tags)
     names = [*BLANKS, *map(tag_name, range(TAGS))]
-    blanks = np.zeros((len(BLANKS), siglip.SIZE), np.float32)
-    save_arrays(store.names(siglip.IDENTITY), {"names": names, "vectors": np.r_[blanks, meanings]})
+    blanks = np.zeros((len(BLANKS), SIGLIP.size), np.float32)
+    save_arrays(
+        store.cache("names", SIGLIP.identity), {"names": names, "vectors": np.r_[blanks, meanings]}
+    )
     store.database.close()
     done.touch()
     return folder
@@ -80,8 +83,8 @@ def _add(
     for folder in {path.parent for path in paths}:
         folder.mkdir(parents=True, exist_ok=True)
     with store.database.writing() as db:
-        save_settings(db, descriptor="siglip")
-        edit = Edit(db, "Build", undoable=False, from_files=True)
+        save_settings(db, descriptor=SIGLIP.name)
+        edit = Edit(db, "build", from_files=True)
         photos = files.add_photos(edit, len(paths))
         files.add_files(
             edit,
@@ -99,6 +102,7 @@ def _add(
                 "thumbnail": digest,
                 "width": 387,
                 "height": 258,
+                "fields": dict.fromkeys(FIELDS),
                 "taken_at": datetime(2005, 1, 1) + timedelta(minutes=47 * file.id),
             }
             sources[file.id] = {
@@ -114,4 +118,4 @@ def _add(
         ]
         edit.decide(pairs, State.CONFIRMED, Origin.FILE)
     rows = zip(vectors, (digest for _, digest in shown), strict=True)
-    store.vectors(siglip.IDENTITY, siglip.SIZE).write(dict(zip(photos, rows, strict=True)))
+    store.vectors(SIGLIP.identity, SIGLIP.size).write(dict(zip(photos, rows, strict=True)))

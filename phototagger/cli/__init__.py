@@ -6,15 +6,11 @@ import sys
 
 import click
 
-from phototagger.cli import bench, deciding, learning, photos, safety, tools, window
+# Each of these adds its commands to `root`.
+from phototagger.cli import bench, editing, files, finding, suggesting, upkeep, window  # noqa: F401
 from phototagger.cli.root import root
-from phototagger.core.errors import PhototaggerError, explain_os_error
-
-for _module in photos, learning, deciding, safety, tools, window:
-    for _command in vars(_module).values():
-        if isinstance(_command, click.Command):
-            root.add_command(_command)
-root.add_command(bench.bench)
+from phototagger.core.errors import PhototaggerError
+from phototagger.core.log import explain
 
 
 def main(arguments: list[str] | None = None) -> int:
@@ -35,7 +31,7 @@ def main(arguments: list[str] | None = None) -> int:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return 1
     except OSError as error:
-        return _fail(explain_os_error(error), 1)
+        return _fail(explain(error), 1)
     return status or 0
 
 

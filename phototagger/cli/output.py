@@ -1,81 +1,45 @@
 """Results go to standard output; progress and warnings go to standard error."""
 
 import json
+import logging
 import sys
-from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import asdict, is_dataclass
-from typing import TYPE_CHECKING, Any
+from functools import cache
+from typing import Any, TypeVar
 
 import click
 
-from phototagger.core.progress import Progress, quiet
-
-if TYPE_CHECKING:
-    from phototagger.core.records import Neighbours, Suggestions, Timing
-
-json_option = click.option("--json", "as_json", is_flag=True, help="Print a JSON object a line.")
-COUNT = click.IntRange(min=1)
+Result = TypeVar("Result")
 
 
-def emit(record: Any) -> None:
-    """Print a record as one line of JSON."""
-    print(json.dumps(record, default=_plain))
+def say(record: object, text: str) -> None:
+    """Print a result: with `--json` its record, and else its text. Either may be empty."""
+    as_json = click.get_current_context().meta.get("json")
+    if record if as_json else text:
+        print(json.dumps(record, default=_plain) if as_json else text)
 
 
 def warn(message: str) -> None:
     print(message, file=sys.stderr)
 
 
-def print_table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
-    """Print columns, the first aligned left and the others right."""
-    lines = [header, *([str(cell) for cell in row] for row in rows)]
+def table(header: Sequence[str], rows: Iterable[Sequence[str]]) -> str:
+    """Lay out columns, the first aligned left and the others right."""
+    lines = [header, *rows]
     first, *rest = (max(map(len, column)) for column in zip(*lines, strict=True))
-    for name, *cells in lines:
-        print(name.ljust(first), *map(str.rjust, cells, rest), sep="  ")
+    return "\n".join("  ".join([a.ljust(first), *map(str.rjust, b, rest)]) for a, *b in lines)
 
 
-def print_suggestions(result: "Suggestions") -> None:
-    print(result.path)
-    for each in result.suggestions:
-        basis = "starter vocabulary" if each.starter else "by its name"
-        if each.because:
-            basis = "like " + ", ".join(path.name for path in each.because[:3])
-        print(f"  {percent(each.confidence, each.calibrated)}  {each.tag}  ({basis})")
-    if not result.suggestions:
-        print("  no suggestions")
-
-
-def print_neighbours(result: "Neighbours") -> None:
-    for each in result.neighbours:
-        moved = f"{each.moved:+4}  " if result.timing else ""
-        print(f"{each.distance:.3f}  {moved}{each.path}")
-
-
-def describe_timing(timing: "Timing") -> str:
-    return (
-        f"RL-Sim* on {timing.device} took {timing.total_ms:.2f} ms: initialise"
-        f" {timing.initialise_ms:.2f}, update {timing.update_ms:.2f}, sort {timing.sort_ms:.2f},"
-        f" transfers {timing.transfer_ms:.2f}. {timing.fallback or ''}"
-    ).strip()
-
-
-def percent(confidence: float, calibrated: bool) -> str:
-    """Write a confidence, with a `~` if it was not fitted."""
-    return f"{'' if calibrated else '~'}{confidence:.0%}".rjust(5)
-
-
-@contextmanager
-def showing_progress() -> Iterator[Progress]:
-    """Yield a callback that draws a bar with the time left, if a person is watching."""
+def watch(work: Callable[..., Result], *arguments: Any, **options: Any) -> Result:
+    """Call a function that takes `progress`. At a terminal, that draws a bar with the time left."""
     if not sys.stderr.isatty():
-        yield quiet
-        return
+        log_once = cache(logging.getLogger(__name__).debug)
+        return work(*arguments, **options, progress=lambda stage, *_: log_once(stage))
     from rich import console, progress
 
-    with progress.Progress(
-        console=console.Console(stderr=True), transient=True, redirect_stdout=False
-    ) as bar:
+    screen = console.Console(stderr=True)
+    with progress.Progress(console=screen, transient=True, redirect_stdout=False) as bar:
 
         def report(stage: str, done: int, total: int) -> None:
             if not bar.tasks or bar.tasks[0].description != stage:
@@ -84,7 +48,7 @@ def showing_progress() -> Iterator[Progress]:
                 bar.add_task(stage, total=None)
             bar.update(bar.task_ids[0], completed=done, total=total or None)
 
-        yield report
+        return work(*arguments, **options, progress=report)
 
 
 def _plain(value: Any) -> Any:

@@ -6,20 +6,14 @@ from pathlib import Path
 
 import click
 
-from phototagger.cli.output import (
-    describe_timing,
-    emit,
-    json_option,
-    print_neighbours,
-    print_suggestions,
-    showing_progress,
-    warn,
-)
+from phototagger.cli.finding import neighbours_text
+from phototagger.cli.output import say, warn, watch
+from phototagger.cli.root import open_library, root
+from phototagger.cli.suggesting import say_suggestions
 from phototagger.core.errors import PhototaggerError
-from phototagger.core.wording import summarise_training
 
 
-@click.command(hidden=True)
+@root.command(hidden=True)
 @click.argument("folders", nargs=-1, type=click.Path(exists=True, file_okay=False, path_type=Path))
 @click.pass_obj
 def window(library: Path | None, folders: tuple[Path, ...]) -> int:
@@ -29,35 +23,25 @@ def window(library: Path | None, folders: tuple[Path, ...]) -> int:
     return _open(library, folders)
 
 
-@click.command()
+@root.command()
 @click.option("--no-window", is_flag=True, help="Train, and print suggestions and neighbours.")
-@json_option
-def demo(no_window: bool, as_json: bool) -> int:
+@click.pass_context
+def demo(context: click.Context, no_window: bool) -> int:
     """Try phototagger on generated scenes, in a library of their own."""
     from phototagger.demo import make_demo
-    from phototagger.library import Library
 
     warn("These are generated scenes, not photographs. Your own library is not touched.")
-    with showing_progress() as progress:
-        folder = make_demo(progress)
-    if not (no_window or as_json) and _has_display():
-        return _open(folder, ())
-    with Library.open(folder) as library, showing_progress() as progress:
-        training = library.train(progress=progress)
-        photos = [photo.id for photo in library.photos("is:untagged") or library.photos()][:3]
-        results = library.suggest(*photos, top=3)
-        nearest = library.neighbours(photos[0], top=5, rerank=True)
-    if as_json:
-        for record in *results, nearest:
-            emit(record)
-        return 0
-    print(summarise_training(training), end="\n\nSuggestions\n")
-    for result in results:
-        print_suggestions(result)
-    print(f"\nNeighbours of {nearest.path.name}: distance, and places moved by re-ranking")
-    print_neighbours(nearest)
-    assert nearest.timing
-    print(describe_timing(nearest.timing))
+    context.obj = watch(make_demo)
+    if not (no_window or context.meta["json"]) and _has_display():
+        return _open(context.obj, ())
+    library = open_library()
+    say(None, f"{watch(library.train).summary()}\n\nSuggestions")
+    photos = (library.photos("is:untagged") or library.photos())[:3]
+    for result in library.suggest(*(photo.id for photo in photos), top=3):
+        say_suggestions(result)
+    say(None, f"\nNeighbours of {photos[0].path.name}: distance, and places moved by re-ranking")
+    nearest = library.neighbours(photos[0].id, top=5, rerank=True)
+    say(nearest, f"{neighbours_text(nearest)}\n{nearest.timing and nearest.timing.summary()}")
     return 0
 
 

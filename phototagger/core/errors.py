@@ -1,12 +1,19 @@
 """Failures that a user can understand and act on."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
+from typing import TypeVar
+
+Choice = TypeVar("Choice")
 
 
 class PhototaggerError(Exception):
     """A failure whose message is one plain sentence, fit to show as it is."""
+
+
+class InvalidInput(PhototaggerError, ValueError):
+    """Also a `ValueError`, which is what users of scikit-learn's estimators catch."""
 
 
 class UnreadableFile(PhototaggerError):
@@ -17,12 +24,16 @@ class DamagedLibrary(PhototaggerError):
     """A library's database is damaged. It is left as it is, for `Library.restore` to set aside."""
 
 
+class NotDescribed(PhototaggerError):
+    """The import has not reached this photo yet."""
+
+
+class DeviceError(PhototaggerError):
+    """A device is unknown, cannot be used, or failed during a run."""
+
+
 class Cancelled(Exception):
     """Raised by a progress callback to stop the work that called it."""
-
-
-def explain_os_error(error: OSError) -> str:
-    return f"{error.filename}: {reason(error)}." if error.filename else f"{reason(error)}."
 
 
 def reason(error: BaseException) -> str:
@@ -32,10 +43,6 @@ def reason(error: BaseException) -> str:
     return str(error) or type(error).__name__
 
 
-class DeviceError(PhototaggerError):
-    """A device is unknown, cannot be used, or failed during a run."""
-
-
 @contextmanager
 def naming_file(path: Path) -> Iterator[None]:
     """Put the name of a file before the reason why it could not be read or written."""
@@ -43,3 +50,10 @@ def naming_file(path: Path) -> Iterator[None]:
         yield
     except (UnreadableFile, OSError) as error:
         raise PhototaggerError(f"{path}: {reason(error)}") from error
+
+
+def choose(what: str, name: str, choices: Mapping[str, Choice]) -> Choice:
+    """Return the choice of this name, or refuse and list the names."""
+    if name not in choices:
+        raise PhototaggerError(f"The {what} must be {' or '.join(choices)}, not {name!r}.")
+    return choices[name]

@@ -43,3 +43,7 @@ class KeywordSource(NamedTuple):
     @property
     def was_there(self) -> bool:
         return self.size is not None or self.problem is not None
+
+
+GONE = KeywordSource([])
+"""The reading of a source that is not there. A sidecar's tags outlast it, as a photo's do."""

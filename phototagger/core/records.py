@@ -3,7 +3,9 @@
 from dataclasses import dataclass, field
 from datetime import datetime
 from pathlib import Path
-from typing import Literal
+from typing import Literal, NamedTuple
+
+from phototagger.core.wording import counted
 
 DeviceKind = Literal["gpu", "cpu", "accelerator", "compiled"]
 
@@ -36,6 +38,13 @@ class Timing:
     transfer_ms: float
     total_ms: float
 
+    def summary(self) -> str:
+        return (
+            f"RL-Sim* on {self.device} took {self.total_ms:.2f} ms: initialise"
+            f" {self.initialise_ms:.2f}, update {self.update_ms:.2f}, sort {self.sort_ms:.2f},"
+            f" transfers {self.transfer_ms:.2f}. {self.fallback or ''}"
+        ).strip()
+
 
 @dataclass(frozen=True)
 class Photo:
@@ -67,6 +76,18 @@ class ImportReport:
     """Skipped."""
     unmatched: list[Failure] = field(default_factory=list)
     """Rows of the table that were not applied."""
+
+    def summary(self) -> str:
+        parts = {
+            f"{counted(self.added, 'photo')} added": self.added,
+            f"{self.updated:,} updated": self.updated,
+            f"{self.missing:,} missing": self.missing,
+            f"{counted(len(self.failed), 'file')} not read": self.failed,
+            f"{counted(self.videos, 'video')} skipped": self.videos,
+            f"{counted(len(self.unmatched), 'table row')} not applied": self.unmatched,
+        }
+        happened = ", ".join(text for text, any_ in parts.items() if any_)
+        return f"{happened or 'No photo was added or changed'}."
 
 
 @dataclass(frozen=True)
@@ -132,6 +153,31 @@ class Guess:
 
 
 @dataclass(frozen=True)
+class UndoStep:
+    id: int
+    action: str
+    """What kind of edit it was, such as `accept` or `rename`."""
+    caption: str
+
+
+@dataclass(frozen=True)
+class DescriptorStatus:
+    name: str
+    title: str
+    understands_words: bool
+    installed: bool
+    download_bytes: int
+    """0 if `Library.download` would not need the network."""
+
+
+class Pending(NamedTuple):
+    photos: int
+    """How many await a write."""
+    failed: list[Failure]
+    """Those of them whose last write failed."""
+
+
+@dataclass(frozen=True)
 class Checkup:
     """What was found damaged or absent, and made again."""
 
@@ -140,6 +186,12 @@ class Checkup:
     vectors: int
     model: bool
     failed: list[Failure]
+
+    def summary(self) -> str:
+        counts = {"thumbnail": self.thumbnails, "vector": self.vectors, "model": int(self.model)}
+        damaged = ", ".join(counted(count, what) for what, count in counts.items() if count)
+        rebuilt = f"Rebuilt where possible: {damaged}." if damaged else "Nothing needed rebuilding."
+        return f"The database of {counted(self.photos, 'photo')} is sound. {rebuilt}"
 
 
 @dataclass(frozen=True)
@@ -195,3 +247,14 @@ class Training:
     """Those that most need examples come first."""
     chunklets: list[Chunklet]
     """Largest first."""
+
+    def summary(self) -> str:
+        """Say what training changed, even when that is nothing."""
+        start = f"Trained on {counted(self.tagged, 'photo')}."
+        if self.before is None or self.after is None:
+            return f"{start} It takes about 50 to measure a gain."
+        held_out = f"{self.held_out:,} held-out photos"
+        right = f"The first tag is right for {self.after:.0%} of {held_out}"
+        if self.blend:
+            return f"{start} {right}, against {self.before:.0%} untrained."
+        return f"{start} {right}. No learned metric surely beat the plain one, so that stays."

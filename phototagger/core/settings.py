@@ -4,7 +4,6 @@ from dataclasses import dataclass
 
 from phototagger.core.errors import PhototaggerError
 
-DESCRIPTORS = ("classic", "siglip")
 SIDECAR_NAMES = ("auto", "IMG.ext.xmp", "IMG.xmp")
 
 
@@ -20,8 +19,6 @@ class Settings:
     sidecar_names: str = "auto"
 
     def __post_init__(self) -> None:
-        if self.descriptor not in (None, *DESCRIPTORS):
-            raise PhototaggerError(f"The descriptor must be one of: {', '.join(DESCRIPTORS)}.")
         if self.sidecar_names not in SIDECAR_NAMES:
             raise PhototaggerError(f"Sidecar names must be one of: {', '.join(SIDECAR_NAMES)}.")
         if not 0 <= self.threshold <= 1:

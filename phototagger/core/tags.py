@@ -4,6 +4,7 @@ A tag is a path of levels, such as ("animals", "birds"), written `animals|birds`
 confirmed, rejected, or unknown.
 """
 
+import os
 import re
 import unicodedata
 from collections.abc import Iterable
@@ -108,6 +109,11 @@ class Decision(NamedTuple):
 
 Pair = tuple[int, int]
 """A photo's id and a tag's id."""
+
+PhotoRef = int | str | os.PathLike[str]
+"""A photo's id, or the path of one of its files."""
+TagChange = tuple[str, State | None, Iterable[PhotoRef]]
+"""A tag, its new state (None for unknown), and the photos."""
 
 
 def quote(text: str) -> str:

@@ -4,6 +4,7 @@
 the script of whoever called the API.
 """
 
+import logging
 import os
 import pickle
 import queue
@@ -11,7 +12,8 @@ import subprocess
 import sys
 import threading
 import time
-from collections.abc import Callable, Generator, Iterable
+from collections import OrderedDict
+from collections.abc import Callable, Generator, Iterable, Iterator, Mapping
 from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
 from contextlib import ExitStack, closing, suppress
 from itertools import islice
@@ -22,6 +24,9 @@ from phototagger.core.progress import Progress
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
+
+Wanted = Callable[[], Iterable[int]]
+"""Returns the ids of the photos that should be done next, such as those on screen."""
 
 # A worker stands for one core, so its libraries must not start a thread on every other.
 _ONE_THREAD = dict.fromkeys(
@@ -63,6 +68,7 @@ class Worker:
             timed_out = watchdog.finished.wait(_POLL_SECONDS)
             self._stop()
             cause = f"took more than {timeout:g} s" if timed_out else "crashed"
+            logging.getLogger(__name__).info("The worker running %s %s", function, cause)
             raise WorkerLost(f"The process working on it {cause}.") from None
         finally:
             watchdog.cancel()
@@ -142,6 +148,14 @@ def map_in_workers(
             for future in finished:
                 yield running.pop(future), future.result()
             while_waiting()
+
+
+def wanted_first(work: Mapping[int, list[Item]], wanted: Wanted) -> Iterator[Item]:
+    """Yield each photo's items in order, but let the photos wanted just now jump the queue."""
+    left = OrderedDict(work)
+    while left:
+        urgent = next((photo for photo in wanted() if photo in left), None)
+        yield from left.popitem(last=False)[1] if urgent is None else left.pop(urgent)
 
 
 def serve() -> None:

@@ -10,9 +10,8 @@ from numpy.lib.stride_tricks import sliding_window_view
 from PIL import Image
 
 from phototagger.core.arrays import Ints, Matrix, Vector
-from phototagger.descriptors.scaling import scaled
+from phototagger.descriptors.descriptor import Descriptor, scaled
 
-IDENTITY = "classic-1"
 SIZE = 297
 
 _PIXELS = 160 * 120
@@ -119,3 +118,6 @@ def _patterns(grey: Ints) -> Vector:
         codes = 2 * codes + (grey[y : y + height, x : x + width] >= centre)
     counts = np.bincount(_pattern_bins(), np.bincount(codes.ravel(), minlength=256))
     return np.sqrt(counts / codes.size)
+
+
+CLASSIC = Descriptor("classic", "Classic", "classic-1", SIZE, describe, standardise=True)

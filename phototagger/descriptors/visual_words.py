@@ -8,7 +8,7 @@ from PIL import Image
 
 from phototagger.core.arrays import Ints, Matrix
 from phototagger.core.progress import Progress, quiet
-from phototagger.descriptors.scaling import scaled
+from phototagger.descriptors.descriptor import scaled
 
 WORDS = 1000
 MAX_FEATURES = 128

@@ -29,42 +29,42 @@ def rename(index: Index, tag: str, new: str) -> None:
     if len(path) > len(old) and tag_key(path[: len(old)]) == tag_key(old):
         raise PhototaggerError(f"“{format_tag(old)}” cannot be moved into itself.")
     verb = "Rename" if vocabulary.find(path) in (None, source) else "Merge"
-    with index.store.database.writing() as db:
-        edit = Edit(db, f"{verb} “{format_tag(old)}” to “{format_tag(path)}”")
+    with index.store.editing(
+        verb.lower(), f"{verb} “{format_tag(old)}” to “{format_tag(path)}”"
+    ) as edit:
         _require(edit, source, old)
         _place(edit, source, edit.ensure_tag(path[:-1]) if path[:-1] else None, path[-1])
-        for each in tag_paths(load_tags(db)).values():
+        for each in tag_paths(load_tags(edit.db)).values():
             clean_path(each)  # Refuses a move that makes a branch too deep.
 
 
 def delete(index: Index, tag: str) -> None:
     """Delete a tag and its children, from the tree and from every photo."""
     vocabulary = index.catalog().vocabulary
-    doomed = vocabulary.require(tag)
-    with index.store.database.writing() as db:
-        edit = Edit(db, f"Delete “{vocabulary.text(doomed)}”")
-        _require(edit, doomed, vocabulary.paths[doomed])
-        tags = branch(db, doomed)
-        edit.set_decisions(dict.fromkeys(load_decisions(db, tag_ids=tags)))
+    deleted = vocabulary.require(tag)
+    with index.store.editing("delete", f"Delete “{vocabulary.text(deleted)}”") as edit:
+        _require(edit, deleted, vocabulary.paths[deleted])
+        tags = branch(edit.db, deleted)
+        edit.set_decisions(dict.fromkeys(load_decisions(edit.db, tag_ids=tags)))
         for each in reversed(tags):
             edit.delete_tag(each)
 
 
 def set_synonyms(index: Index, tag: str, synonyms: Iterable[str]) -> None:
     names = {name_key(path[0]): path[0] for name in synonyms if (path := clean_path([name]))}
-    _change(index, tag, "Change the synonyms of", synonyms=tuple(names.values()))
+    _change(index, tag, "synonyms", "Change the synonyms of", synonyms=tuple(names.values()))
 
 
 def set_never_suggest(index: Index, tag: str, never: bool) -> None:
-    _change(index, tag, "Never suggest" if never else "Suggest again", never_suggest=never)
+    verb = "Never suggest" if never else "Suggest again"
+    _change(index, tag, "never-suggest", verb, never_suggest=never)
 
 
-def _change(index: Index, tag: str, verb: str, **values: Any) -> None:
+def _change(index: Index, tag: str, action: str, verb: str, **values: Any) -> None:
     path = index.catalog().vocabulary.resolve(tag)
-    with index.store.database.writing() as db:
-        edit = Edit(db, f"{verb} “{format_tag(path)}”")
+    with index.store.editing(action, f"{verb} “{format_tag(path)}”") as edit:
         changed = edit.ensure_tag(path)
-        edit.set_tag(changed, load_tags(db, [changed])[changed]._replace(**values))
+        edit.set_tag(changed, load_tags(edit.db, [changed])[changed]._replace(**values))
 
 
 def _require(edit: Edit, tag: int, path: TagPath) -> None:
@@ -93,7 +93,9 @@ def _merge(edit: Edit, source: int, target: int) -> None:
     moving, staying = (load_decisions(edit.db, tag_ids=[tag]) for tag in (source, target))
     merged: dict[Pair, Decision | None] = dict.fromkeys(moving)
     for (photo, _), decision in moving.items():
-        merged[photo, target] = max(staying.get((photo, target), decision), decision, key=_weight)
+        merged[photo, target] = max(
+            staying.get((photo, target), decision), decision, key=_precedence
+        )
     edit.set_decisions(merged)
 
     kept = load_tags(edit.db, [target])[target]
@@ -102,6 +104,6 @@ def _merge(edit: Edit, source: int, target: int) -> None:
     edit.delete_tag(source)
 
 
-def _weight(decision: Decision) -> tuple[bool, bool]:
+def _precedence(decision: Decision) -> tuple[bool, bool]:
     """Of two decisions, one that was seen stands, and then a confirmation."""
     return decision.origin != Origin.BULK, decision.state == State.CONFIRMED

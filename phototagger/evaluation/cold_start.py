@@ -1,7 +1,6 @@
 """How far suggestions can be trusted in a library where only a few tags have been reviewed."""
 
 from collections import defaultdict
-from dataclasses import replace
 
 import numpy as np
 
@@ -14,7 +13,7 @@ from phototagger.evaluation.sets import Sets
 from phototagger.snapshot.space import stable_sample
 from phototagger.snapshot.voters import Voters
 from phototagger.store.tags import CODES
-from phototagger.suggesting.calibration import fitted_confidence, held_out_cases
+from phototagger.suggesting.calibration import fitted_weights, held_out_cases
 from phototagger.suggesting.review import rank_for_tag
 from phototagger.suggesting.suggester import Suggester
 
@@ -24,7 +23,7 @@ _UNTOUCHED = 1500
 _FEWEST_CARRIERS = 15
 
 
-def cold_starts(jury: Voters, sets: Sets, progress: Progress) -> list[ColdStart]:
+def cold_starts(voters: Voters, sets: Sets, progress: Progress) -> list[ColdStart]:
     """Review random tags of the database truthfully, starting each from one example.
 
     A third of the photos are kept out of the reviews, as if they had been imported later.
@@ -48,22 +47,27 @@ def cold_starts(jury: Voters, sets: Sets, progress: Progress) -> list[ColdStart]
             tags = rng.choice(common, count, replace=False, p=odds / odds.sum()).tolist()
             firsts = {tag: int(rng.choice(carriers[tag])) for tag in tags}
             decisions = [
-                each for tag in tags for each in _review(jury, sets, shown, tag, firsts[tag])
+                each for tag in tags for each in _review(voters, sets, shown, tag, firsts[tag])
             ]
-            totals += _trial(
-                replace(jury, catalog=sets.deciding(decisions)), sets, untouched, set(tags)
+            totals += _count_sure(
+                Voters(voters.space, sets.deciding(decisions), voters.names),
+                sets,
+                untouched,
+                set(tags),
             )
         sure, right, true = totals.tolist()
         results.append(ColdStart(count, sure, right / sure if sure else None, right / max(true, 1)))
     return results
 
 
-def _trial(jury: Voters, sets: Sets, untouched: Ints, tags: set[int]) -> tuple[int, int, int]:
+def _count_sure(
+    voters: Voters, sets: Sets, untouched: Ints, tags: set[int]
+) -> tuple[int, int, int]:
     """Return how many suggestions are sure, how many of those are right, and how many could be."""
-    suggester = Suggester(jury, fitted_confidence(held_out_cases(jury, jury.decided, quiet)))
+    suggester = Suggester(voters, fitted_weights(held_out_cases(voters, voters.decided, quiet)))
     sure = right = true = 0
     for photo in untouched.tolist():
-        offered = suggester.judge(photo, jury.space.vector(photo)).offered
+        offered = suggester.score(photo).offered
         claims = {tag for tag in tags if offered.get(tag, 0) >= SURE}
         sure += len(claims)
         right += len(claims & sets.database[photo])
@@ -72,13 +76,13 @@ def _trial(jury: Voters, sets: Sets, untouched: Ints, tags: set[int]) -> tuple[i
 
 
 def _review(
-    jury: Voters, sets: Sets, shown: Ints, tag: int, first: int
+    voters: Voters, sets: Sets, shown: Ints, tag: int, first: int
 ) -> list[tuple[int, int, int]]:
-    name, seen = jury.catalog.vocabulary.spoken[tag], np.array([first])
+    name, seen = voters.catalog.vocabulary.offered_names[tag], np.array([first])
     for _ in range(_PAGES):
         right = np.array([tag in sets.database[photo] for photo in seen])
         undecided = np.setdiff1d(shown, seen)
         seen = np.append(
-            seen, rank_for_tag(jury, name, seen[right], seen[~right], undecided, _PAGE)[0]
+            seen, rank_for_tag(voters, name, seen[right], seen[~right], undecided, _PAGE)[0]
         )
     return [(photo, tag, CODES[Origin.REVIEW] * (tag in sets.database[photo])) for photo in seen]

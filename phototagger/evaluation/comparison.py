@@ -17,10 +17,10 @@ from phototagger.evaluation.results import Evaluation, Example, Scores
 from phototagger.evaluation.sets import Sets
 from phototagger.snapshot.index import Index
 from phototagger.snapshot.space import stable_sample
-from phototagger.suggesting.calibration import fitted_confidence, held_out_cases
+from phototagger.suggesting.calibration import fitted_weights, held_out_cases
 from phototagger.suggesting.names import MOST_NAMES
 from phototagger.suggesting.suggester import Suggester
-from phototagger.suggesting.training import convene, prepare, unflattered
+from phototagger.suggesting.training import prepare, unseen_by_metric, voters_under
 
 DEFAULT = "default"
 METHODS = ("Euclidean", *BASELINES, "pRCA-paper", "pRCA", DEFAULT)
@@ -46,23 +46,20 @@ def compare(
     photos, truth = [*sets.test], [*sets.test.values()]
     shown = stable_sample(np.arange(len(photos)), _EXAMPLES).tolist()
     results, calibration, cold_start, firsts = [], None, [], {}
-    for method, suggester, seconds in _entrants(index, sets, chosen, progress):
+    for method, suggester, seconds in _trained(index, sets, chosen, progress):
         with small_matrices():
             offers = _offers(suggester, photos, f"Testing {method}", progress)
-            by_voters = {
-                k: scores.precision_and_recall(
-                    _offers(
-                        replace(suggester, voters=k), photos, f"Testing {method}, k = {k}", progress
-                    ),
-                    truth,
-                    1,
-                )[0]
-                for k in _VOTERS
-            }
+            by_voters = {}
+            for k in _VOTERS:
+                stage = f"Testing {method}, k = {k}"
+                fewer = _offers(replace(suggester, k=k), photos, stage, progress)
+                by_voters[k] = scores.precision_and_recall(fewer, truth, 1)[0]
             if method == DEFAULT:
                 calibration = scores.calibration(offers, truth)
-                plain = replace(suggester.jury.space.projection, transform=None)
-                cold_start = cold_starts(convene(index, suggester.catalog, plain), sets, progress)
+                plain = replace(suggester.voters.space.projection, transform=None)
+                cold_start = cold_starts(
+                    voters_under(index, suggester.voters.catalog, plain), sets, progress
+                )
         curve = [scores.precision_and_recall(offers, truth, length) for length in range(1, 11)]
         precision, recall = map(list, zip(*curve, strict=True))
         results.append(
@@ -81,10 +78,12 @@ def compare(
         for at in shown
     ]
     sizes = len(sets.training), len(sets.database), len(sets.test)
-    return Evaluation(index.descriptor().name, *sizes, results, calibration, cold_start, examples)
+    return Evaluation(
+        sets.blank.descriptor.name, *sizes, results, calibration, cold_start, examples
+    )
 
 
-def _entrants(index: Index, sets: Sets, chosen: set[str], progress: Progress) -> Iterator[_Method]:
+def _trained(index: Index, sets: Sets, chosen: set[str], progress: Progress) -> Iterator[_Method]:
     """Train each chosen method. Its time includes finding its side information or chunklets."""
     training, voting = (
         prepare(index, sets.knowing(sets.training), progress),
@@ -93,8 +92,8 @@ def _entrants(index: Index, sets: Sets, chosen: set[str], progress: Progress) ->
     seconds: dict[str, float] = {}
 
     def by_paper_vote(method: str, transform: Matrix | None, spent: float) -> _Method:
-        jury = convene(index, voting, replace(training.projection, transform=transform))
-        return _Method(method, Suggester(jury, None, paper=True), spent)
+        voters = voters_under(index, voting, replace(training.projection, transform=transform))
+        return _Method(method, Suggester(voters, None, paper=True), spent)
 
     if "Euclidean" in chosen:
         yield by_paper_vote("Euclidean", None, 0)
@@ -116,18 +115,18 @@ def _entrants(index: Index, sets: Sets, chosen: set[str], progress: Progress) ->
         return
     with timed(seconds, DEFAULT):
         metric = learn_metric(training.vectors, training.tags, training.words, progress=progress)
-    entrant = by_paper_vote("pRCA", metric.transform, seconds[DEFAULT])
+    learned = by_paper_vote("pRCA", metric.transform, seconds[DEFAULT])
     if "pRCA" in chosen:
-        yield entrant
+        yield learned
     if DEFAULT in chosen:
-        jury = entrant.suggester.jury
-        if names := index.names_for(voting):
+        voters = learned.suggester.voters
+        if names := index.names(voting):
             names.read(voting.commonest_names(MOST_NAMES), progress)
         with timed(seconds, DEFAULT):
-            weights = fitted_confidence(
-                held_out_cases(jury, unflattered(jury, training, metric), progress)
+            weights = fitted_weights(
+                held_out_cases(voters, unseen_by_metric(voters, training, metric), progress)
             )
-        yield _Method(DEFAULT, Suggester(jury, weights), seconds[DEFAULT])
+        yield _Method(DEFAULT, Suggester(voters, weights), seconds[DEFAULT])
 
 
 def _offers(
@@ -137,6 +136,6 @@ def _offers(
     offers = []
     for done, photo in enumerate(photos):
         progress(stage, done, len(photos))
-        offered = suggester.judge(photo, suggester.jury.space.vector(photo)).offered
-        offers.append({tag: offered[tag] for tag in offered if suggester.jury.examples[tag]})
+        offered = suggester.score(photo).offered
+        offers.append({tag: offered[tag] for tag in offered if suggester.voters.examples[tag]})
     return offers

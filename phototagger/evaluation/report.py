@@ -8,7 +8,7 @@ from pathlib import Path
 
 from matplotlib.figure import Figure
 
-from phototagger.evaluation.results import Evaluation, Example, summary_tables
+from phototagger.evaluation.results import Evaluation, Example
 
 _STYLE = """
 body { font: 15px/1.4 system-ui, sans-serif; color: #222; max-width: 1200px; margin: 2em auto }
@@ -24,7 +24,7 @@ _Curve = tuple[str, Sequence[float], Sequence[float]]
 
 def write_report(evaluation: Evaluation, path: Path) -> None:
     parts = ["<h1>phototagger evaluation</h1>"]
-    for title, header, rows in summary_tables(evaluation):
+    for title, header, rows in evaluation.tables():
         parts += [f"<h2>{escape(title)}</h2>", _table(header, (map(escape, row) for row in rows))]
     header = ["Photo", "True tags", *(each.method for each in evaluation.methods)]
     parts += [

@@ -1,7 +1,8 @@
 """What an evaluation finds."""
 
+import os
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import astuple, dataclass
 from pathlib import Path
 
 TitledTable = tuple[str, list[str], list[list[str]]]
@@ -71,50 +72,37 @@ class Evaluation:
     cold_start: list[ColdStart]
     examples: list[Example]
 
+    def tables(self) -> Iterator[TitledTable]:
+        """Yield the figures as tables of text."""
+        methods, lengths = self.methods, ["Method", *map(str, range(1, 11))]
+        sizes = f"{self.test:,} test photos, tagged by {self.database:,} others"
+        title = f"{sizes}; {self.training:,} for training; {self.descriptor} descriptor"
+        header = ["Method", "P@1", "P@5", "R@5", "F1@5", "Training, s"]
+        yield title, header, [_headline(each) for each in methods]
+        rows = [_row(each.method, *each.precision) for each in methods]
+        yield "Precision by number of tags", lengths, rows
+        yield "Recall by number of tags", lengths, [_row(m.method, *m.recall) for m in methods]
+        rows = [_row(each.method, *each.by_voters.values()) for each in methods]
+        yield "P@1 by number of voters, k", _row("Method", *methods[0].by_voters), rows
+        if found := self.calibration:
+            header = ["Calibration error", "Precision at ≥ 0.9", "Recall at ≥ 0.9"]
+            yield "Confidence", header, [_row(found.error, found.sure_precision, found.sure_recall)]
+        if self.cold_start:
+            title = "Suggestions at ≥ 0.9 on untouched photos, after reviewing only a few tags"
+            header = ["Tags reviewed", "Suggestions", "Precision", "Recall"]
+            yield title, header, [_row(*astuple(each)) for each in self.cold_start]
 
-def summary_tables(evaluation: Evaluation) -> Iterator[TitledTable]:
-    methods = evaluation.methods
-    yield (
-        f"{evaluation.test:,} test photos, tagged by {evaluation.database:,} others;"
-        f" {evaluation.training:,} for training; {evaluation.descriptor} descriptor",
-        ["Method", "P@1", "P@5", "R@5", "F1@5", "Training, s"],
-        [
-            [
-                each.method,
-                *_cells(each.precision[0], each.precision[4], each.recall[4], each.f1_at_5),
-                f"{each.training_seconds:.1f}",
-            ]
-            for each in methods
-        ],
-    )
-    lengths = ["Method", *map(str, range(1, 11))]
-    yield (
-        "Precision by number of tags",
-        lengths,
-        [[m.method, *_cells(*m.precision)] for m in methods],
-    )
-    yield "Recall by number of tags", lengths, [[m.method, *_cells(*m.recall)] for m in methods]
-    yield (
-        "P@1 by number of voters, k",
-        ["Method", *map(str, methods[0].by_voters)],
-        [[each.method, *_cells(*each.by_voters.values())] for each in methods],
-    )
-    if found := evaluation.calibration:
-        yield (
-            "Confidence",
-            ["Calibration error", "Precision at ≥ 0.9", "Recall at ≥ 0.9"],
-            [_cells(found.error, found.sure_precision, found.sure_recall)],
-        )
-    if evaluation.cold_start:
-        yield (
-            "Suggestions at ≥ 0.9 on untouched photos, after reviewing only a few tags",
-            ["Tags reviewed", "Suggestions", "Precision", "Recall"],
-            [
-                [str(each.tags), str(each.suggestions), *_cells(each.precision, each.recall)]
-                for each in evaluation.cold_start
-            ],
-        )
+    def save_report(self, path: str | os.PathLike[str]) -> None:
+        """Write the tables, with plots and examples, as one HTML page."""
+        from phototagger.evaluation.report import write_report  # Matplotlib is slow to import.
+
+        write_report(self, Path(path))
 
 
-def _cells(*values: float | None) -> list[str]:
-    return ["–" if value is None else f"{value:.3f}" for value in values]
+def _headline(of: Scores) -> list[str]:
+    seconds = f"{of.training_seconds:.1f}"
+    return _row(of.method, of.precision[0], of.precision[4], of.recall[4], of.f1_at_5, seconds)
+
+
+def _row(*cells: str | float | None) -> list[str]:
+    return ["–" if c is None else f"{c:.3f}" if isinstance(c, float) else str(c) for c in cells]

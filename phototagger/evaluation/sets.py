@@ -1,4 +1,4 @@
-"""The training, database and test photos of an evaluation. The library itself is not changed."""
+"""The training, database and test photos of an evaluation."""
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
@@ -42,11 +42,17 @@ class Sets:
         return replace(self.blank, decisions=made)
 
 
-def choose(index: Index, training: Path | None, database: Path | None, test: Path | None) -> Sets:
+def choose_sets(
+    index: Index,
+    training: Path | None,
+    database: Path | None,
+    test: Path | None,
+    encoding: str | None,
+) -> Sets:
     """Take each set from its table. Without one, the library's own tags stand in."""
     space, catalog = index.space(learned=False), index.catalog()
     learned_from, voting, asked = (
-        _read(index, table) if table else None for table in (training, database, test)
+        _read(index, table, encoding) if table else None for table in (training, database, test)
     )
     voting = voting or learned_from or _own(index)
     if not asked:
@@ -85,10 +91,10 @@ def _own(index: Index) -> Mapping[int, list[TagPath]]:
     return {p: [catalog.vocabulary.paths[tag] for tag in row(given, p)] for p in photos.tolist()}
 
 
-def _read(index: Index, table: Path) -> Mapping[int, list[TagPath]]:
+def _read(index: Index, table: Path, encoding: str | None) -> Mapping[int, list[TagPath]]:
     space, photos = index.space(learned=False), index.catalog().photos
     tagging: dict[int, list[TagPath]] = {}
-    for line in tables.read(table):
+    for line in tables.read(table, encoding):
         if not (photo := photos.find_loosely(line.photo)) or photo not in space:
             raise PhototaggerError(f"{table}, line {line.line}: import {line.photo} first.")
         if line.tags:

@@ -4,13 +4,16 @@ from collections.abc import Collection, Iterable
 from pathlib import Path
 from typing import NamedTuple
 
-from phototagger.core.files import File, KeywordSource, SourceKind
+from phototagger.core.files import GONE, File, KeywordSource, SourceKind
 from phototagger.core.progress import Progress, quiet
+from phototagger.core.records import Failure, Pending
 from phototagger.core.tags import State, TagPath, tag_key
-from phototagger.media.file_types import can_embed
-from phototagger.media.keyword_rules import is_machine_made, merge_keywords
+from phototagger.media.formats import can_embed
+from phototagger.media.keywords import is_machine_made, merge_keywords
+from phototagger.snapshot.catalog import Catalog
 from phototagger.store.database import Transaction
-from phototagger.store.files import by_photo, load_files
+from phototagger.store.files import load_files
+from phototagger.store.folder import Store
 from phototagger.store.keywords import load_sources, load_unwritten
 from phototagger.store.tags import load_decisions, load_tags, tag_paths
 
@@ -23,12 +26,6 @@ class Difference(NamedTuple):
     file: File
     tags: list[TagPath]
     sources: dict[SourceKind, KeywordSource]
-
-
-class Pending(NamedTuple):
-    photos: int
-    failed: dict[int, str]
-    """Why the last write failed, by photo."""
 
 
 def wanted_tags(
@@ -48,28 +45,29 @@ def differences(
     for done in range(0, len(photos), _A_BATCH):
         progress("Comparing keywords", done, len(photos))
         wanted = wanted_tags(db, photos[done : done + _A_BATCH], paths)
-        # A pair's lost half is no reason to fail for ever.
-        chosen = [
-            file
-            for files in by_photo(load_files(db, wanted)).values()
-            for file in files
-            if not file.missing or file is files[0]
-        ]
+        # Of a photo's missing files, one is reported, and none if it has a file at hand.
+        theirs = sorted(load_files(db, wanted), key=lambda file: (file.missing, file.raw))
+        firsts = {file.photo_id: file for file in reversed(theirs)}
+        chosen = [file for file in theirs if not file.missing or file is firsts[file.photo_id]]
         sources = load_sources(db, [file.id for file in chosen])
         candidates = (Difference(file, wanted[file.photo_id], sources[file.id]) for file in chosen)
         found += [each for each in candidates if _differs(each, embed)]
     return found
 
 
-def pending(db: Transaction, embed: bool, progress: Progress) -> Pending:
+def pending(store: Store, catalog: Catalog, progress: Progress) -> Pending:
     """Count the photos that await a write. Past a few thousand, edited ones are taken to differ."""
-    edited = load_unwritten(db)
-    compared = set(list(edited)[:_MOST_TO_COMPARE])
-    agreeing = compared - {
-        each.file.photo_id for each in differences(db, compared, embed, progress)
-    }
-    failed = {photo: why for photo, why in edited.items() if why and photo not in agreeing}
-    return Pending(len(edited) - len(agreeing), failed)
+    with store.reading() as db:
+        edited = load_unwritten(db)
+        compared = set(list(edited)[:_MOST_TO_COMPARE])
+        differing = differences(db, compared, catalog.settings.embed, progress)
+    waiting = edited.keys() - (compared - {each.file.photo_id for each in differing})
+    failed = [
+        Failure(catalog.photos.path(photo), why)
+        for photo, why in edited.items()
+        if why and photo in waiting and photo in catalog.photos
+    ]
+    return Pending(len(waiting), failed)
 
 
 def _differs(each: Difference, embed: bool) -> bool:
@@ -78,7 +76,7 @@ def _differs(each: Difference, embed: bool) -> bool:
         for kind, last in each.sources.items()
         if kind != SourceKind.EMBEDDED and last.was_there
     ]
-    inside = set(each.sources.get(SourceKind.EMBEDDED, KeywordSource([])).keywords)
+    inside = set(each.sources.get(SourceKind.EMBEDDED, GONE).keywords)
     if inside != set(each.tags) and (not sidecars or (embed and can_embed(Path(each.file.path)))):
         return True
     withdrawn = set(stale_inside(each))
@@ -90,7 +88,7 @@ def _differs(each: Difference, embed: bool) -> bool:
 
 def stale_inside(each: Difference) -> list[TagPath]:
     """Return the keywords inside a file that its photo no longer has."""
-    inside = each.sources.get(SourceKind.EMBEDDED, KeywordSource([])).keywords
+    inside = each.sources.get(SourceKind.EMBEDDED, GONE).keywords
     current = {tag_key(tag) for tag in merge_keywords([each.tags, inside])}
     kept = set(map(tag_key, each.tags))
     return [tag for tag in inside if tag_key(tag) in current - kept]

@@ -4,13 +4,12 @@ from pathlib import Path
 from typing import NamedTuple
 
 from phototagger.core.errors import PhototaggerError, reason
-from phototagger.core.files import KeywordSource, SourceKind
+from phototagger.core.files import GONE, KeywordSource, SourceKind
 from phototagger.core.records import Written
 from phototagger.core.tags import TagPath, format_tag, tag_key
 from phototagger.exporting.pending import Difference, stale_inside
-from phototagger.importing.scanning import stamp
-from phototagger.importing.worker import kind_of, read_source
-from phototagger.media.scan import FoundSidecar
+from phototagger.importing.worker import kind_of, read_source, stamp, stamp_on_disk
+from phototagger.media.scan import FoundFile
 
 WRITTEN, PENDING, UNCHANGED, FAILED = "written", "pending", "unchanged", "failed"
 
@@ -23,7 +22,6 @@ class WriteTask(NamedTuple):
     """Those that exist, which are always kept up to date."""
     spare: Path
     """The sidecar to make if the tags have nowhere else to go."""
-    dry_run: bool
 
 
 class WriteResult(NamedTuple):
@@ -32,7 +30,7 @@ class WriteResult(NamedTuple):
     """By file id."""
 
 
-def carry_out(tasks: list[WriteTask]) -> WriteResult:
+def write_photo(dry_run: bool, tasks: list[WriteTask]) -> WriteResult:
     outcome = WriteResult([], {})
     done: dict[Path, KeywordSource | None] = {}
     for task in tasks:
@@ -41,13 +39,15 @@ def carry_out(tasks: list[WriteTask]) -> WriteResult:
         if not task.present:
             outcome.lines.append(Written(path, path, FAILED, "The photo is missing."))
             continue
-        embedded, note = _embed(task, readings, outcome.lines) if task.embed else (False, None)
+        embedded, note = (
+            _embed(task, dry_run, readings, outcome.lines) if task.embed else (False, None)
+        )
         stale = [] if embedded else stale_inside(task.difference)
         if stale and not note:
             note = f"Still inside the photo: {', '.join(map(format_tag, stale))}."
         for sidecar in task.sidecars or ([] if embedded else [task.spare]):
             if sidecar not in done:
-                line, done[sidecar] = _write_sidecar(task, sidecar, stale, note)
+                line, done[sidecar] = _write_sidecar(task, dry_run, sidecar, stale, note)
                 outcome.lines.extend([line] if line.status != UNCHANGED or note else [])
             if reading := done[sidecar]:
                 readings[kind_of(path, sidecar)] = reading
@@ -55,17 +55,18 @@ def carry_out(tasks: list[WriteTask]) -> WriteResult:
 
 
 def _embed(
-    task: WriteTask, readings: dict[SourceKind, KeywordSource], lines: list[Written]
+    task: WriteTask, dry_run: bool, readings: dict[SourceKind, KeywordSource], lines: list[Written]
 ) -> tuple[bool, str | None]:
     """Return whether the tags need no sidecar, and else why they do."""
-    from phototagger.media.writing import CannotEmbed, embed_keywords
+    from phototagger.media.embed.edit import CannotEmbed
+    from phototagger.media.writing import embed_keywords
 
     path, tags = Path(task.difference.file.path), task.difference.tags
-    last = task.difference.sources.get(SourceKind.EMBEDDED, KeywordSource([]))
+    last = task.difference.sources.get(SourceKind.EMBEDDED, GONE)
     if set(last.keywords) == set(tags):
         return True, None
     try:
-        if not task.dry_run:
+        if not dry_run:
             _require_unchanged(path, last)
             embed_keywords(path, *_changes(last, tags))
             readings[SourceKind.EMBEDDED] = _read_back(path, tags)
@@ -74,27 +75,23 @@ def _embed(
     except (PhototaggerError, OSError) as error:
         lines.append(Written(path, path, FAILED, reason(error)))
     else:
-        lines.append(Written(path, path, PENDING if task.dry_run else WRITTEN))
+        lines.append(Written(path, path, PENDING if dry_run else WRITTEN))
     return True, None
 
 
 def _write_sidecar(
-    task: WriteTask, sidecar: Path, stale: list[TagPath], note: str | None
+    task: WriteTask, dry_run: bool, sidecar: Path, stale: list[TagPath], note: str | None
 ) -> tuple[Written, KeywordSource | None]:
     from phototagger.media.writing import write_sidecar
 
     path, tags = Path(task.difference.file.path), task.difference.tags
     exists = sidecar in task.sidecars
-    last = (
-        task.difference.sources.get(kind_of(path, sidecar), KeywordSource([]))
-        if exists
-        else KeywordSource([])
-    )
+    last = task.difference.sources.get(kind_of(path, sidecar), GONE) if exists else GONE
     if last.problem:
         return Written(path, sidecar, FAILED, last.problem), None
     if exists and (set(last.keywords), set(last.withdrawn)) == (set(tags), set(stale)):
         return Written(path, sidecar, UNCHANGED, note), last
-    if task.dry_run:
+    if dry_run:
         return Written(path, sidecar, PENDING, note), None
     try:
         _require_unchanged(sidecar, last)
@@ -110,18 +107,14 @@ def _changes(last: KeywordSource, tags: list[TagPath]) -> tuple[list[TagPath], l
 
 
 def _require_unchanged(path: Path, last: KeywordSource) -> None:
-    if stamp(last) != (stamp(_found(path)) if path.exists() else (None, None)):
+    if stamp(last) != stamp_on_disk(path):
         raise PhototaggerError("Another program changed the file meanwhile, so try again.")
 
 
 def _read_back(path: Path, tags: list[TagPath]) -> KeywordSource:
     """Read a file just written. If it holds more than we wrote, leave that for a rescan to find."""
-    reading = read_source(_found(path))
+    status = path.stat()
+    reading = read_source(FoundFile(str(path), status.st_size, status.st_mtime_ns))
     if set(map(tag_key, reading.keywords)) == set(map(tag_key, tags)):
         return reading
     return reading._replace(keywords=tags, mtime_ns=None)
-
-
-def _found(path: Path) -> FoundSidecar:
-    status = path.stat()
-    return FoundSidecar(path, status.st_size, status.st_mtime_ns)

@@ -3,7 +3,6 @@
 from phototagger.algorithms.nearest import largest
 from phototagger.core.errors import PhototaggerError
 from phototagger.core.records import Match
-from phototagger.descriptors import siglip
 from phototagger.snapshot.index import Index
 
 _SHORTLIST = 1000
@@ -13,12 +12,12 @@ def search(index: Index, text: str, top: int) -> list[Match]:
     if not text.strip():
         raise PhototaggerError("Describe the photo in a few words.")
     space, catalog = index.space(), index.catalog()
-    if catalog.settings.descriptor != "siglip":
+    if not (embed := catalog.descriptor.embed_text):
         raise PhototaggerError(
             "Searching by description needs the siglip descriptor: run `phototagger download`,"
             " then `phototagger import --descriptor siglip`."
         )
-    words = siglip.embed_texts([f"a photo of {text.strip().lower()}."])
+    words = embed(text.strip().lower())[None]
     guide = space.projection.direction(words)[0]
     shortlist, _ = space.nearest(guide, _SHORTLIST + top, space.among(catalog.photos.exists))
     cosines = index.vectors(catalog).read(shortlist) @ words[0]

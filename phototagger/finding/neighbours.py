@@ -1,20 +1,24 @@
 """The photos that look most like one photo, from the library or from outside it."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import closing
 from datetime import timedelta
+from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
 
+from phototagger.algorithms.rerank import POOL_SIZE
 from phototagger.algorithms.voting import distance
-from phototagger.core.arrays import Ints, Vector
-from phototagger.core.errors import PhototaggerError
+from phototagger.core.arrays import Ints, Matrix, Vector
+from phototagger.core.errors import NotDescribed, PhototaggerError, reason
 from phototagger.core.records import Neighbour, Neighbours, Timing
-from phototagger.importing.worker import describe_outsiders
-from phototagger.snapshot.catalog import PhotoRef
+from phototagger.core.tags import PhotoRef
+from phototagger.core.workers import SECONDS_A_FILE, map_in_workers
+from phototagger.importing.worker import describe_file
 from phototagger.snapshot.index import Index
-from phototagger.snapshot.space import Space
+from phototagger.snapshot.space import Space, stable_sample
 
 
 class Target(NamedTuple):
@@ -26,39 +30,33 @@ class Target(NamedTuple):
     vector: Vector
 
 
-class NotDescribed(PhototaggerError):
-    """The import has not reached this photo yet."""
-
-
-def probes(index: Index, space: Space, photos: Sequence[PhotoRef]) -> Iterator[Target]:
-    catalog = index.catalog()
-    file = index.vectors(catalog)
-    known = [
-        Path(photo).absolute()
-        if isinstance(photo, str | Path) and not catalog.find(photo)
-        else catalog.require(photo)
-        for photo in photos
-    ]
-    outsiders = describe_outsiders(
-        {each for each in known if isinstance(each, Path)}, index.descriptor()
-    )
-    for photo in known:
-        if isinstance(photo, Path):
-            yield Target(0, photo, outsiders[photo], space.place(outsiders[photo]))
+def targets(index: Index, space: Space, photos: Sequence[PhotoRef]) -> Iterator[Target]:
+    """Place the photos that a question is about, describing those from outside the library."""
+    catalog, outsiders = index.catalog(), {}
+    paths = [each for each in photos if isinstance(each, str | Path) and not catalog.find(each)]
+    describe = partial(describe_file, catalog.descriptor.name)
+    with closing(map_in_workers(describe, {*map(Path, paths)}, timeout=SECONDS_A_FILE)) as work:
+        for path, outcome in work:
+            if isinstance(outcome, Exception):
+                raise PhototaggerError(f"{path.absolute()}: {reason(outcome)}") from outcome
+            outsiders[path] = Target(0, path.absolute(), outcome, space.place(outcome))
+    for each in photos:
+        if isinstance(each, str | Path) and Path(each) in outsiders:
+            yield outsiders[Path(each)]
             continue
-        path = catalog.photos.path(photo)
+        path = catalog.photos.path(photo := catalog.require(each))
         if photo not in space:
             raise NotDescribed(f"{path} has not been described yet; import its folder again.")
-        yield Target(photo, path, file.read(np.array([photo]))[0], space.vector(photo))
+        values = index.vectors(catalog).read(np.array([photo]))[0]
+        yield Target(photo, path, values, space.vector(photo))
 
 
 _DUPLICATE_DISTANCE, _BURST_DISTANCE = 0.4, 1.0
 _BURST_TIME = timedelta(seconds=5)
 
 
-class Reranker(NamedTuple):
-    device: str | None
-    paper: bool
+Reorder = Callable[[Matrix], tuple[Ints, Timing]]
+"""A re-ranker, on its device."""
 
 
 class Ranking(NamedTuple):
@@ -69,19 +67,17 @@ class Ranking(NamedTuple):
 
 
 def rank(
-    space: Space, photo: int, query: Vector, count: int, among: Ints, reranker: Reranker | None
+    space: Space, photo: int, query: Vector, count: int, among: Ints, reorder: Reorder | None
 ) -> Ranking:
     """Return the first `count` of these photos, the one at `query` left out."""
     others = among[among != photo]
-    if not reranker:
+    if not reorder:
         ids, cosines = space.nearest(query, count, others)
         return Ranking(ids, cosines, np.zeros(len(ids), int), None)
 
-    from phototagger.algorithms.rerank.rlsim import POOL_SIZE, rerank_neighbours
-
     ids, cosines = space.nearest(query, max(count, POOL_SIZE), others)
     pool = np.vstack([query, space.vectors(ids[: POOL_SIZE - 1])])
-    pool_order, timing = rerank_neighbours(pool, reranker.device, reranker.paper)
+    pool_order, timing = reorder(pool)
     order = np.arange(len(ids))
     order[: len(pool_order)] = pool_order - 1
     order = order[:count]
@@ -94,16 +90,15 @@ def neighbours(
     learned: bool,
     top: int | None,
     within: float | None,
-    reranker: Reranker | None,
+    reorder: Reorder | None,
 ) -> Neighbours:
     space, catalog = index.space(learned), index.catalog()
-    (query,) = probes(index, space, [photo])
+    (query,) = targets(index, space, [photo])
     among = space.among(catalog.photos.exists)
     if within is not None:
         among = among[distance(space.products(query.vector, among)) <= within]
-    ranking = rank(
-        space, query.id, query.vector, len(among) if top is None else top, among, reranker
-    )
+    count = len(among) if top is None else top
+    ranking = rank(space, query.id, query.vector, count, among, reorder)
     apart = distance(ranking.cosines)
     columns = zip(ranking.ids.tolist(), apart.tolist(), ranking.moved.tolist(), strict=True)
     found = [Neighbour(id_, catalog.photos.path(id_), far, moved) for id_, far, moved in columns]
@@ -120,3 +115,9 @@ def same_shot(index: Index, photo: int) -> list[int]:
         if in_burst or other.distance <= _DUPLICATE_DISTANCE:
             found.append(other.id)
     return found
+
+
+def distances(index: Index, sample: int) -> tuple[Ints, Matrix]:
+    space = index.space()
+    photos = stable_sample(space.among(index.catalog().photos.exists), sample)
+    return photos, distance((vectors := space.vectors(photos)) @ vectors.T)

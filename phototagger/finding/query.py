@@ -9,14 +9,13 @@ import re
 from dataclasses import dataclass
 
 from phototagger.core.errors import PhototaggerError
+from phototagger.media.fields import FIELDS
 
-FIELDS = ("tag", "rejected", "name", "folder", "date", "is")
+_OWN_FIELDS = ("tag", "rejected", "name", "folder", "is")
 MAX_NESTING = 50
 MAX_LENGTH = 10_000
 
-_TOKEN = re.compile(
-    rf'[()]|(?:(?P<field>(?i:{"|".join(FIELDS)})):)?(?:"(?P<quoted>(?:""|[^"])*)"|(?P<bare>[^\s()]+))'
-)
+_TOKEN = r'[()]|(?:(?P<field>(?i:{})):)?(?:"(?P<quoted>(?:""|[^"])*)"|(?P<bare>[^\s()]+))'
 
 
 @dataclass(frozen=True)
@@ -40,24 +39,25 @@ class Not:
 
 
 @dataclass(frozen=True)
-class All:
+class AllOf:
     operands: tuple["Query", ...]
 
 
 @dataclass(frozen=True)
-class Any:
+class AnyOf:
     operands: tuple["Query", ...]
 
 
-Query = Term | Words | Not | All | Any
+Query = Term | Words | Not | AllOf | AnyOf
 
 
 def parse_query(text: str) -> Query:
     if len(text) > MAX_LENGTH:
         raise PhototaggerError(f"A search can have at most {MAX_LENGTH:,} characters.")
-    parser = _Parser([_token(match) for match in _TOKEN.finditer(text)])
+    token = _TOKEN.format("|".join([*_OWN_FIELDS, *FIELDS]))
+    parser = _Parser([_token(match) for match in re.finditer(token, text)])
     if not parser.tokens:
-        return All(())
+        return AllOf(())
     query = parser.alternatives(0)
     if parser.tokens:
         raise PhototaggerError("The search has a “)” without a “(”.")
@@ -83,14 +83,14 @@ class _Parser:
         operands = [self._conjunction(depth)]
         while self._take("or"):
             operands.append(self._conjunction(depth))
-        return operands[0] if len(operands) == 1 else Any(tuple(operands))
+        return operands[0] if len(operands) == 1 else AnyOf(tuple(operands))
 
     def _conjunction(self, depth: int) -> Query:
         operands = [self._operand(depth)]
         while self.tokens and self.tokens[-1] not in ("or", ")"):
             self._take("and")
             operands.append(self._operand(depth))
-        return operands[0] if len(operands) == 1 else All(tuple(operands))
+        return operands[0] if len(operands) == 1 else AllOf(tuple(operands))
 
     def _operand(self, depth: int) -> Query:
         if depth > MAX_NESTING:

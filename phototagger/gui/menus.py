@@ -1,75 +1,98 @@
-"""The menus, the toolbar and the context menus, built from the table of actions."""
+"""The menus, the toolbar and the context menus, built from the model's actions."""
 
+from collections.abc import Callable
 from functools import partial
 
 from PySide6.QtCore import QObject, QPoint, QSize, Qt
 from PySide6.QtGui import QAction, QKeySequence
-from PySide6.QtWidgets import QMenu, QToolBar, QToolButton, QWidget
+from PySide6.QtWidgets import QApplication, QMenu, QToolBar, QToolButton, QWidget
 
-from phototagger.gui import actions, theme
-from phototagger.gui.actions import Action
-from phototagger.gui.desk import Desk
-from phototagger.gui.preferences import recent_libraries
-from phototagger.gui.widgets import literal
+from phototagger.app import actions, tagging
+from phototagger.app.actions import Action
+from phototagger.core.log import log_file
+from phototagger.gui import desktop, preferences, theme
+from phototagger.gui.dialogs.bulk import BulkDialog
+from phototagger.gui.dialogs.keys import show_keys
+from phototagger.gui.dialogs.settings import SettingsDialog
+from phototagger.gui.widgets.parts import listen, literal
+from phototagger.gui.window import Window
+
+# The actions that only concern widgets.
+_ON_WIDGETS: dict[str, Callable[[Window], object]] = {
+    "actual-size": lambda w: w.photos.actual_size(),
+    "back": Window.back,
+    "bulk": lambda w: BulkDialog(w, w.app).open(),
+    "copy": lambda w: QApplication.clipboard().setText(tagging.copy_tags(w.app)),
+    "install": lambda w: desktop.install_desktop_entry(w.app),
+    "keys": show_keys,
+    "larger": lambda w: w.photos.zoom(1),
+    "log": lambda w: desktop.open_path(w.app, log_file()),
+    "paste": lambda w: tagging.paste_tags(w.app, QApplication.clipboard().text()),
+    "problems": lambda w: w.status.show_problems(),
+    "quit": Window.close,
+    "reveal": lambda w: desktop.reveal(w.app),
+    "search": lambda w: w.search.start(),
+    "select-all": lambda w: w.photos.grid.selectAll(),
+    "settings": lambda w: SettingsDialog(w, w.app).show(),
+    "smaller": lambda w: w.photos.zoom(-1),
+    "to-sidebar": lambda w: w.sidebar.setFocus(),
+    "to-strip": lambda w: w.strip.list.setFocus(),
+    "type": Window.start_typing,
+}
 
 
 class Menus(QObject):
-    def __init__(self, window: Desk) -> None:
+    def __init__(self, window: Window) -> None:
         super().__init__(window)
-        self._window = window
-        self._made: dict[Action, QAction] = {}
+        self._window, self._app = window, window.app
+        self.actions = {name: self._make(action) for name, action in actions.ACTIONS.items()}
+        window.addActions([*self.actions.values()])
         self._recent = QMenu("Recent libraries", window)
         self._recent.aboutToShow.connect(self._list_recent)
         for title, entries in actions.MENUS.items():
             menu = window.menuBar().addMenu(title)
             for entry in entries:
-                menu.addAction(self._make(entry)) if entry else menu.addSeparator()
-                if entry and entry.text == "Open library…":
+                menu.addAction(self.actions[entry.id]) if entry else menu.addSeparator()
+                if entry and entry.id == "open-library":
                     menu.addMenu(self._recent)
-        window.addActions([self._make(entry) for entry in actions.UNLISTED])
         window.addToolBar(self._toolbar())
         self._give_menu(window.sidebar, actions.TAG_ACTIONS + actions.FOLDER_ACTIONS)
-        for view in window.browser.grid, window.browser.loupe, window.strip.list:
+        for view in window.photos.grid, window.photos.loupe, window.strip.list:
             self._give_menu(view, actions.PHOTO_ACTIONS)
-        session = window.session
-        for signal in session.changed, session.selected, session.outlook_changed, window.moved:
-            signal.connect(self.update)
-        self.update()
+        app = window.app
+        listen(self, self._update, app.changed, app.selected, app.inputs_changed, app.browser.moved)
+        self._update()
 
-    def __getitem__(self, text: str) -> QAction:
-        return next(made for entry, made in self._made.items() if entry.text == text)
+    def _update(self) -> None:
+        for name, action in actions.ACTIONS.items():
+            self.actions[name].setEnabled(bool(action.when(self._app)))
+            if action.checked:
+                self.actions[name].setChecked(bool(action.checked(self._app)))
+        for name, step in ("undo", self._app.catalog.undo), ("redo", self._app.catalog.redo):
+            caption = f"{actions.ACTIONS[name].caption} {step.caption if step else ''}"
+            self.actions[name].setText(literal(caption[:70]))
 
-    def update(self) -> None:
-        for entry, made in self._made.items():
-            made.setEnabled(bool(entry.when(self._window)))
-            if entry.checked:
-                made.setChecked(bool(entry.checked(self._window)))
-        catalog = self._window.session.catalog
-        for verb, edit in ("Undo", catalog.undo), ("Redo", catalog.redo):
-            self[verb].setText(literal(f"{verb} {edit or ''}"[:70]))
-
-    def _make(self, entry: Action) -> QAction:
-        made = self._made[entry] = QAction(entry.text, self._window)
-        made.setShortcuts([QKeySequence(keys) for keys in entry.keys.split()])
-        made.setCheckable(entry.checked is not None)
-        made.setIconText(f" {entry.text}")  # Qt leaves no gap after an icon.
-        made.setToolTip(f"{entry.text} ({made.shortcut().toString()})")
+    def _make(self, action: Action) -> QAction:
+        made = QAction(action.caption, self._window, checkable=action.checked is not None)
+        made.setShortcuts([QKeySequence(keys) for keys in action.keys.split()])
+        made.setIconText(f" {action.caption}")  # Qt leaves no gap after an icon.
+        made.setToolTip(f"{action.caption} ({made.shortcut().toString()})")
         made.setIconVisibleInMenu(False)
-        made.triggered.connect(lambda: entry.run(self._window))
-        if entry.glyph:
-            theme.decorate(made, entry.glyph)
+        app, window, run = self._app, self._window, action.run
+        made.triggered.connect(lambda: run(app) if run else _ON_WIDGETS[action.id](window))
         return made
 
     def _toolbar(self) -> QToolBar:
         bar = QToolBar("Tools", movable=False, iconSize=QSize(18, 18))
         bar.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
         bar.setContextMenuPolicy(Qt.ContextMenuPolicy.PreventContextMenu)
-        bar.addActions([self["Add folder"], self["Undo"], self["Redo"]])
-        bar.addWidget(self._window.search)
-        bar.addActions([self["Review"], self["Train"], self["Re-rank"]])
-        for text in "Undo", "Redo":
-            if isinstance(tool := bar.widgetForAction(self[text]), QToolButton):
+        for name in "add-folder", "undo", "redo", "waiting", "train", "rerank":
+            theme.decorate(self.actions[name], "review" if name == "waiting" else name)
+            bar.addAction(self.actions[name])
+            tool = bar.widgetForAction(self.actions[name])
+            if name in ("undo", "redo") and isinstance(tool, QToolButton):
                 tool.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonIconOnly)
+        bar.insertWidget(self.actions["waiting"], self._window.search)
         return bar
 
     def _give_menu(self, view: QWidget, entries: list[Action]) -> None:
@@ -77,7 +100,7 @@ class Menus(QObject):
 
         def pop_up(where: QPoint) -> None:
             menu.clear()
-            menu.addActions([self._made[each] for each in entries if each.when(self._window)])
+            menu.addActions([self.actions[each.id] for each in entries if each.when(self._app)])
             if not menu.isEmpty():
                 menu.popup(view.mapToGlobal(where))
 
@@ -86,7 +109,5 @@ class Menus(QObject):
 
     def _list_recent(self) -> None:
         self._recent.clear()
-        for folder in recent_libraries():
-            self._recent.addAction(
-                literal(str(folder)), partial(self._window.switch_wanted.emit, folder)
-            )
+        for folder in preferences.recent_libraries():
+            self._recent.addAction(literal(str(folder)), partial(self._app.switch_wanted, folder))

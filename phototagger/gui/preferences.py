@@ -1,38 +1,26 @@
-"""The window's own choices, which hold for every library."""
+"""Keeping the window's own choices, and the recent libraries, between runs."""
 
-from dataclasses import asdict, dataclass, fields
+from dataclasses import asdict
 from pathlib import Path
+from typing import Any
 
 from PySide6.QtCore import QSettings
+
+from phototagger.app.session import Preferences
 
 _MOST_RECENT = 8
 
 
-@dataclass(frozen=True)
-class Preferences:
-    theme: str = "System"
-    cell: int = 150
-    sort: str = "date"
-    neighbours: int = 30
-    within: float = 0.0
-    """The farthest that a neighbour may lie; 0 for no limit."""
-    paper_vote: bool = False
-    voters: int = 0
-    """0 for the vote's own default."""
-    rerank: bool = False
-    paper_rerank: bool = False
-    device: str = ""
-    offer_siglip: bool = True
+def load_preferences() -> Preferences:
+    saved, defaults = store(), asdict(Preferences()).items()
+    chosen: dict[str, Any] = {name: saved.value(name, its, type(its)) for name, its in defaults}
+    return Preferences(**chosen)
 
-    @classmethod
-    def load(cls) -> "Preferences":
-        saved = store()
-        return cls(**{f.name: saved.value(f.name, f.default, type(f.default)) for f in fields(cls)})  # type: ignore[arg-type]
 
-    def save(self) -> None:
-        saved = store()
-        for name, value in asdict(self).items():
-            saved.setValue(name, value)
+def save_preferences(preferences: Preferences) -> None:
+    saved = store()
+    for name, value in asdict(preferences).items():
+        saved.setValue(name, value)
 
 
 def store() -> QSettings:

@@ -13,11 +13,10 @@ import numpy as np
 from PySide6.QtCore import QEventLoop, QSettings, Qt, QTimer
 from PySide6.QtWidgets import QApplication
 
+from phototagger.app.views import ALL
 from phototagger.bench.measuring import Measurement, milliseconds, peak_memory
-from phototagger.gui import places
-from phototagger.gui.application import start
-from phototagger.gui.session import Session
-from phototagger.gui.window import Window
+from phototagger.gui.application import open_window, start
+from phototagger.library import Library
 
 _CLICKS = 40
 
@@ -36,8 +35,8 @@ def rest(seconds: float) -> None:
 
 class Stopwatch:
     def __init__(self, library: Path) -> None:
-        self.window = Window(Session(library))
-        self.session, self.grid = self.window.session, self.window.browser.grid
+        self.window = open_window(Library.open(library))
+        self.app, self.grid = self.window.app, self.window.photos.grid
         self._beats: list[float] = []
         self._pulse = QTimer(interval=2, timerType=Qt.TimerType.PreciseTimer)
         self._pulse.timeout.connect(lambda: self._beats.append(time.perf_counter()))
@@ -45,13 +44,13 @@ class Stopwatch:
         self.window.show()
 
     def figures(self, launched: float) -> Iterator[Measurement]:
-        session = self.session
+        app = self.app
         until(lambda: len(self.grid.ids))
         yield Measurement("Launch to a usable grid", time.time() - launched, "s")
         self._beats.clear()
-        until(lambda: not session.queries.pending)
+        until(lambda: not app.queries.pending)
         yield Measurement("Launch to the first suggestions", time.time() - launched, "s")
-        until(lambda: not session.files.pending)
+        until(lambda: not app.files.pending)
         yield self._longest_stall("starting and rescanning")
         self._calm()
         for step in range(300):
@@ -59,63 +58,63 @@ class Stopwatch:
             rest(0.01)
         yield self._longest_stall("scrolling")
         for rerank in False, True:
-            session.prefer(rerank=rerank)
+            app.prefer(rerank=rerank)
             self._calm()
             clicks = [self._click() for _ in range(_CLICKS)]
             yield _p95(f"Click to neighbours and suggestions{', re-ranked' * rerank}", clicks)
-        session.prefer(rerank=False)
+        app.prefer(rerank=False)
         yield from self._deciding()
         yield from self._selecting()
         yield Measurement("Peak memory in browsing", peak_memory(), "MB")
         yield from self._working()
 
     def _deciding(self) -> Iterator[Measurement]:
-        session, reviewing = self.session, self.window.reviewing
-        tag, times = session.catalog.commonest_names(1)[0], []
+        app, review = self.app, self.app.review
+        tag, times = app.catalog.commonest_names(1)[0], []
         for _ in range(20):
             self._click()
             rest(0.1)
             times.append(self._type_tag())
         yield Measurement("A decision to its repaint, median", float(np.median(times)))
-        self.window.review(tag)
+        review.start(tag)
         for page in range(11):
-            until(lambda: reviewing.sheet.seen)
+            until(lambda: review.seen)
             rest(0.3)
             started = time.perf_counter()
-            reviewing.sheet.confirmed.emit()
-            until(lambda: reviewing.sheet.marks)
+            review.confirm()
+            until(lambda: review.marks)
             times[page] = 1000 * (time.perf_counter() - started)
         yield Measurement("Confirming a page to the next, median", float(np.median(times[:11])))
         for _ in range(20 + 11):
-            self._edit(lambda: session.replay(undo=True))
-        self.window.go(places.ALL)
+            self._edit(app.undo)
+        app.browser.go(ALL)
 
     def _selecting(self) -> Iterator[Measurement]:
-        session = self.session
+        app = self.app
         self._calm()
         self.grid.selectAll()
         rest(1)
         yield self._longest_stall("selecting all")
-        session.select(self.grid.ids[:10_000].tolist())
+        app.select(self.grid.ids[:10_000].tolist())
         self._calm()
-        yield Measurement(f"Tagging {len(session.selection):,} selected photos", self._type_tag())
-        self._edit(lambda: session.replay(undo=True))
-        self.grid.go_to(0)
+        yield Measurement(f"Tagging {len(app.selection):,} selected photos", self._type_tag())
+        self._edit(app.undo)
+        app.select(self.grid.ids[:1].tolist())
 
     def _working(self) -> Iterator[Measurement]:
         from phototagger.demo.scenes import write_scenes
 
-        session = self.session
+        app = self.app
         with tempfile.TemporaryDirectory() as scratch:
             write_scenes(Path(scratch), 100)
             self._calm()
-            self.window.jobs.add([Path(scratch)])
-            until(lambda: not session.files.pending)
+            app.jobs.add(Path(scratch))
+            until(lambda: not app.files.pending)
             yield self._longest_stall("importing")
-            self._edit(lambda: session.edit(lambda: session.library.forget(scratch)))
+            self._edit(lambda: app.edit(lambda: app.library.forget(scratch)))
         self._calm()
-        self.window.learner.train()
-        until(lambda: not session.learning.has("train"))
+        app.learner.train()
+        until(lambda: not app.learning.has("train"))
         yield self._longest_stall("training")
         yield Measurement("Peak memory of the window in training", peak_memory(), "MB")
 
@@ -125,8 +124,8 @@ class Stopwatch:
         self.grid.scrollTo(self.grid.model().index(row, 0))
         rest(0.15)
         started = time.perf_counter()
-        self.grid.go_to(row)
-        until(lambda: not self.session.queries.pending)
+        self.app.select([int(self.grid.ids[row])])
+        until(lambda: not self.app.queries.pending)
         return 1000 * (time.perf_counter() - started)
 
     def _type_tag(self) -> float:
@@ -135,12 +134,12 @@ class Stopwatch:
 
     def _edit(self, act: Callable[[], object]) -> None:
         act()
-        until(lambda: not self.session.edits.pending)
+        until(lambda: not self.app.edits.pending)
 
     def _calm(self) -> None:
         """Stop the survey and the retraining, so that each figure is of one thing."""
-        while any(lane.pending for lane in self.session.lanes):
-            self.session.learning.cancel()
+        while any(queue.pending for queue in self.app.queues):
+            self.app.learning.cancel()
             rest(0.05)
         self._beats[:] = [time.perf_counter()]
 

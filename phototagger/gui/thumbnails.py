@@ -2,16 +2,16 @@
 
 from typing import NamedTuple
 
-from PySide6.QtCore import QObject, QRect, QRectF, QSize, Qt, QTimer, Signal
+from PySide6.QtCore import QRect, QRectF, QSize, Qt
 from PySide6.QtGui import QColor, QImage, QPainter, QPixmap, QPixmapCache
 
+from phototagger.app.jobs.queues import Notifier
+from phototagger.app.session import Session
 from phototagger.gui import theme
-from phototagger.gui.lane import Lane
-from phototagger.store.derived import Thumbnails
 
 _CACHE_KB = 150_000
 _MOST_WAITING = 1500
-_GATHER_MS = 25  # One repaint for all that arrive in this time.
+_GATHER_SECONDS = 0.025  # One repaint for all that arrive in this time.
 _RADIUS = 4
 _WHOLE = QRectF()
 
@@ -28,15 +28,12 @@ class Box(NamedTuple):
         return Box(self.x + by, self.y + by, self.width - 2 * by, self.height - 2 * by)
 
 
-class Pictures(QObject):
-    arrived = Signal()
-
-    def __init__(self, parent: QObject, thumbnails: Thumbnails) -> None:
-        super().__init__(parent)
-        self._thumbnails, self._lane = thumbnails, Lane(self)
+class Pictures:
+    def __init__(self, session: Session) -> None:
+        self.arrived = Notifier()
+        self._session, self._queue = session, session.new_queue()
         self._absent: set[str] = set()
-        self._gathering = QTimer(self, singleShot=True, interval=_GATHER_MS)
-        self._gathering.timeout.connect(self.arrived)
+        session.changed.connect(self._absent.clear)  # A rescan makes damaged ones again.
         QPixmapCache.setCacheLimit(_CACHE_KB)
 
     def paint(
@@ -72,22 +69,18 @@ class Pictures(QObject):
             else:
                 QPixmapCache.insert(key, loaded := QPixmap.fromImage(image))
                 QPixmapCache.insert(any_size, loaded)
-            if not self._gathering.isActive():
-                self._gathering.start()
+            self._session.later(_GATHER_SECONDS, self.arrived, postpone=False)
 
-        if self._lane.pending > _MOST_WAITING:  # Scrolled past. What is in view will ask again.
-            self._lane.drop_all()
-        if not self._lane.has(key):
+        if self._queue.pending > _MOST_WAITING:  # Scrolled past. What is in view will ask again.
+            self._queue.drop_all()
+        if not self._queue.has(key):
             size = QSize(*room)
-            self._lane.submit(lambda _: self._load(digest, size, crop), keep, key=key, first=True)
+            self._queue.submit(lambda _: self._load(digest, size, crop), keep, key=key, first=True)
         return pixmap if QPixmapCache.find(any_size, pixmap) else None
 
-    def retry(self) -> None:
-        """Look again for those that were damaged or gone, which a rescan remakes."""
-        self._absent.clear()
-
     def _load(self, digest: str, room: QSize, crop: bool) -> QImage:
-        image, modes = QImage.fromData(self._thumbnails.read(digest) or b""), Qt.AspectRatioMode
+        image = QImage.fromData(self._session.library.thumbnail(digest) or b"")
+        modes = Qt.AspectRatioMode
         if image.isNull():
             return image
         fit = modes.KeepAspectRatioByExpanding if crop else modes.KeepAspectRatio

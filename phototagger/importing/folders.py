@@ -20,7 +20,7 @@ def relocate(store: Store, old: Path, new: Path) -> int:
         found = [file for file, path in places.items() if path.is_file()]
         if not found:
             raise PhototaggerError(f"None of the photos of {old} are in {new}.")
-        edit = Edit(db, f"Relocate {folder}", undoable=False)
+        edit = Edit(db, "relocate")
         already_there = {file.path: file for file in files.files_inside(db, target)}
         excluded = [path for root in roots.load_roots(db) for path in root.excluded]
         root = roots.ensure_root(db, target)
@@ -43,7 +43,7 @@ def forget(store: Store, given: Path) -> int:
     """Take a folder's photos, and their tags, out of the library. Return how many there were."""
     with store.database.writing() as db:
         folder, inside = _held(db, given)
-        edit = Edit(db, f"Forget {folder}", undoable=False)
+        edit = Edit(db, "forget")
         files.delete_files(edit, inside)
         edit.touch([None])
         for root in roots.load_roots(db):

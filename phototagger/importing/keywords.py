@@ -6,9 +6,9 @@ removed tag. And a file never overrules a decision that was made here.
 
 from collections.abc import Iterable, Mapping
 
-from phototagger.core.files import KeywordSource, SourceKind
+from phototagger.core.files import GONE, KeywordSource, SourceKind
 from phototagger.core.tags import Origin, Pair, State, TagPath, tag_key
-from phototagger.media.keyword_rules import merge_keywords
+from phototagger.media.keywords import merge_keywords
 from phototagger.store.files import load_files
 from phototagger.store.journal import Edit, removed_unwritten
 from phototagger.store.keywords import load_sources, mark_unwritten, save_sources
@@ -17,9 +17,6 @@ from phototagger.store.tags import find_tag, load_decisions
 Readings = Mapping[int, Mapping[SourceKind, KeywordSource]]
 """By file id."""
 _Sources = dict[tuple[int, SourceKind], KeywordSource]
-
-GONE = KeywordSource([])
-"""The reading of a sidecar that is no longer there. Its tags stay, as they would for a photo."""
 
 
 def follow_keywords(edit: Edit, photo_ids: Iterable[int], readings: Readings) -> set[int]:
@@ -39,11 +36,11 @@ def follow_keywords(edit: Edit, photo_ids: Iterable[int], readings: Readings) ->
 
     added: list[Pair] = []
     removed: list[Pair] = []
-    outvoted = set()
+    still_held = set()
     for photo in old:
         gained, lost = _difference(old[photo], new[photo])
         if any(tag_key(path) in lost for each in new[photo].values() for path in each.keywords):
-            outvoted.add(photo)
+            still_held.add(photo)
         added += [(photo, edit.ensure_tag(path)) for path in gained]
         removed += [(photo, tag) for path in lost if (tag := find_tag(edit.db, path))]
     present = load_decisions(edit.db, old)
@@ -57,7 +54,7 @@ def follow_keywords(edit: Edit, photo_ids: Iterable[int], readings: Readings) ->
     edited = {photo for (photo, _), made in present.items() if made.origin != Origin.FILE}
     mark_unwritten(edit.db, [photo for photo in edited if old[photo] != new[photo]])
     # So may a source that still holds what another has lost.
-    mark_unwritten(edit.db, {photo for photo, _ in dropped} & outvoted)
+    mark_unwritten(edit.db, {photo for photo, _ in dropped} & still_held)
     return {photo for photo, _ in confirmed + dropped}
 
 

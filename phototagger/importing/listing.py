@@ -6,23 +6,23 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from phototagger.core.progress import Progress
-from phototagger.media.file_types import is_raw, suffix_of
+from phototagger.media.formats import is_raw, suffix_of
 from phototagger.store import files, roots
-from phototagger.store.database import Database
+from phototagger.store.folder import Store
 from phototagger.store.journal import Edit
 
 _A_BATCH = 2000
 _RAW_COMPANIONS = (".jpg", ".jpeg", ".heic", ".heif", ".hif")
 
 
-def list_new(database: Database, top: Path, paths: list[str], progress: Progress) -> None:
+def list_new(store: Store, top: Path, paths: list[str], progress: Progress) -> None:
     """Add files under `top` a few folders at a time, so that the user's edits fit in between."""
     done = 0
     for batch in _in_whole_folders(paths):
         progress("Listing photos", done, len(paths))
-        with database.writing() as db:
-            if root := roots.root_of(db, top):  # Unless it was removed meanwhile.
-                _add(Edit(db, "Scan folders", undoable=False, from_files=True), root, batch)
+        with store.editing("scan", from_files=True) as edit:
+            if root := roots.root_of(edit.db, top):  # Unless it was removed meanwhile.
+                _add(edit, root, batch)
         done += sum(map(len, batch.values()))
 
 
@@ -61,8 +61,8 @@ def _add(edit: Edit, root: roots.Root, batch: dict[str, list[str]]) -> None:
         if set(map(is_raw, paths)) == {True, False}:
             leader |= {path: paths[0] for path in paths if path in leader}
 
-    founders = [path for path in new if leader[path] == path]
-    photo.update(zip(founders, files.add_photos(edit, len(founders)), strict=True))
+    firsts = [path for path in new if leader[path] == path]
+    photo.update(zip(firsts, files.add_photos(edit, len(firsts)), strict=True))
     files.add_files(edit, root, [(photo[leader[path]], path, is_raw(path)) for path in new])
 
 

@@ -1,36 +1,18 @@
 """Taking what the workers read into the library."""
 
-from pathlib import Path
-from typing import Any, NamedTuple
-
 from phototagger.core.errors import reason
-from phototagger.core.files import File, KeywordSource, SourceKind
+from phototagger.core.files import GONE, File, KeywordSource, SourceKind
 from phototagger.core.progress import Progress
-from phototagger.core.workers import work_in_batches
+from phototagger.core.workers import Wanted, wanted_first, work_in_batches
 from phototagger.importing.identity import identify
-from phototagger.importing.keywords import GONE, follow_keywords
-from phototagger.importing.scanning import stamp
-from phototagger.importing.worker import (
-    PictureFacts,
-    Reading,
-    ReadTask,
-    Wanted,
-    read,
-    sources_of,
-    wanted_first,
-)
+from phototagger.importing.keywords import follow_keywords
+from phototagger.importing.worker import Reading, ReadTask, read, sources_of, stamp, stamp_on_disk
 from phototagger.store import files
 from phototagger.store.folder import Store
 from phototagger.store.journal import Edit
 from phototagger.store.keywords import load_sources
 
-
-class _FileUpdate(NamedTuple):
-    task: ReadTask
-    values: dict[str, Any]
-    """The file's new columns; none if only its keywords were read."""
-    facts: PictureFacts | None
-    sources: dict[SourceKind, KeywordSource]
+_Update = tuple[ReadTask, Reading]
 
 
 class Reader:
@@ -40,7 +22,7 @@ class Reader:
         self.added: set[int] = set()
         self.updated: set[int] = set()
         self._store = store
-        self._unsettled: list[_FileUpdate] = []
+        self._unidentified: list[_Update] = []
 
     def run(self, tasks: list[ReadTask], wanted: Wanted, progress: Progress) -> None:
         by_photo: dict[int, list[ReadTask]] = {}
@@ -48,78 +30,56 @@ class Reader:
             by_photo.setdefault(task.file.photo_id, []).append(task)
         ordered = wanted_first(by_photo, wanted)
         work_in_batches(read, ordered, self._save_batch, "Reading photos", len(tasks), progress)
-        with self._store.database.writing() as db:
-            edit = Edit(db, "Recognise moved photos", undoable=False, from_files=True)
-            results = _still_known(edit, self._unsettled)
-            settled = identify(
-                edit, {file: result.facts for file, result in results if result.facts}
-            )
-            self._save(edit, [(settled[file], result) for file, result in results])
+        with self._store.editing("identify", from_files=True) as edit:
+            updates = _still_known(edit, self._unidentified)
+            now = identify(edit, {file: its.columns for file, (_, its) in updates.items()})
+            self._save(edit, {now[file]: update for file, update in updates.items()})
 
     def _save_batch(self, batch: list[tuple[ReadTask, Reading | Exception]]) -> None:
-        results = [self._result(task, outcome) for task, outcome in batch]
-        with self._store.database.writing() as db:
-            edit = Edit(db, "Read photos", undoable=False, from_files=True)
-            pictures = {result.facts.fingerprint for result in results if result.facts}
-            familiar = {file.fingerprint for file in files.load_files(db, fingerprints=pictures)}
-            plain = []
-            for file, result in _still_known(edit, results):
-                picture = result.facts.fingerprint if result.facts else file.fingerprint
+        updates = [(task, self._keep_thumbnail(task, outcome)) for task, outcome in batch]
+        with self._store.editing("read", from_files=True) as edit:
+            pictures = {reading.columns.get("fingerprint", "") for _, reading in updates}
+            known = {file.fingerprint for file in files.load_files(edit.db, fingerprints=pictures)}
+            plain = {}
+            for file, update in _still_known(edit, updates).items():
+                picture = update[1].columns.get("fingerprint", file.fingerprint)
                 # Whether this is a move, a copy or an edit shows only once every file is read.
-                if picture != file.fingerprint and (file.fingerprint or picture in familiar):
-                    self._unsettled.append(result)
+                if picture != file.fingerprint and (file.fingerprint or picture in known):
+                    self._unidentified.append(update)
                 else:
-                    plain.append((file, result))
+                    plain[file] = update
             self._save(edit, plain)
 
-    def _result(self, task: ReadTask, outcome: Reading | Exception) -> _FileUpdate:
-        seen = {"size": task.found.size, "mtime_ns": task.found.mtime_ns}
+    def _keep_thumbnail(self, task: ReadTask, outcome: Reading | Exception) -> Reading:
         if isinstance(outcome, Exception):
             failed = KeywordSource([], *stamp(task.found), reason(outcome))
-            sources = {SourceKind.EMBEDDED: failed}
-            return _FileUpdate(task, seen | {"problem": failed.problem}, None, sources)
-        match outcome.picture:
-            case None:
-                return _FileUpdate(task, {}, None, outcome.sources)
-            case Exception() as error:
-                # Without a size the file is tried again: a fault of the drive may pass.
-                tried = {"size": None} if isinstance(error, OSError) else seen
-                return _FileUpdate(task, tried | {"problem": reason(error)}, None, outcome.sources)
-            case facts, jpeg:
-                picture = {"thumbnail": self._store.thumbnails.add(jpeg), "problem": None}
-                return _FileUpdate(task, seen | picture | facts._asdict(), facts, outcome.sources)
+            columns = {"size": failed.size, "mtime_ns": failed.mtime_ns, "problem": failed.problem}
+            return Reading({SourceKind.EMBEDDED: failed}, columns)
+        if outcome.thumbnail:
+            outcome.columns["thumbnail"] = self._store.thumbnails.add(outcome.thumbnail)
+        return outcome._replace(thumbnail=None)
 
-    def _save(self, edit: Edit, results: list[tuple[File, _FileUpdate]]) -> None:
-        photos = {file.photo_id for file, _ in results}
+    def _save(self, edit: Edit, updates: dict[File, _Update]) -> None:
+        photos = {file.photo_id for file in updates}
         familiar = {file.photo_id for file in files.load_files(edit.db, photos) if file.fingerprint}
-        stored = load_sources(edit.db, [file.id for file, _ in results])
+        stored = load_sources(edit.db, [file.id for file in updates])
         readings = {}
-        files.update_each(edit, {file: result.values for file, result in results if result.values})
-        for file, result in results:
-            if result.facts:
+        files.update_each(edit, {file: its.columns for file, (_, its) in updates.items()})
+        for file, (task, reading) in updates.items():
+            if "fingerprint" in reading.columns:
                 (self.updated if file.photo_id in familiar else self.added).add(file.photo_id)
-            found = sources_of(result.task.found)
+            found = sources_of(task.found)
             readings[file.id] = {kind: GONE for kind in stored[file.id] if kind not in found} | {
                 kind: source
-                for kind, source in result.sources.items()
-                if source.problem or _is_current(source, found[kind].path)
+                for kind, source in reading.sources.items()
+                # A reading from before our own latest write would undo that write.
+                if source.problem or stamp(source) == stamp_on_disk(found[kind].path)
             }
         self.updated |= follow_keywords(edit, photos, readings) & familiar
 
 
-def _still_known(edit: Edit, results: list[_FileUpdate]) -> list[tuple[File, _FileUpdate]]:
-    """Pair results with their files as they are now; another process may have removed some."""
-    ids = [result.task.file.id for result in results]
-    known = {file.id: file for file in files.load_files(edit.db, ids=ids)}
-    return [
-        (known[file], result) for file, result in zip(ids, results, strict=True) if file in known
-    ]
-
-
-def _is_current(source: KeywordSource, path: Path) -> bool:
-    """A reading from before our own latest write would undo that write."""
-    try:
-        status = path.stat()
-    except OSError:
-        return False
-    return stamp(source) == (status.st_size, status.st_mtime_ns)
+def _still_known(edit: Edit, updates: list[_Update]) -> dict[File, _Update]:
+    """Pair updates with their files as they are now; another process may have removed some."""
+    by_id = {update[0].file.id: update for update in updates}
+    known = {file.id: file for file in files.load_files(edit.db, ids=by_id)}
+    return {known[file]: update for file, update in by_id.items() if file in known}

@@ -6,13 +6,13 @@ from collections.abc import Iterable
 from itertools import islice
 from pathlib import Path
 
-from phototagger.core.files import File, KeywordSource
+from phototagger.core.files import File
 from phototagger.core.tags import Origin
-from phototagger.importing.worker import ReadTask, sources_of
-from phototagger.media.scan import FoundFile, FoundSidecar
+from phototagger.importing.worker import ReadTask, sources_of, stamp
+from phototagger.media.fields import FIELDS
+from phototagger.media.scan import FoundFile
 from phototagger.store import files, roots
-from phototagger.store.database import Transaction
-from phototagger.store.derived import Thumbnails
+from phototagger.store.folder import Store
 from phototagger.store.journal import Edit
 from phototagger.store.keywords import load_sources
 from phototagger.store.tags import load_decisions
@@ -47,27 +47,23 @@ def register(edit: Edit, folder: Path, found: list[FoundFile]) -> tuple[set[int]
     return {file.photo_id for file in moves.values()}, unknown
 
 
-def tasks_for(
-    db: Transaction, folders: Iterable[Path], found: list[FoundFile], thumbnails: Thumbnails
-) -> list[ReadTask]:
+def tasks_for(store: Store, folders: Iterable[Path], found: dict[str, FoundFile]) -> list[ReadTask]:
     """Return what must be read. Since this follows from what is stored, an import can resume."""
-    on_disk = {each.place: each for each in found}
-    known = (f for f in files.files_inside(db, *folders) if not f.missing and f.path in on_disk)
     tasks = []
-    while batch := list(islice(known, _A_BATCH)):
-        sources = load_sources(db, [file.id for file in batch])
-        for file in batch:
-            each, lasts = on_disk[file.path], sources[file.id].items()
-            has_thumbnail = file.thumbnail and file.thumbnail in thumbnails
-            picture = stamp(file) != stamp(each) or not (has_thumbnail or file.problem)
-            stored = {kind: stamp(last) for kind, last in lasts if last.was_there}
-            if picture or stored != {kind: stamp(now) for kind, now in sources_of(each).items()}:
-                tasks.append(ReadTask(file, each, picture))
+    with store.reading() as db:
+        outdated = files.lacking_fields(db, FIELDS)
+        known = (f for f in files.files_inside(db, *folders) if not f.missing and f.path in found)
+        while batch := list(islice(known, _A_BATCH)):
+            sources = load_sources(db, [file.id for file in batch])
+            for file in batch:
+                each, lasts = found[file.path], sources[file.id].items()
+                has_thumbnail = file.thumbnail and file.thumbnail in store.thumbnails
+                picture = stamp(file) != stamp(each) or not (has_thumbnail or file.problem)
+                stored = {kind: stamp(last) for kind, last in lasts if last.was_there}
+                present = {kind: stamp(now) for kind, now in sources_of(each).items()}
+                if picture or stored != present or file.id in outdated:
+                    tasks.append(ReadTask(file, each, picture))
     return sorted(tasks, key=lambda task: task.found.order)
-
-
-def stamp(of: File | FoundFile | FoundSidecar | KeywordSource) -> tuple[int | None, int | None]:
-    return of.size, of.mtime_ns
 
 
 def _evident_moves(known: list[File], new: list[FoundFile]) -> dict[str, File]:

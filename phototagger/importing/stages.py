@@ -3,75 +3,72 @@
 import os
 from collections.abc import Sequence
 from pathlib import Path
-from typing import NamedTuple
 
 from phototagger.core.errors import PhototaggerError
-from phototagger.core.progress import Progress
+from phototagger.core.progress import Progress, quiet
 from phototagger.core.records import Failure, ImportReport
-from phototagger.core.settings import Settings
-from phototagger.finding.matching import photos_inside
-from phototagger.importing import describing, tables
+from phototagger.core.workers import Wanted
+from phototagger.descriptors import available
+from phototagger.importing import tables
+from phototagger.importing.describing import describe_all
 from phototagger.importing.listing import list_new
 from phototagger.importing.reader import Reader
 from phototagger.importing.scanning import register, tasks_for
-from phototagger.importing.worker import Wanted, sources_of
+from phototagger.importing.worker import sources_of
 from phototagger.media.scan import FoundFile, scan
+from phototagger.snapshot.catalog import Catalog
 from phototagger.snapshot.index import Index
 from phototagger.store import journal, roots
 from phototagger.store.database import Transaction
 from phototagger.store.files import files_inside, folder_prefix, outermost
-from phototagger.store.journal import Edit
 from phototagger.store.keywords import load_sources
 
 
-class Request(NamedTuple):
-    folders: Sequence[Path] = ()
-    table: Path | None = None
-    descriptor: str | None = None
-    folder_tags: bool = False
-
-
 def import_folders(
-    index: Index, request: Request, wanted: Wanted, progress: Progress
+    index: Index,
+    folders: Sequence[Path] = (),
+    table: Path | None = None,
+    encoding: str | None = None,
+    descriptor: str | None = None,
+    folder_tags: bool = False,
+    wanted: Wanted = tuple,
+    progress: Progress = quiet,
 ) -> ImportReport:
     """Bring the library up to date with these folders, or with all of its own if none is given."""
-    store, (folders, table, descriptor, folder_tags) = index.store, request
     # Mistakes in the request should show now, not after an hour of reading.
-    describing.require_available(Settings(descriptor).descriptor)
-    rows = tables.read(table) if table else []
-    given = [_checked(index, folder) for folder in folders]
-    earlier_roots = index.catalog().roots
-    chosen = outermost(given or [root.path for root in earlier_roots])
+    store, before = index.store, index.catalog()
+    chosen = available(descriptor) if descriptor else None
+    rows = tables.read(table, encoding) if table else []
+    given = [_checked(before, folder) for folder in folders]
+    tops = outermost(given or [root.path for root in before.roots])
 
-    scans = {folder: scan(folder, progress) for folder in chosen}
-    found = [file for each in scans.values() for file in each.files]
-    with store.database.writing() as db:
-        edit = Edit(db, "Scan folders", undoable=False, from_files=True)
+    scans = {top: scan(top, progress) for top in tops}
+    found = {file.place: file for each in scans.values() for file in each.files}
+    with store.editing("scan", from_files=True) as edit:
         for folder in given:
-            roots.include(db, folder)
-        if roots.load_roots(db) != earlier_roots:
+            roots.include(edit.db, folder)
+        if roots.load_roots(edit.db) != before.roots:
             edit.touch([None])
-        news = {folder: register(edit, folder, scans[folder].files) for folder in chosen}
-    moved = {photo for photos, _ in news.values() for photo in photos}
-    for folder, (_, paths) in news.items():
-        list_new(store.database, folder, paths, progress)
-    with store.database.reading() as db:
-        tasks = tasks_for(db, chosen, found, store.thumbnails)
+        news = {top: register(edit, top, scans[top].files) for top in tops}
+    for top, (_, paths) in news.items():
+        list_new(store, top, paths, progress)
 
     reader = Reader(store)
-    reader.run(tasks, wanted, progress)
+    reader.run(tasks_for(store, tops, found), wanted, progress)
+
     before_tagging = index.catalog().head
     unmatched = tables.apply(index, table, rows) if table else []
-    for folder in chosen if folder_tags else ():
-        tables.tag_by_folder(index, folder)
-    with store.database.reading() as db:
+    for top in tops if folder_tags else ():
+        tables.tag_by_folder(index, top)
+    with store.reading() as db:
         tagged = journal.news_since(db, before_tagging).decided
-    undescribed = describing.describe_all(index, descriptor, wanted, progress)
+        unreadable = _problems(db, tops, found)
 
-    with store.database.reading() as db:
-        unreadable = _problems(db, chosen, found)
+    undescribed = describe_all(index, chosen, wanted, progress)
+
+    moved = {photo for photos, _ in news.values() for photo in photos}
     out_of_reach = [Failure(*entry) for each in scans.values() for entry in each.unreadable]
-    photos, prefixes = index.catalog().photos, tuple(map(folder_prefix, chosen))
+    photos, prefixes = index.catalog().photos, tuple(map(folder_prefix, tops))
     return ImportReport(
         added=len(reader.added),
         updated=len((reader.updated | moved | tagged) - reader.added),
@@ -82,21 +79,19 @@ def import_folders(
     )
 
 
-def _checked(index: Index, given: Path) -> Path:
+def _checked(catalog: Catalog, given: Path) -> Path:
     """Return a folder as the library spells it. It may be absent only if the library knows it."""
     folder = Path(os.path.realpath(given))
     as_typed = Path(os.path.abspath(given))  # noqa: PTH100 (links inside a root stay as they are)
-    catalog = index.catalog()
     if any(as_typed.is_relative_to(root.path) for root in catalog.roots):
         folder = as_typed
-    if folder.is_dir() or photos_inside(catalog, folder):
+    if folder.is_dir() or len(catalog.photos.under(folder)):
         return folder
     raise PhototaggerError(f"{given} {'is not a folder' if folder.exists() else 'does not exist'}.")
 
 
-def _problems(db: Transaction, folders: list[Path], found: list[FoundFile]) -> list[Failure]:
+def _problems(db: Transaction, folders: list[Path], on_disk: dict[str, FoundFile]) -> list[Failure]:
     """Return every file and sidecar that could not be read, this time or before."""
-    on_disk = {each.place: each for each in found}
     troubled = files_inside(db, *folders, troubled=True)
     known = [file for file in troubled if file.path in on_disk and not file.missing]
     sources = load_sources(db, [file.id for file in known], only_problems=True)

@@ -1,50 +1,28 @@
 """From a photo file of any format to its picture."""
 
 import errno
-from dataclasses import dataclass
-from datetime import datetime
 from pathlib import Path
-from typing import BinaryIO
+from typing import BinaryIO, NamedTuple
 
 from PIL import Image, UnidentifiedImageError
 
 from phototagger.core.errors import UnreadableFile
-from phototagger.media.bitmaps import decode_bitmap, decode_unusual_tiff
-from phototagger.media.containers import JPEG_START, PNG_START, Content
-from phototagger.media.file_types import UNDECODED, is_raw, suffix_of
-from phototagger.media.fingerprint import fingerprint
-from phototagger.media.heif import colour_codes
-from phototagger.media.metadata import mapped, read_metadata
-from phototagger.media.pixels import Size
-from phototagger.media.tiff import TIFF_STARTS
-
-_DAMAGED = {
-    "JPEG": (JPEG_START,),
-    "PNG": (PNG_START,),
-    "TIFF": TIFF_STARTS,
-    "GIF": (b"GIF8",),
-    "BMP": (b"BM",),
-    "JPEG 2000": (b"\0\0\0\x0cjP  ", b"\xff\x4f\xff\x51"),
-}
-_UNSUPPORTED = {
-    "JPEG XL": (b"\xff\x0a", b"\0\0\0\x0cJXL "),
-    "Photoshop": (b"8BPS",),
-    "GIMP": (b"gimp xcf",),
-    "OpenEXR": (b"\x76\x2f\x31\x01",),
-}
+from phototagger.media.binary import Content, mapped
+from phototagger.media.formats import PHOTOS, UNKNOWN, fingerprint, format_of, is_raw, suffix_of
+from phototagger.media.formats.jpeg import JPEG
+from phototagger.media.formats.png import PNG
+from phototagger.media.formats.tiff import TIFF
+from phototagger.media.pixels.bitmaps import decode_bitmap, decode_unusual_tiff
+from phototagger.media.pixels.finishing import Size
 
 
-@dataclass(frozen=True)
-class Picture:
+class Picture(NamedTuple):
     image: Image.Image
     """Upright 8-bit sRGB, perhaps reduced."""
     width: int
     """With `height`, the full size as displayed."""
     height: int
-    taken_at: datetime | None
-    """What the camera's clock showed."""
     fingerprint: str
-    """A digest of the picture that ignores all metadata and `max_pixels`."""
 
 
 def decode(path: Path, max_pixels: int | None = None) -> Picture:
@@ -65,42 +43,38 @@ def decode(path: Path, max_pixels: int | None = None) -> Picture:
             # EINVAL is a seek to an offset that the content made up.
             if isinstance(error, OSError) and error.errno not in (None, errno.EINVAL):
                 raise
-            raise UnreadableFile(_diagnose(path, content[:16])) from error
-        return Picture(image, width, height, read_metadata(content).taken_at, mark)
+            raise UnreadableFile(_diagnose(path, content)) from error
+        return Picture(image, width, height, mark)
 
 
 def _decode(
     path: Path, file: BinaryIO, content: Content, max_pixels: int | None
 ) -> tuple[Image.Image, Size, str]:
-    if is_raw(path) and not content[:8].startswith((JPEG_START, PNG_START)):
-        from phototagger.media.raw import decode_raw
+    found = format_of(content)
+    if is_raw(path) and found not in (JPEG, PNG):
+        from phototagger.media.pixels.raw import decode_raw
 
         return decode_raw(file, max_pixels)
     try:
-        image, size = decode_bitmap(file, max_pixels, codes=colour_codes(content))
+        image, size = decode_bitmap(file, max_pixels, codes=found.colour_codes(content))
     except UnidentifiedImageError:
-        if content[:4] not in TIFF_STARTS:
+        if found is not TIFF:
             raise
         image, size = decode_unusual_tiff(content, max_pixels)
     return image, size, fingerprint(content)
 
 
-def _diagnose(path: Path, start: bytes) -> str:
+def _diagnose(path: Path, content: Content) -> str:
     """Say why a file failed, judging by its first bytes before its name."""
-    if not start:
+    found, suffix = format_of(content), suffix_of(path.name)
+    if not content:
         return "The file is empty."
-    for name, starts in _UNSUPPORTED.items():
-        if start.startswith(starts):
-            return f"{name} files are not supported."
+    if found is not UNKNOWN and not found.decoder:
+        return f"{found.name} files are not supported."
     if is_raw(path):
         return "The RAW file is damaged, or from a camera that is not supported."
-    names = [name for name, starts in _DAMAGED.items() if start.startswith(starts)]
-    if start[8:12] == b"WEBP":
-        names = ["WebP"]
-    elif start[4:8] == b"ftyp" and start[8:11] in (b"hei", b"hev", b"mif", b"msf", b"avi"):
-        names = ["AVIF" if start[8:11] == b"avi" else "HEIC"]
-    if names:
-        return f"The {names[0]} file is damaged, cut short, or of a kind that cannot be decoded."
-    if (suffix := suffix_of(path.name)) in UNDECODED:
+    if found.decoder:
+        return f"The {found.name} file is damaged, cut short, or of a kind that cannot be decoded."
+    if suffix in PHOTOS and not PHOTOS[suffix].decoder:
         return f"{suffix[1:].upper()} files are not supported."
     return "The file does not hold an image of any known format."

@@ -25,11 +25,11 @@ class ListedTag:
     """A heading groups keywords, and Lightroom does not export it with photos."""
 
 
-def read_keyword_list(path: Path) -> list[ListedTag]:
+def read_keyword_list(path: Path, encoding: str | None = None) -> list[ListedTag]:
     """Return each term of a list once, parents before their children."""
     terms: dict[TagPath, ListedTag] = {}
     above: list[tuple[int, TagPath]] = []  # The indent and key of each open level.
-    for number, indent, text in _lines(read_text(path)):
+    for number, indent, text in _lines(read_text(path, encoding)):
         try:
             if text[0] + text[-1] == "{}":
                 # Some lists put a synonym level with its term, not one deeper.

@@ -1,75 +1,87 @@
-"""Reading the metadata inside a photo. exiv2 is only ever given memory, and never writes."""
+"""Reading keywords and fields. exiv2 is only ever given memory, and never writes."""
 
-import codecs
-import mmap
-import os
 import re
-import struct
 from contextlib import suppress
-from dataclasses import dataclass, field
-from datetime import datetime
 from itertools import chain
-from typing import Any, BinaryIO
+from pathlib import Path
+from typing import Any
 
-from phototagger.media.containers import Content
-from phototagger.media.heif import exif_and_xmp
-from phototagger.media.keyword_rules import IPTC_BYTES
-from phototagger.media.tiff import BIG_TIFF_STARTS, XMP_FIELD, Directory
+from phototagger.core.errors import PhototaggerError, UnreadableFile
+from phototagger.core.tags import TagPath
+from phototagger.media.binary import Content, mapped
+from phototagger.media.embed.legacy import decode_iptc, decode_windows
+from phototagger.media.fields import FIELDS
+from phototagger.media.formats import SIDECAR, format_of, suffix_of
+from phototagger.media.keywords import Keywords
+from phototagger.media.text import read_limited
+from phototagger.media.xmp import KEYWORD_FIELDS, MAX_XMP_BYTES, Packet
 
-_TIME_KEYS = (
-    "Exif.Photo.DateTimeOriginal",
-    "Exif.Image.DateTimeOriginal",
-    "Xmp.exif.DateTimeOriginal",
-    "Xmp.photoshop.DateCreated",
-    "Exif.Photo.DateTimeDigitized",
-    "Xmp.xmp.CreateDate",
-)
 _HOLDS_KEYWORDS = re.compile(
     r"Exif\.Image\.(XPKeywords|XMLPacket|IPTCNAA|ImageResources)|Iptc\.Application2\.Keywords"
     r"|Xmp\.[^.]+\.(subject|hierarchicalSubject|TagsList|LastKeywordXMP|CatalogSets|categories)$"
     r"|Xmp\.mwg-kw\."
 )
-_TIME = re.compile(r"\s*(\d{4})[-:/](\d\d)[-:/](\d\d)(?:[ T](\d\d):(\d\d)(?::(\d\d))?)?")
 
 
-@dataclass(frozen=True)
-class Metadata:
-    xmp: bytes = b""
-    iptc_keywords: list[str] = field(default_factory=list)
-    windows_keywords: list[str] = field(default_factory=list)
-    taken_at: datetime | None = None
+def read_keywords(path: Path) -> list[TagPath]:
+    """Return the tags in a photo or a sidecar; a format without metadata has none.
+
+    Raises `UnreadableFile` if there may be keywords that cannot be read, so that damage is never
+    mistaken for their removal.
+    """
+    try:
+        if suffix_of(path.name) == SIDECAR:
+            return Packet(read_limited(path, MAX_XMP_BYTES)).keywords().tags()
+        with path.open("rb") as file:
+            return embedded_keywords(mapped(file)).tags()
+    except PhototaggerError as error:
+        raise UnreadableFile(str(error)) from None
 
 
-def mapped(file: BinaryIO) -> Content:
-    """Return a file's content without reading it: only the parts that are used get loaded."""
-    if os.fstat(file.fileno()).st_size:
-        with suppress(OSError):  # Some network drives cannot be mapped.
-            return mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ)
-    return file.read()
+def read_withdrawn(path: Path) -> list[TagPath]:
+    """Return the keywords inside a photo that its sidecar says were removed."""
+    is_sidecar = suffix_of(path.name) == SIDECAR
+    return Packet(read_limited(path, MAX_XMP_BYTES)).withdrawn() if is_sidecar else []
 
 
-def read_metadata(content: Content) -> Metadata:
-    """Return what can be read of a photo's metadata, which is nothing in many formats."""
+def embedded_keywords(content: Content) -> Keywords:
+    """Return what all the keyword fields inside a photo hold."""
     import exiv2
 
-    if content[:4] in BIG_TIFF_STARTS:  # exiv2 does not know this form.
-        with suppress(struct.error, OverflowError):
-            return Metadata(Directory(content).value(XMP_FIELD))
-    heif_exif, heif_xmp = exif_and_xmp(content)
-    if (image := _open(heif_exif or content)) is None:
-        return Metadata(heif_xmp)
-    exif = image.exifData()
-    # For a TIFF, `xmpPacket` is exiv2's own rendering of what it understood.
-    xmp = heif_xmp or _exif_bytes(exif, "Exif.Image.XMLPacket")
-    with suppress(exiv2.Exiv2Error):
-        xmp = xmp or image.xmpPacket().encode("utf-8", "surrogateescape")
-    iptc = [
-        decode_iptc(_bytes(datum))
-        for datum in image.iptcData()
-        if datum.key() == "Iptc.Application2.Keywords"
-    ]
-    windows = decode_windows(_exif_bytes(exif, "Exif.Image.XPKeywords"))
-    return Metadata(xmp, iptc, windows, _taken_at(image))
+    exif, packets = format_of(content).metadata(content)
+    keywords, windows = Keywords(), []
+    if (image := _open(exif or content)) is not None:
+        # For a TIFF, `xmpPacket` is exiv2's own rendering of what it understood.
+        xmp = _exif_bytes(image, "Exif.Image.XMLPacket")
+        with suppress(exiv2.Exiv2Error):
+            packets.insert(0, xmp or image.xmpPacket().encode("utf-8", "surrogateescape"))
+        iptc = (each for each in image.iptcData() if each.key() == "Iptc.Application2.Keywords")
+        keywords.iptc = [decode_iptc(_bytes(each)) for each in iptc]
+        windows = decode_windows(_exif_bytes(image, "Exif.Image.XPKeywords"))
+    for xmp in packets:
+        if any(f":{field.local}".encode() in xmp for field in KEYWORD_FIELDS):
+            found = Packet(xmp).keywords()
+            keywords.paths += found.paths
+            keywords.slashed += found.slashed
+            keywords.flat += found.flat
+    keywords.flat += windows
+    return keywords
+
+
+def read_fields(path: Path) -> dict[str, str | None]:
+    """Return the value of every one of `FIELDS`: None where a photo does not give it."""
+    with path.open("rb") as file:
+        content = mapped(file)
+    if (image := _open(format_of(content).metadata(content)[0] or content)) is None:
+        return dict.fromkeys(FIELDS)
+    families = {"Exif": image.exifData(), "Iptc": image.iptcData(), "Xmp": image.xmpData()}
+
+    def text_of(key: str) -> str:
+        data = families[key.partition(".")[0]]
+        text = data[key].toString() if key in data else ""
+        return text.partition("\0")[0].encode(errors="replace").decode().strip()
+
+    return {name: field.read(text_of) for name, field in FIELDS.items()}
 
 
 def all_but_keywords(content: Content) -> list[tuple[str, bytes | str]]:
@@ -81,20 +93,6 @@ def all_but_keywords(content: Content) -> list[tuple[str, bytes | str]]:
     ]
     fields += [(datum.key(), datum.toString()) for datum in image.xmpData()]
     return sorted(each for each in fields if not _HOLDS_KEYWORDS.match(each[0]))
-
-
-def decode_iptc(data: bytes) -> str:
-    """Decode an IPTC keyword. The flag for UTF-8 is too often missing or wrong to be of use."""
-    try:  # The cut at 64 bytes may fall within a character.
-        return codecs.getincrementaldecoder("utf-8")().decode(data, final=len(data) != IPTC_BYTES)
-    except UnicodeDecodeError:
-        return data.decode("cp1252", "replace")
-
-
-def decode_windows(data: bytes) -> list[str]:
-    """Decode the keywords of EXIF's XPKeywords."""
-    text = data.decode("utf-16-le", "ignore").partition("\0")[0].removeprefix("\ufeff")
-    return [keyword for keyword in text.split(";") if keyword.strip()]
 
 
 def _open(content: Content) -> Any:
@@ -109,18 +107,8 @@ def _open(content: Content) -> Any:
     return image
 
 
-def _taken_at(image: Any) -> datetime | None:
-    for key in _TIME_KEYS:
-        data = image.exifData() if key.startswith("Exif") else image.xmpData()
-        if key in data and (time := _TIME.match(data[key].toString())):
-            year, month, day, hour, minute, second = map(int, time.groups("0"))
-            with suppress(ValueError):  # A camera whose clock was never set writes zeros.
-                return datetime(year, month, day, hour, minute, second)
-    return None
-
-
-def _exif_bytes(exif: Any, key: str) -> bytes:
-    return _bytes(exif[key]) if key in exif else b""
+def _exif_bytes(image: Any, key: str) -> bytes:
+    return _bytes(exif[key]) if key in (exif := image.exifData()) else b""
 
 
 def _bytes(datum: Any) -> bytes:

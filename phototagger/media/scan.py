@@ -10,7 +10,7 @@ from pathlib import Path
 
 from phototagger.core.errors import reason
 from phototagger.core.progress import Progress, quiet
-from phototagger.media.file_types import PHOTOS, SIDECAR, VIDEOS, suffix_of
+from phototagger.media.formats import PHOTOS, SIDECAR, VIDEOS, suffix_of
 
 _STAGE = "Finding photos"
 _LIBRARY_MARK = "phototagger.sqlite"
@@ -23,19 +23,14 @@ _SKIPPED_FOLDER_ENDINGS = (".lrdata", ".lrcat-data")
 
 
 @dataclass(frozen=True, slots=True)
-class FoundSidecar:
-    path: Path
-    size: int
-    mtime_ns: int
-
-
-@dataclass(frozen=True, slots=True)
 class FoundFile:
+    """A photo or a sidecar."""
+
     place: str
     """The path as text: 200,000 `Path` objects take seconds to make, and stall all to free."""
     size: int
     mtime_ns: int
-    sidecars: tuple[FoundSidecar, ...]
+    sidecars: tuple["FoundFile", ...] = ()
     """`IMG.ext.xmp` comes before `IMG.xmp`."""
 
     @property
@@ -134,7 +129,7 @@ def _add_photos(
     for name, fact in facts.items():
         if suffix_of(name) != SIDECAR:
             own = _sidecar_names(name, by_owner)
-            sidecars = tuple(FoundSidecar(folder / each, *facts[each]) for each in own)
+            sidecars = tuple(FoundFile(files[each].path, *facts[each]) for each in own)
             found.files.append(FoundFile(files[name].path, *fact, sidecars))
 
 

@@ -6,12 +6,12 @@ import os
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from itertools import islice
+from itertools import islice, takewhile, zip_longest
 from pathlib import Path
 
 from phototagger.core.errors import PhototaggerError, UnreadableFile
 from phototagger.core.tags import TagPath, format_tags, parse_tags
-from phototagger.media.file_types import PHOTOS, VIDEOS, suffix_of
+from phototagger.media.formats import PHOTOS, VIDEOS, suffix_of
 from phototagger.media.text import read_text, write_text
 
 _HEADER = ("path", "tags", "rejected")
@@ -45,31 +45,16 @@ class TableRow:
     rejected: list[TagPath]
 
 
-@dataclass(frozen=True)
-class _Layout:
-    """What each column holds: path, tags, rejected, or "" to be ignored."""
-
-    roles: tuple[str, ...]
-
-    def cells(self, role: str, row: list[str]) -> list[str]:
-        """Return a row's cells of one role. Those past the last column continue it."""
-        last = len(self.roles) - 1
-        return [cell for index, cell in enumerate(row) if self.roles[min(index, last)] == role]
-
-
-_NO_HEADER = _Layout(("path", "tags"))
-
-
-def read_table(path: Path) -> list[TableRow]:
+def read_table(path: Path, encoding: str | None = None) -> list[TableRow]:
     """Return the rows of a CSV or TSV file. Relative paths start at the table's folder."""
-    text = read_text(path)
+    text = read_text(path, encoding)
     if declared := _SEP_LINE.match(text):
         delimiter, text = declared[1], text[declared.end() :]
     else:
         sample = text[:_SAMPLE_CHARACTERS]
         delimiter = max(_DELIMITERS, key=lambda each: _fit(sample, each, path.parent))
     records = _records(text, delimiter)
-    layout, start = _find_layout(records)
+    roles, start = _find_layout(records)
     header = records[start - 1][1] if start else None
     rows = []
     for line, cells in records[start:]:
@@ -77,7 +62,7 @@ def read_table(path: Path) -> list[TableRow]:
         if is_remark or cells == header:
             continue
         try:
-            rows.append(_row(line, cells, layout, delimiter, path.parent))
+            rows.append(_row(line, cells, roles, delimiter, path.parent))
         except PhototaggerError as error:
             raise UnreadableFile(f"Line {line}: {error}") from None
     return rows
@@ -137,14 +122,14 @@ def _records(text: str, delimiter: str) -> list[tuple[int, list[str]]]:
         return list(read(quoted=False))  # Scripts write TSV with quotation marks as plain text.
 
 
-def _find_layout(records: list[tuple[int, list[str]]]) -> tuple[_Layout, int]:
-    """Return the columns, and the index of the first record after any titles and header."""
+def _find_layout(records: list[tuple[int, list[str]]]) -> tuple[tuple[str, ...], int]:
+    """Return the role of each column, and the first record after any titles and header."""
     first = next((n for n, (_, cells) in enumerate(records) if any(map(_names_file, cells))), None)
     above = records[:first]
     for index, (_line, cells) in enumerate(above):
         roles = _roles(cells)
         if "path" in roles and ("tags" in roles or "rejected" in roles):
-            return _Layout(roles), index + 1
+            return roles, index + 1
     if first is None:
         raise UnreadableFile("The table has no header such as path,tags and names no photo.")
     if above and len(above[-1][1]) > 2 and len(above[-1][1]) >= len(records[first][1]):
@@ -152,8 +137,9 @@ def _find_layout(records: list[tuple[int, list[str]]]) -> tuple[_Layout, int]:
             f"Line {above[-1][0]} looks like a header, so name its columns path and tags."
         )
     if all(len(cells) == 2 and not _names_file(cells[0]) for _, cells in records[first:]):
-        return _Layout(("tags", "path")), first
-    return _NO_HEADER, first
+        return ("tags", "path"), first
+    margin = takewhile(lambda cell: not cell.strip(), records[first][1])
+    return (*("" for _ in margin), "path", "tags"), first
 
 
 def _roles(header: list[str]) -> tuple[str, ...]:
@@ -169,34 +155,27 @@ def _roles(header: list[str]) -> tuple[str, ...]:
     return tuple(roles)
 
 
-def _row(line: int, cells: list[str], layout: _Layout, delimiter: str, folder: Path) -> TableRow:
-    column = layout.roles.index("path")
-    end = next((n for n in range(column, len(cells)) if _names_file(cells[n])), column)
-    if end > column:
-        cells = _rejoin_name(cells, column, end, delimiter, folder)
-    if len(cells) > len(layout.roles) and layout.roles[-1] != "tags":
+def _row(
+    line: int, cells: list[str], roles: tuple[str, ...], delimiter: str, folder: Path
+) -> TableRow:
+    name, *later = [cell.strip() for cell in cells[roles.index("path") :]] or [""]
+    if not _names_file(name) and (stray := next(filter(_names_file, later), None)):
+        raise PhototaggerError(
+            f"The photo {stray} is not in the path column, so add a header such as path,tags or put"
+            " its name in quotation marks."
+        )
+    if len(cells) > len(roles) and roles[-1] != "tags":
         raise PhototaggerError(
             "The row has more cells than the header, so put its tags in quotation marks."
         )
-    name = cells[column].strip() if column < len(cells) else ""
     if not name:
         raise PhototaggerError("The row names no photo.")
-    tags, rejected = (_tags(layout.cells(role, cells), delimiter) for role in _HEADER[1:])
-    return TableRow(line, _locate(_DEFUSED.sub(r"\1", name), folder), tags, rejected)
-
-
-def _rejoin_name(cells: list[str], start: int, end: int, delimiter: str, folder: Path) -> list[str]:
-    """Mend an unquoted file name that holds the delimiter, if there is such a file."""
-    for joint in (delimiter, f"{delimiter} "):
-        name = joint.join(cells[start : end + 1])
-        if os.path.lexists(_locate(name.strip(), folder)):
-            return [*cells[:start], name, *cells[end + 1 :]]
-    if start == 0 and not any(cell.strip() for cell in cells[:end]):
-        return cells[end:]  # The table starts in a later column of the sheet.
-    raise PhototaggerError(
-        f"The photo {cells[end].strip()} is not in the path column, so add a header such as"
-        " path,tags or put its name in quotation marks."
+    columns = [*zip_longest(roles[: len(cells)], cells, fillvalue=roles[-1])]
+    tags, rejected = (
+        _tags([cell for role, cell in columns if role == wanted], delimiter)
+        for wanted in _HEADER[1:]
     )
+    return TableRow(line, _locate(_DEFUSED.sub(r"\1", name), folder), tags, rejected)
 
 
 def _tags(cells: list[str], delimiter: str) -> list[TagPath]:

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 from phototagger.core.errors import UnreadableFile
 from phototagger.core.tags import TagPath, clean_path, parse_tag
-from phototagger.media.keyword_rules import Keywords
+from phototagger.media.keywords import Keywords
 from phototagger.media.text import decode_text
 from phototagger.media.xml_tree import Element, Name, name_in, parse_xml
 
@@ -36,7 +36,7 @@ WINDOWS = XmpField("MicrosoftPhoto", "LastKeywordXMP", "http://ns.microsoft.com/
 MEDIA_PRO = XmpField("mediapro", "CatalogSets", "http://ns.iview-multimedia.com/mediapro/1.0/", "|")
 ACDSEE = XmpField("acdsee", "categories", "http://ns.acdsee.com/iptc/1.0/")
 MWG = XmpField("mwg-kw", "Keywords", "http://www.metadataworkinggroup.com/schemas/keywords/")
-FIELDS = (SUBJECT, LIGHTROOM, DIGIKAM, WINDOWS, MEDIA_PRO, ACDSEE, MWG)
+KEYWORD_FIELDS = (SUBJECT, LIGHTROOM, DIGIKAM, WINDOWS, MEDIA_PRO, ACDSEE, MWG)
 # Our own: keywords removed here that are still inside the photo, lest a new library revive them.
 WITHDRAWN = XmpField("phototagger", "Withdrawn", "urn:phototagger:xmp:1.0/")
 

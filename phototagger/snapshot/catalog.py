@@ -3,23 +3,30 @@
 import os
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Literal
 
-from phototagger.core.errors import PhototaggerError
-from phototagger.core.records import Photo
+import numpy as np
+
+from phototagger.core.arrays import Ints, Mask
+from phototagger.core.errors import PhototaggerError, choose
+from phototagger.core.records import Photo, UndoStep
 from phototagger.core.settings import Settings
-from phototagger.core.tags import loose_key
-from phototagger.snapshot.decisions import Decisions, row
+from phototagger.core.tags import PhotoRef, loose_key
+from phototagger.descriptors import DESCRIPTORS
+from phototagger.descriptors.classic import CLASSIC
+from phototagger.descriptors.descriptor import Descriptor
+from phototagger.snapshot.decisions import Decisions, row, with_any
 from phototagger.snapshot.photos import Photos
-from phototagger.snapshot.vocabulary import Vocabulary
-from phototagger.store import history, journal
+from phototagger.snapshot.vocabulary import Vocabulary, starter_subjects
+from phototagger.store import database, history, journal
 from phototagger.store.database import Transaction
 from phototagger.store.files import load_columns
 from phototagger.store.roots import Root, load_roots
 from phototagger.store.settings import load_settings
 from phototagger.store.tags import decision_arrays, load_tags
 
-PhotoRef = int | str | os.PathLike[str]
-"""A photo's id, or the path of one of its files."""
+Standing = Literal["confirmed", "unchecked", "rejected", "carried", "no"]
+"""How a tag stands on a photo: one of the matrices of `Decisions`."""
 
 
 @dataclass(frozen=True)
@@ -31,8 +38,12 @@ class Catalog:
     photos: Photos
     vocabulary: Vocabulary
     decisions: Decisions
-    undo: str | None
-    redo: str | None
+    undo: UndoStep | None
+    redo: UndoStep | None
+
+    @property
+    def descriptor(self) -> Descriptor:
+        return choose("descriptor", self.settings.descriptor or CLASSIC.name, DESCRIPTORS)
 
     def find(self, photo: PhotoRef) -> int | None:
         if isinstance(photo, str | os.PathLike):
@@ -46,7 +57,7 @@ class Catalog:
 
     def commonest_names(self, count: int) -> list[str]:
         commonest = (-self.decisions.counts).argsort(kind="stable").tolist()
-        return [name for tag in commonest if (name := self.vocabulary.spoken[tag])][:count]
+        return [name for tag in commonest if (name := self.vocabulary.offered_names[tag])][:count]
 
     def record(self, photo: int) -> Photo:
         file = self.photos[photo]
@@ -57,10 +68,32 @@ class Catalog:
         size = file.width, file.height
         return Photo(photo, Path(file.path), tags, rejected, *size, file.missing, file.taken_at)
 
+    def tally(self, state: Standing, photos: Ints) -> dict[int, int]:
+        """Return the tags that stand so on some of these photos, and on how many."""
+        counts = np.bincount(getattr(self.decisions, state)[photos].indices)
+        return {tag: int(counts[tag]) for tag in np.flatnonzero(counts).tolist()}
+
+    def having(self, state: Standing, tag: str, photos: Ints) -> Mask:
+        """Tell on which of these photos a tag stands so."""
+        known = self.vocabulary.meant_by(tag)
+        return with_any(getattr(self.decisions, state)[photos], [known] if known else [])
+
+    def names_on(self, photo: int) -> list[str]:
+        tags = row(self.decisions.confirmed, photo) if photo in self.photos else ()
+        return sorted((self.vocabulary.rows[tag].name for tag in tags), key=str.casefold)
+
+    def own_tags(self) -> list[int]:
+        """Return the tags alphabetically, less the starter subjects that were only rejected."""
+        rows, counts = self.vocabulary.rows, self.decisions.counts
+        rejected = set(np.unique(self.decisions.rejected.indices).tolist())
+        rejected -= {each.parent_id for each in rows.values()}
+        clutter = {t for t in rejected if not counts[t] and rows[t].name in starter_subjects()}
+        return [tag for tag in self.vocabulary.alphabetical if tag not in clutter]
+
 
 def load_catalog(db: Transaction, earlier: Catalog | None = None) -> Catalog:
     """Return the present catalog, reading only what the journal says changed since `earlier`."""
-    head = journal.head(db)
+    head = database.head(db)
     if earlier and earlier.head == head:
         return earlier
     if earlier:
@@ -81,6 +114,6 @@ def load_catalog(db: Transaction, earlier: Catalog | None = None) -> Catalog:
         photos,
         vocabulary,
         Decisions(arrays, photos, vocabulary),
-        undo=history.next_label(db, undo=True),
-        redo=history.next_label(db, undo=False),
+        undo=history.next_step(db, undo=True),
+        redo=history.next_step(db, undo=False),
     )

@@ -64,6 +64,10 @@ class Decisions:
         return has_any(self.confirmed)
 
     @cached_property
+    def with_unchecked(self) -> Mask:
+        return has_any(self.unchecked)
+
+    @cached_property
     def given(self) -> csr_array:
         """Confirmed by someone who saw the photo, and not marked "never suggest"."""
         return self._matrix(self._evidence)

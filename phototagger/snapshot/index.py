@@ -1,13 +1,13 @@
 """Keeping the snapshots in memory up to date with the library, whoever changed it."""
 
-import threading
+from pathlib import Path
+from threading import Lock
 
 from phototagger.core.locations import cache_folder
-from phototagger.descriptors import siglip
-from phototagger.descriptors.registry import Descriptor, descriptor_named
+from phototagger.descriptors.descriptor import Descriptor
 from phototagger.snapshot.catalog import Catalog, load_catalog
 from phototagger.snapshot.model import Model, load_model
-from phototagger.snapshot.names import Names, NameScale
+from phototagger.snapshot.names import Names, NameScores
 from phototagger.snapshot.space import Space
 from phototagger.snapshot.space_cache import SpaceCache
 from phototagger.snapshot.voters import Voters
@@ -20,50 +20,47 @@ class Index:
 
     def __init__(self, store: Store) -> None:
         self.store = store
-        self.names = Names(store.names(siglip.IDENTITY))
-        self.starter_names = Names(cache_folder() / f"starter-{siglip.IDENTITY}.npz")
         self._catalog: Catalog | None = None
         self._model: tuple[object, Model | None] = None, None
+        self._names: dict[Path, Names] = {}
         self._caches: dict[bool, SpaceCache] = {}
-        self._juries: dict[bool, tuple[int, Voters]] = {}
+        self._voters: dict[bool, tuple[int, Voters]] = {}
         # Apart, so that a decision never waits for vectors to load.
-        self._catalog_lock, self._model_lock, self._space_lock = (
-            threading.Lock() for _ in range(3)
-        )
+        self._catalog_lock, self._model_lock, self._space_lock = (Lock() for _ in range(3))
 
     def catalog(self) -> Catalog:
-        with self._catalog_lock, self.store.database.reading() as db:
+        with self._catalog_lock, self.store.reading() as db:
             self._catalog = load_catalog(db, self._catalog)
             return self._catalog
 
-    def descriptor(self) -> Descriptor:
-        return descriptor_named(self.catalog().settings.descriptor)
-
     def vectors(self, catalog: Catalog) -> VectorFile:
-        descriptor = descriptor_named(catalog.settings.descriptor)
-        return self.store.vectors(descriptor.identity, descriptor.size)
+        return self.store.vectors(catalog.descriptor.identity, catalog.descriptor.size)
 
-    def names_for(self, catalog: Catalog) -> Names | None:
-        """Return the names, if they share a space with the library's photos."""
-        return self.names if catalog.settings.descriptor == "siglip" else None
+    def names(self, catalog: Catalog, starter: bool = False) -> Names | None:
+        """Return the vectors of the tags' names or the starter vocabulary, if words can be read."""
+        identity = catalog.descriptor.identity
+        shared = cache_folder() / f"starter-{identity}.npz"
+        path = shared if starter else self.store.cache("names", identity)
+        names = self._names.setdefault(path, Names(path, catalog.descriptor))
+        return names if catalog.descriptor.embed_text else None
 
     def model(self) -> Model | None:
-        return self._model_of(self.descriptor())
+        return self._model_of(self.catalog().descriptor)
 
     def space(self, learned: bool = True) -> Space:
         """Return where the photos lie under the learned metric, or under the plain one."""
         return self._placed(learned)[0]
 
-    def jury(self, learned: bool = True) -> Voters:
+    def voters(self, learned: bool = True) -> Voters:
         space, catalog = self._placed(learned)
-        names = self.names_for(catalog)
+        names = self.names(catalog)
         read = names.count if names else 0
-        read_then, jury = self._juries.get(learned, (0, None))
-        if not (jury and jury.space is space and jury.catalog is catalog and read_then == read):
-            scale = jury.scale if jury and jury.scale.suits(space) else NameScale(space, names)
-            jury = Voters(space, catalog, scale)
-            self._juries[learned] = read, jury
-        return jury
+        read_then, last = self._voters.get(learned, (0, None))
+        if not (last and last.space is space and last.catalog is catalog and read_then == read):
+            scores = last.names if last and last.names.suits(space) else NameScores(space, names)
+            last = Voters(space, catalog, scores)
+            self._voters[learned] = read, last
+        return last
 
     def _model_of(self, descriptor: Descriptor) -> Model | None:
         path = self.store.model(descriptor.identity)
@@ -77,7 +74,7 @@ class Index:
     def _placed(self, learned: bool) -> tuple[Space, Catalog]:
         with self._space_lock:
             catalog = self.catalog()
-            descriptor = descriptor_named(catalog.settings.descriptor)
+            descriptor = catalog.descriptor
             model = self._model_of(descriptor)
             learned = learned and model is not None and model.projection.transform is not None
             self._caches = {

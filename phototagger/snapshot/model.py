@@ -5,16 +5,24 @@ from dataclasses import asdict, dataclass
 from pathlib import Path
 
 from phototagger.algorithms.projection import Projection
-from phototagger.core.arrays import Vector
 from phototagger.core.records import Chunklet, TagQuality, Training
 from phototagger.store.derived import load_arrays, save_arrays
+
+VERSION = 2
+# Version 1 has no number, and these weights in this order.
+_FIRST_WEIGHTS = (
+    "intercept vote vote_cubed log_vote log_rate name name_on_voters name_by_fit fit_squared"
+)
+
+Weights = dict[str, float]
+"""By the name of a term of `suggesting.evidence`."""
 
 
 @dataclass(frozen=True, eq=False)
 class Model:
     projection: Projection
-    confidence: Vector | None
-    """The weights that turn evidence into probability. None if too few photos could fit them."""
+    weights: Weights | None
+    """They turn evidence into probability. None if too few photos could fit them."""
     head: int
     """The latest change of the journal that it learned from."""
     report: Training
@@ -22,7 +30,8 @@ class Model:
 
 def save_model(path: Path, model: Model) -> None:
     arrays = asdict(model.projection) | {
-        "confidence": model.confidence,
+        "version": VERSION,
+        "weights": json.dumps(model.weights),
         "head": model.head,
         "report": json.dumps(asdict(model.report)),
     }
@@ -30,11 +39,14 @@ def save_model(path: Path, model: Model) -> None:
 
 
 def load_model(path: Path) -> Model | None:
-    """Return the model, or None if it is absent or damaged: it can be trained again."""
-    if not (stored := load_arrays(path)):
+    """Return the model, or None if it is absent, damaged or newer: it can be trained again."""
+    if not (stored := load_arrays(path)) or stored.get("version", 1) > VERSION:
         return None
+    weights = json.loads(str(stored.get("weights", "null")))
+    if "confidence" in stored:
+        weights = dict(zip(_FIRST_WEIGHTS.split(), stored["confidence"].tolist(), strict=True))
     report = json.loads(str(stored["report"]))
     report["tags"] = [TagQuality(**each) for each in report["tags"]]
     report["chunklets"] = [Chunklet(**each) for each in report["chunklets"]]
     projection = Projection(stored["mean"], stored["spread"], stored.get("transform"))
-    return Model(projection, stored.get("confidence"), int(stored["head"]), Training(**report))
+    return Model(projection, weights, int(stored["head"]), Training(**report))

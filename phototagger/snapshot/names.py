@@ -10,7 +10,7 @@ import numpy as np
 
 from phototagger.core.arrays import Ints, Matrix, Vector
 from phototagger.core.progress import Progress
-from phototagger.descriptors import siglip
+from phototagger.descriptors.descriptor import Descriptor
 from phototagger.snapshot.space import Space, stable_sample
 from phototagger.store.derived import load_arrays, save_arrays
 
@@ -21,8 +21,8 @@ BLANKS = ("something", "a thing", "a place", "a subject")
 class Names:
     """The text vectors of names, kept in a file because each takes some 40 ms to make."""
 
-    def __init__(self, path: Path) -> None:
-        self._path = path
+    def __init__(self, path: Path, descriptor: Descriptor) -> None:
+        self._path, self._descriptor = path, descriptor
 
     @property
     def count(self) -> int:
@@ -34,20 +34,21 @@ class Names:
 
     def read(self, names: Iterable[str], progress: Progress) -> None:
         """Make the vectors that are lacking, if the model is on this computer."""
-        if not (lacking := self.lacking(names)) or not siglip.is_installed():
+        embed, lacking = self._descriptor.embed_text, self.lacking(names)
+        if not (embed and lacking and self._descriptor.is_installed()):
             return
         try:
             for done, name in enumerate(lacking):
                 progress("Reading tag names", done, len(lacking))
-                self._known[name] = siglip.embed_texts([f"a photo of {name}."])[0]
+                self._known[name] = embed(name)
         finally:
             self._save()
 
     def vectors(self, names: Sequence[str]) -> Matrix:
         """Return a row for each name: zeros for one that has not been read."""
-        unread = np.zeros(siglip.SIZE, np.float32)
+        unread = np.zeros(self._descriptor.size, np.float32)
         rows = [self._known.get(name.lower(), unread) for name in names]
-        return np.array(rows, np.float32).reshape(len(names), siglip.SIZE)
+        return np.array(rows, np.float32).reshape(len(names), len(unread))
 
     def meanings(self, names: Sequence[str]) -> Matrix:
         vectors = self.vectors(names)
@@ -67,23 +68,26 @@ class Names:
 
 _SAMPLE = 2000
 _EXAMPLES = 100
-_IMAGINED_PHOTOS = 20  # Of no particular direction: three photos cannot show a spread.
+_PRIOR_PHOTOS = 20  # Three photos cannot show a variance, so this many of no direction are added.
 
 
 class NameDirections(NamedTuple):
-    """A name's score on a placed vector is `probes @ vector - offsets`."""
+    """A name's score on a projected vector is `axes @ vector - offsets`."""
 
-    probes: Matrix
+    axes: Matrix
     offsets: Vector
 
 
-class NameScale:
-    """For the spaces of one projection. It caches its results, so a decision costs little."""
+class NameScores:
+    """Scores names on photos, in standard deviations above the library's mean, so that all compare.
+
+    It serves the spaces of one projection, and caches its results so that a decision costs little.
+    """
 
     def __init__(self, space: Space, names: Names | None) -> None:
         self._space, self._names = space, names
         self._directions: dict[str, tuple[Vector, float]] = {}
-        self._means: dict[tuple[str, int, int], float] = {}
+        self._means: dict[str, tuple[Ints, float]] = {}
 
     def suits(self, space: Space) -> bool:
         return space.projection is self._space.projection and len(space.ids) <= 2 * len(
@@ -98,19 +102,19 @@ class NameScale:
             )
         size = self._sample.shape[1]
         rows = [self._directions.get(name, (np.zeros(size, np.float32), 0.0)) for name in names]
-        probes = np.array([probe for probe, _ in rows], np.float32).reshape(len(rows), size)
-        return NameDirections(probes, np.array([offset for _, offset in rows], np.float32))
+        axes = np.array([axis for axis, _ in rows], np.float32).reshape(len(rows), size)
+        return NameDirections(axes, np.array([offset for _, offset in rows], np.float32))
 
     def mean_score(self, space: Space, name: str, photos: Ints) -> float:
         """Return a name's mean score over the photos that carry it."""
         if name not in self._directions or not len(photos):
             return 0
-        key = name, len(photos), int(photos.sum())
-        if key not in self._means:
-            probe, offset = self._directions[name]
-            scores = space.products(probe, stable_sample(photos, _EXAMPLES))
-            self._means[key] = float(scores.mean()) - offset
-        return self._means[key]
+        cached = self._means.get(name)
+        if not (cached and np.array_equal(cached[0], photos)):
+            axis, offset = self._directions[name]
+            scores = space.products(axis, stable_sample(photos, _EXAMPLES))
+            cached = self._means[name] = photos, float(scores.mean()) - offset
+        return cached[1]
 
     @cached_property
     def _sample(self) -> Matrix:
@@ -120,10 +124,10 @@ class NameScale:
         meanings = source.meanings(names)
         if not (read := meanings.any(axis=1)).any() or not len(self._sample):
             return
-        probes = self._space.projection.direction(meanings[read])
-        scores = self._sample @ probes.T
-        imagined = _IMAGINED_PHOTOS * np.square(probes).mean(axis=1)
-        variances = (len(scores) * scores.var(axis=0) + imagined) / (len(scores) + _IMAGINED_PHOTOS)
+        axes = self._space.projection.direction(meanings[read])
+        scores = self._sample @ axes.T
+        prior = _PRIOR_PHOTOS * np.square(axes).mean(axis=1)
+        variances = (len(scores) * scores.var(axis=0) + prior) / (len(scores) + _PRIOR_PHOTOS)
         spreads = np.sqrt(variances)
-        directions = zip(probes / spreads[:, None], scores.mean(axis=0) / spreads, strict=True)
+        directions = zip(axes / spreads[:, None], scores.mean(axis=0) / spreads, strict=True)
         self._directions.update(zip(np.array(names, object)[read], directions, strict=True))

@@ -3,6 +3,7 @@
 import os
 import sys
 from collections import Counter
+from collections.abc import Callable
 from datetime import datetime
 from functools import cached_property
 from pathlib import Path
@@ -12,10 +13,12 @@ import numpy as np
 
 from phototagger.core.arrays import Ints, Mask
 from phototagger.core.tags import loose_key, name_key
-from phototagger.store.files import Columns
+from phototagger.store.files import Columns, folder_prefix
 
 
 class Paths:
+    """What takes a pass through every path to work out. Snapshots share it until one changes."""
+
     def __init__(self, files: Columns, leading: Ints) -> None:
         """`leading` has, for each photo, the place of the file that stands for it."""
         self._path, self._photo, self._missing = files.path, files.photo, files.missing
@@ -164,9 +167,13 @@ class Photos:
         times = self._files.taken_at[self._leading]
         return self.ids.compress((start <= times) & (times < end))
 
-    def inside(self, folders: set[str]) -> Ints:
-        """Return the photos that lie directly in these folders."""
+    def inside(self, chosen: Callable[[str], bool]) -> Ints:
+        """Return the photos whose own folder is chosen."""
+        folders = set(filter(chosen, self.folders))
         return self.ids.compress([folder in folders for folder in self._paths.folders])
+
+    def under(self, top: Path) -> Ints:
+        return self.inside(lambda folder: (folder + os.sep).startswith(folder_prefix(top)))
 
     @cached_property
     def thumbnails(self) -> dict[int, str]:

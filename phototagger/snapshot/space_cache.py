@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from phototagger.algorithms.projection import Projection
-from phototagger.descriptors.registry import Descriptor
+from phototagger.descriptors.descriptor import Descriptor
 from phototagger.snapshot.catalog import Catalog
 from phototagger.snapshot.model import Model
 from phototagger.snapshot.photos import Photos
@@ -29,7 +29,7 @@ class SpaceCache:
         self._projection = model and (
             model.projection if learned else replace(model.projection, transform=None)
         )
-        self._cache = store.space(descriptor.identity, learned)
+        self._cache = store.cache("space", descriptor.identity, "learned" if learned else "plain")
         self._photos: Photos | None = None
         self._space, self._head, self._fitted_to = self._load()
 
@@ -43,7 +43,7 @@ class SpaceCache:
 
     def _extended(self, space: Space, catalog: Catalog) -> Space | None:
         """Return a space with the latest changes, or None if it must be made afresh."""
-        with self._store.database.reading() as db:
+        with self._store.reading() as db:
             changed = journal.news_since(db, self._head).photos
         if self._head > catalog.head or len(changed) > _WORTH_CACHING:
             return None

@@ -1,12 +1,13 @@
 """The tag tree at one moment."""
 
-from functools import cached_property
+from functools import cache, cached_property
 
 import numpy as np
 from scipy.sparse import csr_array
 
 from phototagger.core.arrays import Mask
 from phototagger.core.errors import PhototaggerError
+from phototagger.core.locations import bundled
 from phototagger.core.tags import TagPath, format_tag, loose_key, name_key, parse_tag, tag_key
 from phototagger.store.tags import TagRow, tag_paths
 
@@ -45,6 +46,9 @@ class Vocabulary:
             return tag
         raise PhototaggerError(f"There is no tag “{text}”.")
 
+    def row_of(self, text: str) -> TagRow:
+        return self.rows[self.require(text)]
+
     def matching(self, text: str) -> list[int]:
         """Return the tags that a search term names: by path, name or synonym, accents aside."""
         return self._by_spelling.get(loose_key(text.strip()), [])
@@ -78,7 +82,7 @@ class Vocabulary:
         return offered
 
     @cached_property
-    def spoken(self) -> list[str]:
+    def offered_names(self) -> list[str]:
         """The name that is read for each tag's meaning: "" for one that is never offered."""
         return [self.rows[tag].name if offered else "" for tag, offered in enumerate(self.offered)]
 
@@ -116,3 +120,9 @@ class Vocabulary:
             for key in set(spellings.split("\n")[1:]):
                 found.setdefault(key, []).append(tag)
         return found
+
+
+@cache
+def starter_subjects() -> tuple[str, ...]:
+    lines = bundled("resources", "starter_vocabulary.txt").read_text("utf-8").splitlines()
+    return tuple(line for line in lines if line and not line.startswith("#"))

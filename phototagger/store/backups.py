@@ -106,3 +106,13 @@ def _require_unused(database: Path) -> None:
 
 def _open_existing(path: Path, timeout: float = 120) -> sqlite3.Connection:
     return sqlite3.connect(f"{path.absolute().as_uri()}?mode=rw", timeout, uri=True)
+
+
+def copy_out(database: Path, target: Path) -> Path:
+    """Copy the database to a new file, or into a folder."""
+    if target.is_dir():
+        target /= f"phototagger-{datetime.now():%Y-%m-%d-%H%M%S}.sqlite"
+    if target.exists():
+        raise PhototaggerError(f"{target} exists; choose another name.")
+    copy_database(database, target)
+    return target

@@ -6,9 +6,10 @@ import sqlite3
 import threading
 import time
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from datetime import datetime
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any
 
 from sqlalchemy import (
@@ -25,9 +26,9 @@ from sqlalchemy.exc import DatabaseError, IntegrityError
 
 from phototagger.core.errors import DamagedLibrary, PhototaggerError
 from phototagger.store.backups import back_up_if_due, list_backups
-from phototagger.store.schema import changes
+from phototagger.store.schema import changes, metadata
 
-SCHEMA_VERSION = "0001"
+SCHEMA_VERSION = "0002"
 _BUSY_SECONDS = 120
 _DAMAGE = ("SQLITE_CORRUPT", "SQLITE_NOTADB")
 
@@ -39,7 +40,9 @@ class Database:
 
     def __init__(self, path: Path) -> None:
         self.path = path
-        self._engine = connect(path)
+        # SQLite reads a folder that takes no log files only if promised that nothing changes.
+        frozen = path.exists() and not _is_writable(path) and not Path(f"{path}-wal").exists()
+        self._engine = connect(path, frozen=frozen)
         self._changed = False
         self._next, self._writing = threading.Lock(), threading.Lock()
         try:
@@ -47,12 +50,10 @@ class Database:
                 raise self._damage("its database is gone")
             with self.reading() as db:
                 version = schema_version(db)
-            if version != SCHEMA_VERSION:
-                from phototagger.store.migrations import upgrade  # Alembic is slow to import.
-
-                # With foreign keys on, rebuilding a table would delete the rows that refer to it.
-                with self._explaining():
-                    upgrade(path, connect(path, foreign_keys=False), version)
+            if version is None:
+                self._create()
+            elif version != SCHEMA_VERSION:
+                self._upgrade(version)
         except BaseException:
             self.close()
             raise
@@ -70,10 +71,9 @@ class Database:
             raise PhototaggerError(f"The library at {self.path.parent} is read-only.")
         writer = self._engine.execution_options(writer=True)
         with self._turn(), self._explaining(), writer.begin() as db:
-            head = select(func.max(changes.c.id))
-            before = db.scalar(head)
+            before = head(db)
             yield db
-            self._changed |= db.scalar(head) != before
+            self._changed |= head(db) != before
 
     def verify(self) -> None:
         with self.reading() as db:
@@ -86,9 +86,33 @@ class Database:
             self._changed = False
             back_up_if_due(self.path)
 
-    def close(self) -> None:
-        self.back_up_changes()
+    def copy_to(self, path: Path) -> None:
+        with self.reading() as db, closing(sqlite3.connect(path)) as copy:
+            db.connection.backup(copy)
+
+    def close(self, back_up: bool = True) -> None:
+        if back_up:
+            self.back_up_changes()
         self._engine.dispose()
+
+    def _create(self) -> None:
+        with self._explaining(), self._engine.execution_options(writer=True).begin() as db:
+            if schema_version(db) is None:  # Another process may have been quicker.
+                metadata.create_all(db)
+                db.exec_driver_sql("CREATE TABLE alembic_version (version_num TEXT PRIMARY KEY)")
+                db.exec_driver_sql("INSERT INTO alembic_version VALUES (?)", (SCHEMA_VERSION,))
+
+    def _upgrade(self, version: str) -> None:
+        from phototagger.store.migrations import upgrade  # Alembic is slow to import.
+
+        if not _is_writable(path := self.path):  # It is read through an upgraded copy.
+            self._scratch = TemporaryDirectory(ignore_cleanup_errors=True)
+            self.copy_to(path := Path(self._scratch.name, path.name))
+            self._engine.dispose()
+            self._engine = connect(path)
+        # With foreign keys on, rebuilding a table would delete the rows that refer to it.
+        with self._explaining():
+            upgrade(path, connect(path, foreign_keys=False), version, self.path.parent)
 
     @contextmanager
     def _turn(self) -> Iterator[None]:
@@ -122,9 +146,7 @@ class Database:
         )
 
 
-def connect(path: Path, *, foreign_keys: bool = True) -> Engine:
-    # SQLite can read a folder that takes no log files only if it is promised that nothing changes.
-    frozen = path.exists() and not _is_writable(path) and not Path(f"{path}-wal").exists()
+def connect(path: Path, *, foreign_keys: bool = True, frozen: bool = False) -> Engine:
     address = path.absolute().as_uri() + "?immutable=1" * frozen
 
     def create() -> sqlite3.Connection:
@@ -175,6 +197,11 @@ def schema_version(db: Connection) -> str | None:
         return None
     version: str | None = db.exec_driver_sql("SELECT version_num FROM alembic_version").scalar()
     return version
+
+
+def head(db: Transaction) -> int:
+    """Return the id of the journal's latest change."""
+    return db.scalar(select(func.max(changes.c.id))) or 0
 
 
 def among(column: ColumnElement[Any], values: Iterable[int | str]) -> ColumnElement[bool]:

@@ -35,16 +35,17 @@ class Thumbnails:
     """Small JPEGs, named by their digest. The grid shows them and the descriptors read them."""
 
     folder: Path
+    read_only: bool = False
 
     def path(self, digest: str) -> Path:
         return self.folder / f"{digest[:2]}/{digest}.jpg"
 
     def add(self, jpeg: bytes) -> str:
         digest = _digest(jpeg)
-        path = self.path(digest)
-        path.parent.mkdir(parents=True, exist_ok=True)
-        with replacing(path) as draft:
-            draft.write_bytes(jpeg)
+        if not self.read_only:
+            self.path(digest).parent.mkdir(parents=True, exist_ok=True)
+            with replacing(self.path(digest)) as draft:
+                draft.write_bytes(jpeg)
         return digest
 
     def read(self, digest: str) -> bytes | None:
@@ -56,7 +57,8 @@ class Thumbnails:
             return None
         if _digest(jpeg) == digest:
             return jpeg
-        path.unlink(missing_ok=True)
+        if not self.read_only:
+            path.unlink(missing_ok=True)
         return None
 
     def __contains__(self, digest: str) -> bool:

@@ -17,6 +17,7 @@ from sqlalchemy import (
     delete,
     func,
     insert,
+    or_,
     select,
     true,
     update,
@@ -29,7 +30,7 @@ from phototagger.store.database import Transaction, among
 from phototagger.store.journal import Edit
 from phototagger.store.keywords import load_unwritten, mark_unwritten
 from phototagger.store.roots import Root, load_roots
-from phototagger.store.schema import files, keyword_sources, photos, roots
+from phototagger.store.schema import files, keyword_sources, photos
 from phototagger.store.tags import load_decisions
 
 
@@ -75,18 +76,22 @@ def folder_prefix(folder: Path) -> str:
     return str(folder).rstrip(os.sep) + os.sep
 
 
-def by_photo(all_files: Iterable[File]) -> dict[int, list[File]]:
-    """Group files by photo. First comes the one that stands for it: at hand, readable, not RAW."""
-    grouped: dict[int, list[File]] = {}
-    for file in all_files:
-        grouped.setdefault(file.photo_id, []).append(file)
-    for group in grouped.values():
-        group.sort(key=lambda file: (file.missing, file.problem is not None, file.raw))
-    return grouped
-
-
 def existing_photos(db: Transaction, ids: Iterable[int]) -> set[int]:
     return set(db.scalars(select(photos.c.id).where(among(photos.c.id, ids))))
+
+
+def lacking_fields(db: Transaction, names: Iterable[str]) -> set[int]:
+    """Return the readable files in which one of these metadata fields was never looked for."""
+    lacks = or_(*(func.json_type(files.c.fields, f'$."{name}"').is_(None) for name in names))
+    return set(db.scalars(select(files.c.id).where(files.c.problem.is_(None), lacks)))
+
+
+def field_values(db: Transaction, name: str) -> dict[str, Ints]:
+    """Return each value that a metadata field has, with its photos."""
+    value = cast(func.json_extract(files.c.fields, f'$."{name}"'), Text)
+    query = select(value, func.group_concat(files.c.photo_id)).where(value.is_not(None))
+    rows = db.execute(query.group_by(value))
+    return {text: np.fromstring(photos, np.int64, sep=",") for text, photos in rows}
 
 
 def add_photos(edit: Edit, count: int) -> Sequence[int]:
@@ -167,7 +172,7 @@ _BETWEEN_PATHS = "//"  # No relative path holds this.
 
 
 class Columns(NamedTuple):
-    """An entry for each file. What has not been read is 0, empty or NaT."""
+    """The files as arrays: 200,000 rows would take seconds. What is unread is 0, empty or NaT."""
 
     photo: Ints
     raw: Mask
@@ -198,33 +203,21 @@ def load_columns(db: Transaction, photo_ids: Iterable[int] | None = None) -> Col
             cast(func.group_concat(files.c.path, _BETWEEN_PATHS), LargeBinary),
         ).where(wanted)
     ).one()
-    ids, root, photo, raw, missing, *sizes = (
+    ids, root, photo, raw, missing, size, width, height = (
         np.fromstring(text or "", np.int64, sep=",") for text in numbers
     )
 
     def split(text: str | None, separator: str = ",") -> list[str]:
         return text.split(separator) if text is not None else []
 
-    prefixes = {row.id: folder_prefix(Path(row.path)) for row in db.execute(select(roots))}
-    relative = split(
-        paths and paths.decode("utf-8", "surrogatepass").replace("/", os.sep), 2 * os.sep
-    )
-    problems = np.full(len(ids), None)
-    for row in db.execute(
-        select(files.c.id, files.c.problem).where(wanted, files.c.problem.is_not(None))
-    ):
-        problems[ids == row.id] = row.problem
-    return Columns(
-        photo,
-        raw > 0,
-        missing > 0,
-        sizes[0],
-        sizes[1],
-        sizes[2],
-        np.array(split(times), "datetime64[s]"),
-        np.array(split(thumbnails), "S16"),
-        problems,
-        np.array(
-            [prefixes[r] + path for r, path in zip(root.tolist(), relative, strict=True)], object
-        ),
-    )
+    prefixes = {each.id: folder_prefix(each.path) for each in load_roots(db)}
+    native = paths and paths.decode("utf-8", "surrogatepass").replace("/", os.sep)
+    places = zip(root.tolist(), split(native, 2 * os.sep), strict=True)
+    path = np.array([prefixes[root_id] + relative for root_id, relative in places], object)
+    problem = np.full(len(ids), None)
+    troubled = select(files.c.id, files.c.problem).where(wanted, files.c.problem.is_not(None))
+    for row in db.execute(troubled):
+        problem[ids == row.id] = row.problem
+    taken_at, thumbnail = np.array(split(times), "M8[s]"), np.array(split(thumbnails), "S16")
+    flags = raw > 0, missing > 0
+    return Columns(photo, *flags, size, width, height, taken_at, thumbnail, problem, path)

@@ -4,9 +4,10 @@ from collections.abc import Iterable
 from itertools import groupby
 from typing import Any, NamedTuple
 
-from sqlalchemy import Row, select, update
+from sqlalchemy import select, update
 
 from phototagger.core.errors import PhototaggerError
+from phototagger.core.records import UndoStep
 from phototagger.core.tags import Decision, Origin, Pair, State
 from phototagger.store.database import Transaction
 from phototagger.store.files import existing_photos
@@ -22,16 +23,16 @@ class _Replayed(NamedTuple):
     new: Any
 
 
-def next_label(db: Transaction, *, undo: bool) -> str | None:
-    """Return the label of the edit that an undo, or a redo, would replay."""
-    edit = _next_edit(db, undo)
-    return edit.label if edit else None
+def next_step(db: Transaction, *, undo: bool) -> UndoStep | None:
+    """Return the edit that an undo, or a redo, would replay."""
+    status, order = (Status.DONE, edits.c.id.desc()) if undo else (Status.UNDONE, edits.c.id.asc())
+    row = db.execute(select(edits).where(edits.c.status == status).order_by(order).limit(1)).first()
+    return UndoStep(row.id, row.action.split()[0], row.label) if row else None
 
 
 def replay(db: Transaction, *, undo: bool) -> str | None:
-    """Undo or redo one edit. Return its label, or None if there was none."""
-    target = _next_edit(db, undo)
-    if target is None:
+    """Undo or redo one edit. Return its caption, or None if there was none."""
+    if not (target := next_step(db, undo=undo)):
         return None
     rows = db.execute(
         select(changes)
@@ -42,22 +43,14 @@ def replay(db: Transaction, *, undo: bool) -> str | None:
     if undo:
         steps = [step._replace(old=step.new, new=step.old) for step in reversed(steps)]
 
-    edit = Edit(db, f"{'Undo' if undo else 'Redo'}: {target.label}", undoable=False)
+    edit = Edit(db, "undo" if undo else "redo")
     successors: dict[int, int] = {}
     for of_tags, run in groupby(steps, key=lambda step: step.photo is None):
         (_replay_tags if of_tags else _replay_decisions)(edit, run, successors)
     edit.touch([None])
     status = Status.UNDONE if undo else Status.DONE
     db.execute(update(edits).where(edits.c.id == target.id).values(status=status))
-    label: str = target.label
-    return label
-
-
-def _next_edit(db: Transaction, undo: bool) -> Row[Any] | None:
-    status, order = (Status.DONE, edits.c.id.desc()) if undo else (Status.UNDONE, edits.c.id.asc())
-    return db.execute(
-        select(edits).where(edits.c.status == status).order_by(order).limit(1)
-    ).first()
+    return target.caption
 
 
 def _replay_tags(edit: Edit, steps: Iterable[_Replayed], successors: dict[int, int]) -> None:

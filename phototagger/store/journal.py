@@ -5,6 +5,7 @@ in this process or another, can ask what happened since.
 """
 
 import json
+import logging
 import time
 from collections.abc import Collection, Iterable, Mapping
 from enum import StrEnum
@@ -28,14 +29,18 @@ class Status(StrEnum):
 
 
 class Edit:
-    """One act, inside a writing transaction. It enters the journal with its first change."""
+    """One act, inside a writing transaction. It enters the journal with its first change.
+
+    `action` is an id, followed by a path where the same act on that path must be recognised. With
+    a `caption` to show for it, the edit is a step that the user can undo.
+    """
 
     def __init__(
-        self, db: Transaction, label: str, *, undoable: bool = True, from_files: bool = False
+        self, db: Transaction, action: str, caption: str = "", *, from_files: bool = False
     ) -> None:
         self.db = db
         self.at = time.time()
-        self._label, self._undoable, self._from_files = label, undoable, from_files
+        self._action, self._caption, self._from_files = action, caption, from_files
         self._id: int | None = None
         self._ensured: dict[TagPath, int] = {}
 
@@ -115,12 +120,13 @@ class Edit:
         self.db.execute(insert(changes), entries)
 
     def _begin(self) -> int:
-        if self._undoable:
+        logging.getLogger(__name__).debug("Edit: %s %s", self._action, self._caption)
+        if self._caption:
             undone = update(edits).where(edits.c.status == Status.UNDONE)
             self.db.execute(undone.values(status=Status.ABANDONED))
-        status = Status.DONE if self._undoable else Status.FINAL
-        entry = insert(edits).values(label=self._label, at=self.at, status=status)
-        edit: int = self.db.execute(entry.returning(edits.c.id)).scalar_one()
+        status = Status.DONE if self._caption else Status.FINAL
+        entry = {"action": self._action, "label": self._caption, "at": self.at, "status": status}
+        edit: int = self.db.execute(insert(edits).returning(edits.c.id), entry).scalar_one()
         return edit
 
 
@@ -130,11 +136,6 @@ class News(NamedTuple):
     decided: set[int]
     """Photos whose decisions changed."""
     tags: bool
-
-
-def head(db: Transaction) -> int:
-    """Return the id of the latest change."""
-    return db.scalar(select(func.max(changes.c.id))) or 0
 
 
 def news_since(db: Transaction, change: int) -> News:
@@ -151,10 +152,11 @@ def news_since(db: Transaction, change: int) -> News:
     return News(photos, decided, tags > 0)
 
 
-def decided_by(db: Transaction, label: str) -> set[tuple[Pair, State]]:
-    """Return what the standing edits with this label decided."""
-    query = select(changes).join(edits).where(edits.c.label == label, edits.c.status == Status.DONE)
-    rows = db.execute(query.where(changes.c.photo_id.is_not(None), changes.c.after.is_not(None)))
+def decided_by(db: Transaction, action: str) -> set[tuple[Pair, State]]:
+    """Return what the standing edits of this action decided."""
+    standing = edits.c.action == action, edits.c.status == Status.DONE
+    made = changes.c.photo_id.is_not(None), changes.c.after.is_not(None)
+    rows = db.execute(select(changes).join(edits).where(*standing, *made))
     return {((row.photo_id, row.tag_id), State(row.after[0])) for row in rows}
 
 

@@ -7,8 +7,8 @@ from sqlalchemy import delete, func, select, update
 from sqlalchemy.dialects.sqlite import insert
 
 from phototagger.core.files import KeywordSource, SourceKind
-from phototagger.store.database import Transaction, among
-from phototagger.store.schema import changes, keyword_sources, unwritten
+from phototagger.store.database import Transaction, among, head
+from phototagger.store.schema import keyword_sources, unwritten
 
 
 def load_sources(
@@ -54,8 +54,7 @@ def load_unwritten(
 
 def mark_unwritten(db: Transaction, photo_ids: Iterable[int]) -> None:
     if rows := [{"photo_id": photo} for photo in photo_ids]:
-        since = db.scalar(select(func.max(changes.c.id))) or 0
-        db.execute(insert(unwritten).values(since=since).on_conflict_do_nothing(), rows)
+        db.execute(insert(unwritten).values(since=head(db)).on_conflict_do_nothing(), rows)
 
 
 def mark_failed(db: Transaction, photo: int, problem: str) -> None:

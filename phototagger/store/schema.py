@@ -2,39 +2,24 @@
 
 from typing import Any
 
-from sqlalchemy import (
-    JSON,
-    Boolean,
-    Column,
-    DateTime,
-    Dialect,
-    Float,
-    ForeignKey,
-    Index,
-    Integer,
-    LargeBinary,
-    MetaData,
-    Table,
-    Text,
-    TypeDecorator,
-    func,
-)
+import sqlalchemy as sa
+from sqlalchemy import JSON, Boolean, Column, Float, Integer, Table, Text
 
 
-class FileName(TypeDecorator[str]):
+class FileName(sa.TypeDecorator[str]):
     """A path, kept as bytes because it need not be valid UTF-8."""
 
-    impl = LargeBinary
+    impl = sa.LargeBinary
     cache_ok = True
 
-    def process_bind_param(self, value: str | None, dialect: Dialect) -> bytes | None:
+    def process_bind_param(self, value: str | None, dialect: sa.Dialect) -> bytes | None:
         return None if value is None else value.encode("utf-8", "surrogatepass")
 
-    def process_result_value(self, value: bytes | None, dialect: Dialect) -> str | None:
+    def process_result_value(self, value: bytes | None, dialect: sa.Dialect) -> str | None:
         return None if value is None else value.decode("utf-8", "surrogatepass")
 
 
-metadata = MetaData(
+metadata = sa.MetaData(
     # Constraints need names for a later migration to find them.
     naming_convention={
         "ix": "ix_%(column_0_label)s",
@@ -51,7 +36,7 @@ def _numbered(name: str, *columns: Column[Any]) -> Table:
 
 
 def _owner(name: str, table: str, **options: Any) -> Column[Any]:
-    return Column(name, ForeignKey(f"{table}.id", ondelete="CASCADE"), nullable=False, **options)
+    return Column(name, sa.ForeignKey(f"{table}.id", ondelete="CASCADE"), nullable=False, **options)
 
 
 roots = _numbered("roots", Column("path", FileName, nullable=False))
@@ -82,9 +67,10 @@ files = _numbered(
     Column("thumbnail", Text),
     Column("width", Integer),
     Column("height", Integer),
-    Column("taken_at", DateTime),
+    Column("taken_at", sa.DateTime),
+    Column("fields", JSON),  # By name, each of `media.fields.FIELDS` that was looked for.
 )
-Index("ix_files_place", files.c.root_id, files.c.path)
+sa.Index("ix_files_place", files.c.root_id, files.c.path)
 
 # The last reading of each place that holds a file's keywords.
 keyword_sources = Table(
@@ -101,32 +87,33 @@ keyword_sources = Table(
 
 tags = _numbered(
     "tags",
-    Column("parent_id", ForeignKey("tags.id"), index=True),
+    Column("parent_id", sa.ForeignKey("tags.id"), index=True),
     Column("name", Text, nullable=False),
     Column("key", Text, nullable=False),
     Column("synonyms", JSON, nullable=False),
     Column("heading", Boolean, nullable=False),
     Column("never_suggest", Boolean, nullable=False),
 )
-Index("ix_tags_sibling_key", func.coalesce(tags.c.parent_id, 0), tags.c.key, unique=True)
+sa.Index("ix_tags_sibling_key", sa.func.coalesce(tags.c.parent_id, 0), tags.c.key, unique=True)
 
 decisions = Table(
     "decisions",
     metadata,
     _owner("photo_id", "photos", primary_key=True),
-    Column("tag_id", ForeignKey("tags.id"), primary_key=True, index=True),
+    Column("tag_id", sa.ForeignKey("tags.id"), primary_key=True, index=True),
     Column("state", Text, nullable=False),
     Column("origin", Text, nullable=False),
     Column("at", Float, nullable=False),
     sqlite_with_rowid=False,
 )
 
-# The journal: an edit is one act, and its changes are what it did.
+# The journal: an edit is one act, and its changes are what it did. Its label is only shown.
 edits = _numbered(
     "edits",
     Column("label", FileName, nullable=False),
     Column("at", Float, nullable=False),
     Column("status", Text, nullable=False, index=True),
+    Column("action", FileName),
 )
 
 # With both ids, a decision changed; with one, that photo or tag; with none, a setting or model.

@@ -25,5 +25,5 @@ def save_settings(db: Transaction, **chosen: Any) -> Settings:
     result = replace(load_settings(db), **chosen)
     for name, value in chosen.items():
         db.execute(insert(settings).prefix_with("OR REPLACE").values(name=name, value=value))
-    Edit(db, "Change settings", undoable=False).touch([None])
+    Edit(db, "configure").touch([None])
     return result

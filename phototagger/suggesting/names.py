@@ -1,28 +1,30 @@
-"""Reading the meaning of tag names, which only the siglip descriptor can use."""
+"""Reading the meaning of tag names ahead of their use, where the descriptor understands words."""
+
+from collections.abc import Iterable, Iterator
 
 from phototagger.core.progress import Progress
-from phototagger.descriptors import siglip
 from phototagger.snapshot.index import Index
+from phototagger.snapshot.names import Names
+from phototagger.snapshot.vocabulary import starter_subjects
 from phototagger.suggesting import starter
 
 MOST_NAMES = 2000
 
 
 def read_names(index: Index, progress: Progress) -> None:
-    """Read the commonest tags' names, and the starter vocabulary if it is in use."""
-    index.names.read(_wanted(index), progress)
-    if starter.is_suggested(index.catalog()):
-        index.starter_names.read(starter.subjects(), progress)
+    for names, wanted in _wanted(index):
+        names.read(wanted, progress)
 
 
 def unread_names(index: Index) -> int:
     """Count what `read_names` would read."""
-    if not siglip.is_installed():
-        return 0
-    subjects = starter.subjects() if starter.is_suggested(index.catalog()) else ()
-    return len(index.names.lacking(_wanted(index)) + index.starter_names.lacking(subjects))
+    unread = sum(len(names.lacking(wanted)) for names, wanted in _wanted(index))
+    return unread if unread and index.catalog().descriptor.is_installed() else 0
 
 
-def _wanted(index: Index) -> list[str]:
+def _wanted(index: Index) -> Iterator[tuple[Names, Iterable[str]]]:
     catalog = index.catalog()
-    return catalog.commonest_names(MOST_NAMES) if index.names_for(catalog) else []
+    if names := index.names(catalog):
+        yield names, catalog.commonest_names(MOST_NAMES)
+    if names := starter.names_in_use(index, catalog):
+        yield names, starter_subjects()

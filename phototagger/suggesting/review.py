@@ -4,7 +4,6 @@ from collections.abc import Collection
 
 import numpy as np
 
-from phototagger.algorithms.confidence import name_fit, name_trust
 from phototagger.algorithms.nearest import largest
 from phototagger.algorithms.review import NAME_WEIGHT, NO_RIDGE, UNKNOWN_RIDGE, YES_RIDGE, TagFit
 from phototagger.core.arrays import Ints, Mask, Vector
@@ -15,6 +14,7 @@ from phototagger.snapshot.decisions import with_any
 from phototagger.snapshot.index import Index
 from phototagger.snapshot.space import stable_sample
 from phototagger.snapshot.voters import Voters
+from phototagger.suggesting.evidence.name import name_fit, name_trust
 
 _MOST_ANSWERS = 250  # Of each kind.
 _BACKGROUND = 100
@@ -24,16 +24,16 @@ _BASE_RATE = 0.02  # With only rejections to go on, this steers away from them.
 
 def review(index: Index, tag: str, top: int, skip: Collection[int]) -> list[Candidate]:
     path = index.catalog().vocabulary.resolve(tag)
-    if names := index.names_for(index.catalog()):
+    if names := index.names(index.catalog()):
         names.read([path[-1]], quiet)
-    jury = index.jury()
-    catalog = jury.catalog
+    voters = index.voters()
+    catalog = voters.catalog
     known = catalog.vocabulary.find(path)
-    yes, no, undecided = _answers(catalog, [known] if known else [])
+    yes, no, undecided = _decided(catalog, [known] if known else [])
     undecided[[photo for photo in skip if photo in catalog.photos]] = False
-    among = jury.space.among
+    among = voters.space.among
     ids, chances, calibrated = rank_for_tag(
-        jury, path[-1], among(yes), among(no), among(undecided), top
+        voters, path[-1], among(yes), among(no), among(undecided), top
     )
     return [
         Candidate(photo, catalog.photos.path(photo), chance, calibrated)
@@ -42,18 +42,18 @@ def review(index: Index, tag: str, top: int, skip: Collection[int]) -> list[Cand
 
 
 def rank_for_tag(
-    jury: Voters, name: str, yes: Ints, no: Ints, undecided: Ints, top: int
+    voters: Voters, name: str, yes: Ints, no: Ints, undecided: Ints, top: int
 ) -> tuple[Ints, Vector, bool]:
     """Return the best of the undecided photos, their confidence, and whether that was fitted."""
     if not len(undecided):
         return undecided, np.empty(0), False
-    space = jury.space
-    (probe,), (offset,) = jury.scale.directions([name])
-    total = jury.scale.mean_score(space, name, yes) * len(yes)
+    space = voters.space
+    (axis,), (offset,) = voters.names.directions([name])
+    total = voters.names.mean_score(space, name, yes) * len(yes)
     weight = NAME_WEIGHT * name_trust(name_fit(np.array(total), np.array(len(yes))))
 
     def priors(photos: Ints) -> Vector:
-        scores: Vector = np.maximum(space.products(probe, photos) - offset, 0)
+        scores: Vector = np.maximum(space.products(axis, photos) - offset, 0)
         return _BASE_RATE + float(weight) * scores
 
     yes = stable_sample(yes, _MOST_ANSWERS)
@@ -66,15 +66,15 @@ def rank_for_tag(
     fit = TagFit.of(space.vectors(examples), ridge == YES_RIDGE, ridge, priors(examples))
 
     if len(undecided) > 2 * (count := max(_SHORTLIST, top)):
-        guides = fit.weights @ fit.examples + weight * probe, centroid if len(yes) else probe
+        guides = fit.weights @ fit.examples + weight * axis, centroid if len(yes) else axis
         undecided = np.union1d(*(space.nearest(guide, count, undecided)[0] for guide in guides))
     scores = fit.scores(space.vectors(undecided), priors(undecided))
     best = largest(scores, top)
     return undecided[best], fit.confidence(scores[best]), fit.calibrated
 
 
-def _answers(catalog: Catalog, tags: list[int]) -> tuple[Mask, Mask, Mask]:
-    """Return the photos that teach the tag, those that refute it, and those still open."""
+def _decided(catalog: Catalog, tags: list[int]) -> tuple[Mask, Mask, Mask]:
+    """Return the examples of the tag, its counter-examples, and the undecided photos."""
     decisions = catalog.decisions
     carried, no = with_any(decisions.carried, tags), with_any(decisions.no, tags)
     # A tag that is never suggested has no evidence, but can still be reviewed on request.

@@ -3,6 +3,7 @@
 import time
 from dataclasses import dataclass
 from functools import cached_property
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -89,9 +90,9 @@ def last_survey(index: Index) -> Survey:
 
 
 def survey(index: Index, progress: Progress) -> Survey:
-    """Judge the photos that the library has changed under, longest ago first."""
+    """Score the photos that were last scored before the latest change, oldest first."""
     suggester = suggester_for(index)
-    catalog, space = suggester.catalog, suggester.jury.space
+    catalog, space = suggester.voters.catalog, suggester.voters.space
     entries, heads = _load(index, catalog)
     stale = space.among(catalog.photos.exists & (heads != catalog.head))
     stale = stale[np.lexsort([catalog.decisions.tagged[stale], heads[stale]])]
@@ -103,9 +104,7 @@ def survey(index: Index, progress: Progress) -> Survey:
         entries = np.concatenate([entries[~np.isin(entries["photo"], list(fresh))], new])
         heads[list(fresh)] = catalog.head
         fresh.clear()
-        save_arrays(
-            index.store.survey(index.descriptor().identity), {"entries": entries, "heads": heads}
-        )
+        save_arrays(_path(index, catalog), {"entries": entries, "heads": heads})
 
     saved_at = time.monotonic()
     try:
@@ -122,22 +121,22 @@ def survey(index: Index, progress: Progress) -> Survey:
 
 
 def _findings(suggester: Suggester, photo: int) -> list[tuple[Any, ...]]:
-    hearing, confidence, offered = suggester.judge(photo, suggester.jury.space.vector(photo))
+    confidence, offered, examples, _ = scores = suggester.score(photo)
     doubted = [
         (photo, tag, confidence[tag], False, True)
-        for tag in row(suggester.catalog.decisions.confirmed, photo).tolist()
-        if confidence[tag] < _DOUBTFUL and hearing.examples[tag] >= _FEWEST_TO_DOUBT
+        for tag in row(suggester.voters.catalog.decisions.confirmed, photo).tolist()
+        if confidence[tag] < _DOUBTFUL and examples[tag] >= _FEWEST_TO_DOUBT
     ]
     return doubted + [
-        (photo, tag, chance, suggester.is_calibrated(hearing, tag), False)
+        (photo, tag, chance, suggester.is_calibrated(scores, tag), False)
         for tag, chance in offered.items()
         if chance >= _WORTH_KEEPING
     ]
 
 
 def _load(index: Index, catalog: Catalog) -> tuple[NDArray[Any], Ints]:
-    """Return the entries, and the change of the journal at which each photo was judged."""
-    stored = load_arrays(index.store.survey(index.descriptor().identity))
+    """Return the entries, and the change of the journal at which each photo was scored."""
+    stored = load_arrays(_path(index, catalog))
     heads = stored.get("heads", np.empty(0, np.int64))[: catalog.photos.size]
     entries = stored.get("entries", np.empty(0, _ENTRY))
     return entries, np.pad(heads, (0, catalog.photos.size - len(heads)))
@@ -145,3 +144,7 @@ def _load(index: Index, catalog: Catalog) -> tuple[NDArray[Any], Ints]:
 
 def _holds(matrix: csr_array, entries: NDArray[Any]) -> Mask:
     return matrix[entries["photo"], entries["tag"]] if len(entries) else np.empty(0, bool)
+
+
+def _path(index: Index, catalog: Catalog) -> Path:
+    return index.store.cache("survey", catalog.descriptor.identity)

@@ -1,12 +1,12 @@
 """Training: fit to a snapshot, outside any transaction, then publish the model whole."""
 
+import logging
 from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
 from scipy.sparse import csr_array
 
-from phototagger.algorithms.confidence import UNFITTED
 from phototagger.algorithms.metric import LearnedMetric, learn_metric
 from phototagger.algorithms.nearest import largest
 from phototagger.algorithms.projection import Projection
@@ -14,18 +14,16 @@ from phototagger.core.arrays import Ints, Matrix, Vector
 from phototagger.core.errors import PhototaggerError
 from phototagger.core.progress import Progress, timed
 from phototagger.core.records import Chunklet, TagQuality, Training
-from phototagger.descriptors.registry import descriptor_named
 from phototagger.snapshot.catalog import Catalog
 from phototagger.snapshot.decisions import has_any
 from phototagger.snapshot.index import Index
 from phototagger.snapshot.model import Model, save_model
-from phototagger.snapshot.names import NameScale
+from phototagger.snapshot.names import NameScores
 from phototagger.snapshot.space import Space, stable_sample
 from phototagger.snapshot.vocabulary import Vocabulary
 from phototagger.snapshot.voters import Voters
-from phototagger.store import journal
-from phototagger.store.journal import Edit
-from phototagger.suggesting.calibration import Cases, fitted_confidence, held_out_cases
+from phototagger.suggesting import evidence
+from phototagger.suggesting.calibration import Cases, fitted_weights, held_out_cases
 from phototagger.suggesting.names import read_names
 from phototagger.suggesting.visual_words import word_counts
 
@@ -56,9 +54,11 @@ def train(index: Index, paper: bool, progress: Progress) -> Training:
     )
     seconds |= metric.seconds
     with timed(seconds, "confidence"):
-        jury = convene(index, catalog, replace(training.projection, transform=metric.transform))
-        cases = held_out_cases(jury, unflattered(jury, training, metric), progress)
-        confidence = fitted_confidence(cases)
+        voters = voters_under(
+            index, catalog, replace(training.projection, transform=metric.transform)
+        )
+        cases = held_out_cases(voters, unseen_by_metric(voters, training, metric), progress)
+        weights = fitted_weights(cases)
 
     report = Training(
         tagged=len(training.photos),
@@ -66,15 +66,16 @@ def train(index: Index, paper: bool, progress: Progress) -> Training:
         before=metric.before,
         after=metric.after,
         blend=metric.blend,
-        calibrated=confidence is not None,
+        calibrated=weights is not None,
         seconds=seconds,
-        tags=_tag_qualities(jury, cases, UNFITTED if confidence is None else confidence),
+        tags=_tag_qualities(voters, cases, evidence.in_order(weights)),
         chunklets=_chunklets(metric, training.photos[metric.trained], catalog.vocabulary),
     )
-    model = Model(jury.space.projection, confidence, catalog.head, report)
-    save_model(index.store.model(descriptor_named(catalog.settings.descriptor).identity), model)
-    with index.store.database.writing() as db:
-        Edit(db, "Train", undoable=False).touch([None])
+    model = Model(voters.space.projection, weights, catalog.head, report)
+    save_model(index.store.model(catalog.descriptor.identity), model)
+    with index.store.editing("train") as edit:
+        edit.touch([None])
+    logging.getLogger(__name__).info("%s Seconds: %s", report.summary(), seconds)
     return report
 
 
@@ -86,7 +87,7 @@ def prepare(index: Index, catalog: Catalog, progress: Progress) -> TrainingSet:
         raise PhototaggerError("There is nothing to learn from yet: tag a few photos first.")
     thumbnails = [catalog.photos.thumbnails[photo] for photo in photos.tolist()]
     words = word_counts(index.store, thumbnails, progress)
-    standardise = descriptor_named(catalog.settings.descriptor).standardise
+    standardise = catalog.descriptor.standardise
     projection = Projection.fit(file.read(stable_sample(described)), standardise)
     return TrainingSet(
         photos,
@@ -97,30 +98,30 @@ def prepare(index: Index, catalog: Catalog, progress: Progress) -> TrainingSet:
     )
 
 
-def convene(index: Index, catalog: Catalog, projection: Projection) -> Voters:
-    """Return a jury under a metric that the library does not use yet."""
+def voters_under(index: Index, catalog: Catalog, projection: Projection) -> Voters:
+    """Return the voters under a metric that the library does not use yet."""
     file = index.vectors(catalog)
     space = Space.of(projection, file, file.described(catalog.photos.thumbnails))
-    return Voters(space, catalog, NameScale(space, index.names_for(catalog)))
+    return Voters(space, catalog, NameScores(space, index.names(catalog)))
 
 
-def unflattered(jury: Voters, training: TrainingSet, metric: LearnedMetric) -> Ints:
+def unseen_by_metric(voters: Voters, training: TrainingSet, metric: LearnedMetric) -> Ints:
     """Return the decided photos that the metric was not fitted to."""
     fitted = training.photos[:0] if metric.transform is None else training.photos[metric.trained]
-    return np.setdiff1d(jury.decided, fitted)
+    return np.setdiff1d(voters.decided, fitted)
 
 
-def _tag_qualities(jury: Voters, cases: Cases, weights: Vector) -> list[TagQuality]:
+def _tag_qualities(voters: Voters, cases: Cases, weights: Vector) -> list[TagQuality]:
     order = np.lexsort([-(cases.terms @ weights), cases.tags])
-    edges = np.searchsorted(cases.tags[order], np.arange(len(jury.examples) + 1))
+    edges = np.searchsorted(cases.tags[order], np.arange(len(voters.examples) + 1))
     qualities = []
-    for tag in np.flatnonzero((jury.examples > 0) & jury.catalog.vocabulary.offered).tolist():
+    for tag in np.flatnonzero((voters.examples > 0) & voters.catalog.vocabulary.offered).tolist():
         ranked = order[edges[tag] : edges[tag + 1]]
         right = cases.right[ranked]
         precisions = (np.cumsum(right) / np.cumsum(cases.counts[ranked]))[right]
         quality = float(precisions.mean()) if len(precisions) >= _FEWEST_TO_RATE else None
-        text = jury.catalog.vocabulary.text(tag)
-        qualities.append(TagQuality(text, int(jury.examples[tag]), quality))
+        text = voters.catalog.vocabulary.text(tag)
+        qualities.append(TagQuality(text, int(voters.examples[tag]), quality))
     return sorted(
         qualities,
         key=lambda each: (_UNRATED if each.quality is None else each.quality, each.examples),
@@ -141,16 +142,3 @@ def _chunklets(metric: LearnedMetric, photos: Ints, vocabulary: Vocabulary) -> l
         texts = [*map(vocabulary.text, tags)]
         chunklets.append(Chunklet(float(sizes[chunklet]), texts, photos[typical].tolist(), related))
     return chunklets
-
-
-_FEWEST_CHANGES, _SHARE_CHANGED = 20, 0.15
-
-
-def is_due(index: Index) -> bool:
-    """Tell whether enough has changed since the last training to make another worthwhile."""
-    model, teaching = index.model(), int(has_any(index.catalog().decisions.given).sum())
-    if model is None or teaching < _FEWEST_CHANGES:
-        return teaching >= _FEWEST_CHANGES
-    with index.store.database.reading() as db:
-        changed = len(journal.news_since(db, model.head).decided)
-    return changed >= max(_FEWEST_CHANGES, _SHARE_CHANGED * teaching)

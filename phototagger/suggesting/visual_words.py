@@ -74,7 +74,7 @@ def _features(job: tuple[Thumbnails, str]) -> Ints | None:
 
 
 def _load(store: Store) -> _Cache | None:
-    if not (stored := load_arrays(store.visual_words)):
+    if not (stored := load_arrays(store.cache("visual-words"))):
         return None
     rows = np.split(stored["words"], stored["ends"])[:-1]
     words = dict(zip(stored["thumbnails"].tolist(), rows, strict=True))
@@ -92,4 +92,4 @@ def _save(store: Store, cache: _Cache, thumbnails: list[str]) -> None:
         "words": np.concatenate([np.empty(0, np.int16), *kept.values()]),
         "ends": np.cumsum(list(map(len, kept.values())), dtype=np.int64),
     }
-    save_arrays(store.visual_words, arrays)
+    save_arrays(store.cache("visual-words"), arrays)

@@ -3,6 +3,9 @@ import pytest
 from scipy.optimize import minimize
 from sklearn.base import clone
 from sklearn.exceptions import NotFittedError
+from sklearn.model_selection import cross_val_score
+from sklearn.neighbors import KNeighborsClassifier
+from sklearn.pipeline import make_pipeline
 
 from phototagger.algorithms.prca import PRCA, project_to_simplex
 from phototagger.core.errors import Cancelled, PhototaggerError
@@ -132,3 +135,16 @@ def test_a_cancelled_fit_leaves_nothing():
 def test_bad_input_is_refused(settings, vectors, memberships, message):
     with pytest.raises(ValueError, match=message):
         PRCA(**settings).fit(vectors, memberships)
+
+
+def test_it_works_in_a_pipeline_with_ordinary_labels():
+    rng, labels = np.random.default_rng(0), np.array(["cat", "dog", "owl"] * 60)
+    vectors = rng.normal(size=(180, 6)) * [0.1, 0.1, 0.1, 5, 5, 5]
+    vectors[:, :3] += labels[:, None] == np.unique(labels)
+    learned = make_pipeline(PRCA(shrinkage=0.01), KNeighborsClassifier())
+    assert cross_val_score(KNeighborsClassifier(), vectors, labels).mean() < 0.6
+    assert cross_val_score(learned, vectors, labels).mean() > 0.95
+    one_hot = labels[:, None] == np.unique(labels)
+    assert np.array_equal(
+        PRCA().fit(vectors, labels.tolist()).metric_, PRCA().fit(vectors, one_hot).metric_
+    )

@@ -41,17 +41,6 @@ def test_the_logistic_fit_finds_true_weights_and_leans_on_its_prior_without_data
     )
 
 
-def test_a_name_that_does_not_fit_its_examples_has_no_say():
-    fit = confidence.name_fit(np.array([-5.0, 60.0]), np.array([20, 20]))
-    same = np.full(2, 0.1)
-    low, high = (
-        confidence.evidence(same, same, np.full(2, z), same, fit) @ confidence.UNFITTED
-        for z in (0.0, 3.0)
-    )
-    assert high[0] == low[0]
-    assert high[1] > low[1] + 2
-
-
 def test_bytes_give_nearly_the_same_cosines():
     found = dot_products(*quantise(VECTORS), np.arange(40), VECTORS[0])
     assert found == pytest.approx(VECTORS @ VECTORS[0], abs=0.004)

@@ -11,8 +11,8 @@ from phototagger.bench import pairwise, photos, reranking, synthetic
 from phototagger.cli import main
 from phototagger.core.progress import quiet
 from phototagger.library import Library
-from tests.algorithms.rlsim_reference import reference_rerank, scattered
-from tests.algorithms.rlsim_support import opencl_name
+from tests.algorithms.rerank.rlsim_reference import reference_rerank, scattered
+from tests.algorithms.rerank.rlsim_support import opencl_name
 from tests.descriptors.real_siglip import real_siglip  # noqa: F401
 
 

@@ -109,7 +109,7 @@ def test_cancel_a_stalled_download_then_resume_it(hub):
     assert siglip.is_installed()
     assert not list(model_folder().rglob(WEIGHTS))
     assert siglip.describe(PHOTO).shape == (WIDTH,)
-    assert siglip.embed_texts(["dog", "cat"]).shape == (2, WIDTH)
+    assert siglip.embed_text("dog").shape == (WIDTH,)
 
 
 def test_cancel_the_build_and_keep_the_download(hub):
@@ -201,7 +201,7 @@ class TestWithoutWorkers:
     @pytest.mark.parametrize("name", ["vision.onnx", "text.onnx", TOKENIZER, "manifest.json"])
     def test_a_damaged_model_is_reported_and_repaired(self, name):
         def use():
-            return siglip.describe(PHOTO) @ siglip.embed_texts(["dog"])[0]
+            return siglip.describe(PHOTO) @ siglip.embed_text("dog")
 
         siglip.install()
         part = model_folder() / name

@@ -1,14 +1,14 @@
 """A window on a library, driven by real key and mouse events."""
 
 import pytest
-from PySide6.QtCore import Qt, QTimer
+from PySide6.QtCore import Qt, QThread, QTimer
 from PySide6.QtGui import QKeySequence
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
-from phototagger.gui import learner, preferences
-from phototagger.gui.session import Session
-from phototagger.gui.window import Window
+from phototagger.gui import application, preferences
+from phototagger.gui.menus import Menus
+from phototagger.library import Library
 
 PATIENCE_MS = 120_000
 
@@ -16,10 +16,11 @@ PATIENCE_MS = 120_000
 class User:
     def __init__(self, qtbot, folder):
         self.qtbot, self.errors = qtbot, []
-        self.window = Window(Session(folder))
-        self.session, self.grid = self.window.session, self.window.browser.grid
-        self.suggestions, self.library = self.window.inspector.suggestions, self.session.library
-        self.session.failed.connect(self.errors.append)
+        self.window = application.open_window(Library.open(folder))
+        self.app, self.grid = self.window.app, self.window.photos.grid
+        self.suggestions, self.library = self.window.inspector.suggestions, self.app.library
+        self.menus = self.window.findChild(Menus).actions
+        self.app.failed.connect(self.errors.append)
         self.window.resize(1280, 720)
         self.window.show()
         self.activate(self.window)
@@ -32,16 +33,16 @@ class User:
     def wait_for(self, condition):
         self.qtbot.waitUntil(lambda: bool(condition()), timeout=PATIENCE_MS)
 
-    def settle(self, *lanes):
-        """Wait until these lanes, by default all, have nothing to do, and the window shows it."""
-        session = self.session
+    def settle(self, *queues):
+        """Wait until these queues, by default all, have nothing to do, and the window shows it."""
+        app = self.app
 
         def busy():
-            return any(lane.pending for lane in lanes or session.lanes)
+            return any(queue.pending for queue in queues or app.queues)
 
-        while busy() or session.catalog.head != session.index.catalog().head:
-            session.refresh()
-            self.wait_for(lambda: not busy() and not session.watching.pending)
+        while busy() or app.catalog.head != app.library.catalog().head:
+            app.refresh()
+            self.wait_for(lambda: not busy() and not app.watching.pending)
         self.window.sidebar.refresh()
         QApplication.processEvents()
 
@@ -68,7 +69,11 @@ class User:
 
     def go(self, name):
         sidebar = self.window.sidebar
-        (line,) = (line for place, line in sidebar.lines.items() if place.name == name)
+        (line,) = (
+            line
+            for place, line in sidebar.items_by_view.items()
+            if name in (place.id, place.subject)
+        )
         sidebar.scrollToItem(line)
         self.click(sidebar.viewport(), sidebar.visualItemRect(line).center())
 
@@ -82,14 +87,14 @@ class User:
 
         if answer is not None:
             QTimer.singleShot(0, reply)
-        assert self.window.menus[action].isEnabled()
-        self.window.menus[action].trigger()
+        assert self.menus[action].isEnabled()
+        self.menus[action].trigger()
         self.activate(self.window) if answer is not None else None
         self.settle()
 
     @property
     def photo(self):
-        (photo,) = self.session.selection
+        (photo,) = self.app.selection
         return self.library.photo(photo)
 
     @property
@@ -98,7 +103,7 @@ class User:
 
     def close(self):
         self.window.close()
-        assert not any(lane.isRunning() for lane in self.session.lanes)
+        assert not any(thread.isRunning() for thread in self.window.findChildren(QThread))
 
     def _keyboard(self):
         QApplication.processEvents()
@@ -111,7 +116,7 @@ class User:
 @pytest.fixture
 def open_window(qtbot, monkeypatch):
     preferences.store().clear()
-    monkeypatch.setattr(learner.training, "is_due", lambda _: False)  # Tests press Train.
+    monkeypatch.setattr(Library, "needs_training", lambda _: False)  # Tests press Train.
     users = []
 
     def open_window(library):

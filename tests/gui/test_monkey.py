@@ -10,7 +10,6 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QDialog
 
 from phototagger.demo.scenes import write_scenes
-from phototagger.gui import file_commands, tag_commands
 
 KEYS = (
     "Left Right Up Down Shift+Right A X Shift+A J K N T E G Z S M D C R + -"
@@ -19,37 +18,33 @@ KEYS = (
     " Ctrl+R Ctrl+Shift+R Ctrl+F Ctrl+L Ctrl+T F2 F5"
 )
 WORDS = ["sea", "a|b", "place", "night", "x, y", "(", "|", "is:untagged", "<i>"]
-MENU = ["Merge into…", "Delete tag", "Never suggest", "Accept everything above 95%…"]
+MENU = ["merge", "delete", "never-suggest", "bulk"]
 
 
 def test_random_actions_end_in_no_error_and_no_stray_thread(
     open_window, tagged, tmp_path, monkeypatch
 ):
     rng, threads = random.Random(int(os.environ.get("SEED", 0))), set(threading.enumerate())
-    monkeypatch.setattr(tag_commands, "ask_text", lambda *_: rng.choice(["light", "place|coast"]))
-    for chooser in "ask_folder", "ask_file", "ask_new_file":
-        monkeypatch.setattr(file_commands, chooser, lambda *_: None)
     user = open_window(tagged)
+    monkeypatch.setattr(user.app, "ask_text", lambda *_: rng.choice(["light", "place|coast"]))
+    monkeypatch.setattr(user.app, "ask_path", lambda *_: None)
     window = user.window
-    user.session.prefer(offer_siglip=False)  # Its buttons would download, or wait for a folder.
+    user.app.prefer(offer_siglip=False)  # Its buttons would download, or wait for a folder.
     monkeypatch.setattr(user.library, "write", partial(user.library.write, dry_run=True))
     for action in range(int(os.environ.get("ACTIONS", 300))):
-        if not user.session.files.pending:
+        if not user.app.files.pending:
             write_scenes(tmp_path / f"more{action}", 10, seed=action + 1, width=150)
-            window.jobs.add([tmp_path / f"more{action}"])
-        if not user.session.learning.pending:
-            window.learner.train()
+            user.app.jobs.add(tmp_path / f"more{action}")
+        if not user.app.learning.pending:
+            user.app.learner.train()
         kind = rng.random()
         if kind < 0.6:
             user.press(rng.choice(KEYS.split()), settle=False)
         elif kind < 0.68:
             user.type(rng.choice(WORDS))
         elif kind < 0.7:
-            tag_is_there = (
-                tag_commands.chosen_tag(window)
-                and {"light", "place|coast"} <= user.library.tags().keys()
-            )
-            window.menus[rng.choice(MENU) if tag_is_there else MENU[-1]].trigger()
+            tag_is_there = user.app.tag and {"light", "place|coast"} <= user.library.tags().keys()
+            user.menus[rng.choice(MENU) if tag_is_there else MENU[-1]].trigger()
         else:
             where = QPoint(rng.randrange(window.width()), rng.randrange(80, window.height() - 35))
             if target := window.childAt(where):

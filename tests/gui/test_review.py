@@ -1,14 +1,14 @@
 from PySide6.QtCore import Qt
 
-from phototagger.gui.bulk_dialog import BulkDialog
+from phototagger.gui.dialogs.bulk import BulkDialog
 
 
 def start(user, tag):
     user.press("Ctrl+R")
     user.type(tag)
     user.press("Return")
-    sheet = user.window.reviewing.sheet
-    user.wait_for(lambda: len(sheet.seen) == len(sheet.ids))
+    sheet = user.window.review.sheet
+    user.wait_for(lambda: len(user.app.review.seen) == len(sheet.ids))
     return sheet, sheet.ids.tolist()
 
 
@@ -28,22 +28,22 @@ def test_a_page_is_marked_confirmed_and_undone(user):
     assert decided(user, "mine") == right
     assert decided(user, "rejected:mine") == set(page) - right - {page[11], page[12]}
     assert set(sheet.ids.tolist()).isdisjoint(page)
-    assert "8 found" in user.window.reviewing.status.text()
+    assert "8 found" in user.window.review.status.text()
     user.press("Ctrl+Z")
     assert "mine" not in user.library.tags()
     assert page[0] in sheet.ids
 
 
 def test_a_photo_that_was_never_on_screen_is_never_decided(user, monkeypatch):
-    pictures, slow = user.session.pictures, user.library.review("mine")[0].id
-    get, digest = pictures.get, user.session.catalog.photos[slow].thumbnail
+    pictures, slow = user.app.pictures, user.library.review("mine")[0].id
+    get, digest = pictures.get, user.app.catalog.photos[slow].thumbnail
     monkeypatch.setattr(
         pictures, "get", lambda its, *size: None if its == digest else get(its, *size)
     )
     user.press("Ctrl+R")
     user.type("mine")
     user.press("Return")
-    page = set(user.window.reviewing.sheet.ids.tolist())
+    page = set(user.window.review.sheet.ids.tolist())
     user.press("A", "Return")
     assert decided(user, "mine") == page - {slow} != page
     assert decided(user, "rejected:mine") == set()
@@ -58,30 +58,30 @@ def test_a_review_says_when_little_is_left(user, scenes):
     ]
     assert right == [*range(len(right))]
     user.click_row(sheet, right[-1])
-    user.click(user.window.reviewing.confirm)
-    assert "Little is left" in user.window.reviewing.status.text()
+    user.click(user.window.review.confirm)
+    assert "Little is left" in user.window.review.status.text()
 
 
 def test_the_queue_lists_what_waits(user):
     user.press("Ctrl+T")
-    user.go("To review")
-    listed = user.window.queue.list
+    user.go("waiting")
+    listed = user.window.waiting.list
     counts = [int(listed.topLevelItem(row).text(2)) for row in range(listed.topLevelItemCount())]
     assert counts == sorted(counts, reverse=True)
     assert sum(counts) >= 50
     user.click_row(listed, 0)
-    assert user.window.reviewing.isVisible()
+    assert user.window.review.isVisible()
 
 
 def test_bulk_accept_shows_its_least_certain_and_is_one_step(user):
     user.press("Ctrl+T")
-    user.choose("Accept everything above 95%…")
+    user.choose("bulk")
     dialog = user.window.findChild(BulkDialog)
     assert len(dialog.sample.ids) == 20
     summary = dialog.summary.text()
     user.click(dialog.confirm)
     user.activate(user.window)
-    user.go("Unchecked")
+    user.go("unchecked")
     count = len(user.grid.ids)
     assert f"on {count} photos" in summary
     assert set(user.chips.values()) == {"unchecked"}

@@ -3,19 +3,19 @@
 import shutil
 
 from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
-from PySide6.QtGui import QDropEvent
+from PySide6.QtGui import QDesktopServices, QDropEvent
 from PySide6.QtWidgets import QDialog
 
 from phototagger import Library
-from phototagger.core.locations import cache_folder
-from phototagger.gui import file_commands, learner
+from phototagger.core.log import log_file, logging_to_file
 from phototagger.media.writing import write_sidecar
-from phototagger.suggesting.training import is_due
 from tests.conftest import TAGGED
+
+NEEDS_TRAINING = Library.needs_training
 
 
 def tool(user, text):
-    action = user.window.menus[text]
+    action = user.menus[text]
     return next(w for w in action.associatedObjects() if w.inherits("QToolButton"))
 
 
@@ -27,19 +27,19 @@ def test_a_folder_in_and_tags_out_by_mouse(open_window, scenes, tmp_path, monkey
         user = open_window(library)
     window = user.window
     assert "Download (815 MB)" in window.offer.get.text()
-    monkeypatch.setattr(file_commands, "ask_folder", lambda *_: folder)
+    monkeypatch.setattr(user.app, "ask_path", lambda *_: folder)
     user.click(window.welcome.add)
     assert len(user.grid.ids) == 120
 
-    user.click(tool(user, "Train"))
+    user.click(tool(user, "train"))
     assert "Trained on 90 photos" in window.status.notice.text()
-    user.go("Untagged")
+    user.go("untagged")
     user.click_row(user.grid, 2)
-    photo, (first, second, *_) = user.photo, user.suggestions.shown
+    photo, (first, second, *_) = user.photo, user.app.suggested.shown
     assert {first.tag, second.tag} == set(scenes[next(iter(scenes)).with_name(photo.path.name)])
     rows = user.suggestions.rows
-    assert rows[0].sureness.text().endswith("%")
-    assert rows[0].witnesses[0].isVisible()
+    assert rows[0].confidence.text().endswith("%")
+    assert rows[0].voters[0].isVisible()
     places = [row.mapTo(window, row.rect().center()) for row in rows[:2]]
     user.click(rows[0].accept)
     user.click(rows[1].reject)
@@ -49,7 +49,7 @@ def test_a_folder_in_and_tags_out_by_mouse(open_window, scenes, tmp_path, monkey
     assert len(user.grid.ids) == 30
 
     plain = window.strip.list.ids.tolist()
-    user.click(tool(user, "Re-rank"))
+    user.click(tool(user, "rerank"))
     assert window.strip.list.ids.tolist() != plain
     assert any("↑" in caption for caption in window.strip.list.captions.values())
     assert all(label.text().endswith(" ms") for label in window.strip.timing.times.values())
@@ -63,8 +63,8 @@ def test_a_folder_in_and_tags_out_by_mouse(open_window, scenes, tmp_path, monkey
     user.close()
     again = open_window(library)
     assert again.library.photo(photo.id).rejected == (second.tag,)
-    assert again.window.menus["Re-rank"].isChecked()
-    again.go("Model")
+    assert again.menus["rerank"].isChecked()
+    again.go("model")
     assert again.window.model.figures[2].text() == "90"
     assert len(again.window.model.members.ids)
 
@@ -76,15 +76,15 @@ def test_the_whole_job_without_the_mouse(open_window, untagged, scenes, monkeypa
     user.type(tag)
     user.press("Return", "Esc", "S", "Right", "Return", "Esc")
     assert user.photo.id != first.id
-    assert user.suggestions.shown[0].tag == tag
+    assert user.app.suggested.shown[0].tag == tag
     user.press("A")
     assert user.chips == {tag: "confirmed"}
     user.press("Ctrl+Z", "X")
     assert user.chips == {tag: "rejected"}
     user.press("N", "Return")
-    assert user.window.browser.in_loupe
+    assert user.window.photos.loupe.isVisible()
     user.press("Z")
-    assert user.window.browser.loupe.zoom == 1
+    assert user.window.photos.loupe.zoom == 1
     user.press("G", "Ctrl+R")
     user.type("7")
     user.press("Return", "Right", "Right", "Space", "Return", "Ctrl+T", "Ctrl+F")
@@ -100,13 +100,13 @@ def test_the_whole_job_without_the_mouse(open_window, untagged, scenes, monkeypa
 
 def test_closing_in_the_middle_of_training_keeps_every_decision(user, fresh):
     steps = []
-    user.session.learning.progressed.connect(steps.append)
+    user.app.learning.progressed.connect(steps.append)
     user.press("Ctrl+T", settle=False)
     user.wait_for(lambda: any(step and step.stage for step in steps))
     user.press("T", settle=False)
     user.type("last")
     user.press("Return", settle=False)
-    assert user.session.learning.has("train")
+    assert user.app.learning.has("train")
     user.close()
     with Library.open(user.library.folder) as library:
         assert library.tags()["last"] == 1
@@ -117,11 +117,11 @@ def test_training_can_be_cancelled_and_starts_by_itself(user, monkeypatch):
     user.press("Ctrl+T", settle=False)
     user.wait_for(user.window.status.learning.isVisible)
     user.click(user.window.status.learning.cancel)
-    assert user.session.index.model() is None
-    monkeypatch.setattr(learner.training, "is_due", is_due)
-    user.go("To review")
-    assert user.session.index.model().report.tagged == TAGGED
-    assert not is_due(user.session.index)
+    assert user.library.last_training() is None
+    monkeypatch.setattr(Library, "needs_training", NEEDS_TRAINING)
+    user.go("waiting")
+    assert user.library.last_training().tagged == TAGGED
+    assert not user.library.needs_training()
 
 
 def test_dropping_a_photo_shows_its_like_and_a_folder_is_added(user, fresh, tmp_path):
@@ -144,12 +144,29 @@ def test_the_window_notices_a_command(user, tagged):
 
 
 def test_an_unexpected_error_is_logged_and_the_window_goes_on(user):
-    user.session.edit(lambda: 1 / 0)
-    user.settle()
+    with logging_to_file():
+        user.app.edit(lambda: 1 / 0)
+        user.settle()
     message = user.errors.pop()
     assert user.window.error.isVisible()
-    assert "ZeroDivisionError" in (cache_folder() / "errors.log").read_text()
-    assert str(cache_folder()) in message
+    assert "ZeroDivisionError" in log_file().read_text()
+    assert str(log_file()) in message
     user.press("Esc", "Right")
     assert not user.window.error.isVisible()
     assert user.grid.currentIndex().row() == 1
+
+
+def test_help_opens_the_log(user, monkeypatch):
+    opened = []
+    monkeypatch.setattr(QDesktopServices, "openUrl", lambda url: opened.append(url) or True)
+    with logging_to_file():
+        user.choose("log")
+    assert opened == [QUrl.fromLocalFile(log_file())]
+
+
+def test_a_closed_dialog_no_longer_listens(user):
+    listeners = len(user.app.inputs_changed.listeners)
+    user.press("Ctrl+,", settle=False)
+    user.window.findChild(QDialog).close()
+    user.wait_for(lambda: len(user.app.inputs_changed.listeners) == listeners)
+    user.settle()

@@ -13,12 +13,12 @@ from PySide6.QtWidgets import (
     QToolButton,
 )
 
+from phototagger.app.views import TAGS, View
 from phototagger.gui import theme
-from phototagger.gui.photo_list import PHOTOS_MIME
-from phototagger.gui.places import TAGS, Place
-from phototagger.gui.settings_dialog import SettingsDialog
-from phototagger.gui.sidebar import TAG_MIME
-from tests.library.collection import collection, sidecar_of  # noqa: F401
+from phototagger.gui.dialogs.settings import SettingsDialog
+from phototagger.gui.panels.sidebar import TAG_MIME
+from phototagger.gui.widgets.photo_list import PHOTOS_MIME
+from tests.collection import sidecar_of
 
 
 def add(user, text):
@@ -30,23 +30,23 @@ def add(user, text):
 def drop(user, place, kind, payload=b""):
     sidebar, data = user.window.sidebar, QMimeData()
     data.setData(kind, payload)
-    sidebar.scrollToItem(sidebar.lines[place])
-    where = QPointF(sidebar.visualItemRect(sidebar.lines[place]).center())
+    sidebar.scrollToItem(sidebar.items_by_view[place])
+    where = QPointF(sidebar.visualItemRect(sidebar.items_by_view[place]).center())
     sidebar.dropEvent(QDropEvent(where, Qt.CopyAction, data, Qt.LeftButton, Qt.NoModifier))
     user.settle()
 
 
 def test_a_selection_is_tagged_together(user):
-    user.go("Untagged")
+    user.go("untagged")
     add(user, "mine")
     user.click_row(user.grid, 2, Qt.ShiftModifier)
     assert user.chips == {"mine, 1 of 3": "partial"}
     (chip,) = user.window.inspector.chips.widgets.values()
     user.click(chip.findChild(QToolButton))
     assert user.chips == {"mine": "confirmed"}
-    suggested = user.suggestions.shown[0].tag
+    suggested = user.app.suggested.shown[0].tag
     user.press("Alt+1")
-    assert all(suggested in user.library.photo(photo).tags for photo in user.session.selection)
+    assert all(suggested in user.library.photo(photo).tags for photo in user.app.selection)
     user.press("Ctrl+C")
     user.click_row(user.grid, 5)
     user.press("Ctrl+V")
@@ -54,8 +54,8 @@ def test_a_selection_is_tagged_together(user):
 
 
 def test_accept_all_leaves_what_was_rejected(user):
-    user.go("Untagged")
-    first, *rest = (each.tag for each in user.suggestions.shown)
+    user.go("untagged")
+    first, *rest = (each.tag for each in user.app.suggested.shown)
     user.press("X", "Shift+A")
     assert (user.photo.rejected, set(user.photo.tags)) == ((first,), set(rest))
 
@@ -66,7 +66,7 @@ def test_neighbours_can_be_selected_and_tagged(user):
         user.click_row(strip, row, Qt.ControlModifier)
     add(user, "mine")
     assert {photo.id for photo in user.library.photos("mine")} == set(strip.ids[[0, 2]].tolist())
-    assert user.session.anchor == anchor
+    assert user.app.anchor == anchor
 
 
 @pytest.mark.parametrize(
@@ -78,7 +78,7 @@ def test_neighbours_can_be_selected_and_tagged(user):
     ],
 )
 def test_a_pasted_list(user, pasted, expected):
-    user.go("Untagged")
+    user.go("untagged")
     QGuiApplication.clipboard().setText(pasted)
     user.press("T", "Ctrl+V", "Return")
     assert set(user.photo.tags) == expected
@@ -86,7 +86,7 @@ def test_a_pasted_list(user, pasted, expected):
 
 def test_completion_ignores_case_and_accents_and_finds_any_part(user, fresh):
     user.library.accept("Trips|São Paulo", fresh[-1])
-    user.go("Untagged")
+    user.go("untagged")
     user.press("T")
     user.type("AO pa")
     user.press("Down", "Return")
@@ -96,10 +96,10 @@ def test_completion_ignores_case_and_accents_and_finds_any_part(user, fresh):
 
 
 def test_a_rejection_can_be_changed_from_recent(user):
-    user.go("Untagged")
-    photo, tag = user.photo.id, user.suggestions.shown[0].tag
+    user.go("untagged")
+    photo, tag = user.photo.id, user.app.suggested.shown[0].tag
     user.press("X")
-    user.go("Recent")
+    user.go("recent")
     assert user.grid.captions[photo].startswith("not ")
     (chip,) = user.window.inspector.chips.widgets.values()
     user.click(chip.findChild(QToolButton))
@@ -111,29 +111,29 @@ def test_doubtful_tags_are_listed(user):
     add(user, "night")
     photo = user.photo.id
     user.press("Ctrl+T")
-    user.go("Doubtful tags")
+    user.go("doubtful")
     assert user.grid.captions[photo] == "light|night?"
 
 
 def test_the_tree_is_rearranged(user):
     counts = user.library.tags()
     user.go("place|city")
-    user.choose("Rename or move…", "town")
-    assert user.window.browser.title.text() == "town"
-    user.choose("Synonyms…", "burg")
+    user.choose("rename", "town")
+    assert user.window.photos.title.text() == "town"
+    user.choose("synonyms", "burg")
     assert len(user.library.photos("burg")) == counts["place|city"]
-    drop(user, Place("tag", "light"), TAG_MIME, b"town")
-    user.choose("Merge into…", "coast")
+    drop(user, View("tag", "light"), TAG_MIME, b"town")
+    user.choose("merge", "coast")
     assert user.library.tags()["place|coast"] == counts["place|city"] + counts["place|coast"]
     drop(user, TAGS, TAG_MIME, b"place|coast")
-    user.choose("Never suggest")
-    assert user.window.sidebar.lines[Place("tag", "coast")].entry.glyph == "never"
-    user.choose("Delete tag")
-    assert Place("tag", "coast") not in user.window.sidebar.lines
+    user.choose("never-suggest")
+    assert user.window.sidebar.items_by_view[View("tag", "coast")].line.glyph == "never"
+    user.choose("delete")
+    assert View("tag", "coast") not in user.window.sidebar.items_by_view
     user.press(*["Ctrl+Z"] * 7)
     assert user.library.tags() == counts
-    user.go("Untagged")
-    drop(user, Place("tag", "light"), PHOTOS_MIME)
+    user.go("untagged")
+    drop(user, View("tag", "light"), PHOTOS_MIME)
     assert user.photo.tags == ("light",)
 
 
@@ -145,25 +145,25 @@ def test_searching_sorting_and_more_like_this(user):
     user.press("Ctrl+F")
     user.type("(")
     user.press("Return")
-    assert "The search ends" in user.window.browser.empty.text()
+    assert "The search ends" in user.window.photos.empty.text()
     user.press("Esc")
     photo = user.photo.id
     user.press("M")
     assert user.grid.ids[:4].tolist() == [photo, *user.window.strip.list.ids[:3]]
-    user.go("All photos")
-    user.window.browser.sort.setFocus()
+    user.go("all")
+    user.window.photos.sort.setFocus()
     user.press("Down", "Down")
     assert user.library.photo(int(user.grid.ids[0])).tags == ()
 
 
-def test_duplicates_are_selected_together_and_writing_is_counted(open_window, collection):  # noqa: F811
+def test_duplicates_are_selected_together_and_writing_is_counted(open_window, collection):
     paths = [collection.add(f"{number}.jpg") for number in range(6)]
     (collection.folder / "copy.jpg").write_bytes(paths[0].read_bytes())
     (collection.folder / "empty.jpg").touch()
     collection.scan()
     user = open_window(collection.library)
     user.press("D")
-    assert len(user.session.selection) == 2
+    assert len(user.app.selection) == 2
     add(user, "twins")
     status = user.window.status
     user.wait_for(lambda: status.write.text() == "Write 2 photos")
@@ -177,7 +177,7 @@ def test_duplicates_are_selected_together_and_writing_is_counted(open_window, co
 
 
 def test_the_loupe_zooms_to_the_photos_own_pixels(user):
-    loupe = user.window.browser.loupe
+    loupe = user.window.photos.loupe
     user.press("E")
     assert [image.width() for image in loupe.images.values()] == [240]
     first = user.photo.id
@@ -203,7 +203,7 @@ def test_settings_take_effect(user):
 
 def test_text_stays_text_and_every_control_has_a_name(user):
     add(user, "<b>R&D</b>")
-    assert user.window.menus["Undo"].text() == "Undo Accept “<b>R&&D</b>”"
+    assert user.menus["undo"].text() == "Undo Accept “<b>R&&D</b>”"
     assert all(
         label.textFormat() == Qt.PlainText
         for label in user.window.findChildren(QLabel)
@@ -233,10 +233,10 @@ def test_many_chips_all_arrive(user):
 
 @pytest.mark.parametrize("kept", [slice(None, None, -1), slice(1, 5)])
 def test_the_selection_follows_its_photo_when_the_grid_changes(user, kept):
-    grid, everything = user.grid, user.grid.ids
+    grid, everything, browser = user.grid, user.grid.ids, user.app.browser
     user.click_row(grid, 2)
     for ids in everything[kept], everything:
-        grid.replace_photos(ids, {}, keep_place=True)
+        browser._show(browser.listing._replace(ids=ids), fresh=False)
         assert grid.model().rowCount() == len(ids)
-        assert grid.selected_photos() == user.session.selection == [everything[2]]
+        assert grid.selected_photos() == user.app.selection == [everything[2]]
         assert ids[grid.currentIndex().row()] == everything[2]

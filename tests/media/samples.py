@@ -10,7 +10,7 @@ import subprocess
 import numpy as np
 from PIL import Image
 
-from tests.conftest import unavailable
+from tests import unavailable
 
 NAMESPACES = {
     "dc": "http://purl.org/dc/elements/1.1/",

@@ -3,7 +3,6 @@ import struct
 import subprocess
 import sys
 import zlib
-from datetime import datetime
 from pathlib import Path
 
 import cv2
@@ -13,6 +12,7 @@ from PIL import Image, ImageCms
 
 from phototagger.core.errors import UnreadableFile
 from phototagger.media.decode import decode
+from phototagger.media.metadata import read_fields
 from tests.media.samples import difference, exiftool, make_dng, save, scene
 
 FORMATS = ["jpg", "png", "tif", "webp", "heic", "avif", "gif", "bmp", "jp2"]
@@ -64,21 +64,21 @@ def test_every_orientation_turns_upright_once(tmp_path, extension, orientation):
 def test_metadata_edits_give_the_time_and_keep_the_fingerprint(tmp_path):
     paths = [save(tmp_path / f"a.{extension}") for extension in FORMATS if extension != "bmp"]
     before = [decode(path) for path in paths]
+    assert not any(read_fields(path)["date"] for path in paths)
     time = "2021:03:04 05:06:07"
     edits = [f"-EXIF:DateTimeOriginal={time}", "-Orientation#=6", "-XMP:Subject=x", "-Comment=y"]
     exiftool("-overwrite_original", *edits, *paths)
     for path, old in zip(paths, before, strict=True):
         assert b"dc:subject" in path.read_bytes()
         assert decode(path).fingerprint == old.fingerprint, path
-        assert old.taken_at is None
         if path.suffix != ".gif":
-            assert decode(path).taken_at == datetime(2021, 3, 4, 5, 6, 7), path
+            assert read_fields(path)["date"] == "2021-03-04T05:06:07", path
 
 
 def test_an_unset_clock_gives_no_time(tmp_path):
     exif = Image.Exif()
     exif.get_ifd(0x8769)[0x9003] = "0000:00:00 00:00:00"
-    assert decode(save(tmp_path / "a.jpg", exif=exif)).taken_at is None
+    assert read_fields(save(tmp_path / "a.jpg", exif=exif))["date"] is None
 
 
 @pytest.mark.parametrize(

@@ -6,8 +6,8 @@ import pytest
 
 from phototagger.core.errors import UnreadableFile
 from phototagger.media.decode import decode
-from phototagger.media.file_types import can_embed
-from phototagger.media.keywords import read_keywords
+from phototagger.media.formats import can_embed
+from phototagger.media.metadata import read_keywords
 from phototagger.media.scan import scan
 from phototagger.media.writing import embed_keywords, write_sidecar
 from tests.media.samples import difference, fields_of, listed, other_fields

@@ -57,6 +57,38 @@ def test_every_form_equals_the_clean_file(tmp_path, form):
     assert rows == [(tmp_path / name, parse_tags(tags), []) for name, tags in EXPECTED]
 
 
+WORDS = {
+    "cp1252": "Pão|Été|Zoë|Zürich|Straße|España|Ångström|Tromsø|Mum’s|£5|½|Þingvellir|20°C|Cœur",
+    "cp1251": "Москва;море;бабушка",
+    "cp1253": "Αθήνα;θάλασσα;οικογένεια",
+    "shift_jis": "東京;さくら;家族;ねこ",
+    "gbk": "北京;家庭;风景;长城",
+    "euc_kr": "서울;가족;바다;여행",
+}
+
+
+@pytest.mark.parametrize("plain_rows", [0, 3, 300])
+@pytest.mark.parametrize("word", WORDS["cp1252"].split("|"))
+def test_one_accent_among_plain_rows_is_read_rightly(tmp_path, word, plain_rows):
+    table = "path,tags\n" + "2024/IMG_0001.jpg,sky\n" * plain_rows + f"a.jpg,{word}\n"
+    for encoding in "cp1252", "utf-8":
+        assert read(tmp_path, table.encode(encoding))[-1].tags == [(word,)], encoding
+
+
+@pytest.mark.parametrize("encoding", [*WORDS][1:])
+def test_other_scripts_are_recognised(tmp_path, encoding):
+    rows = read(tmp_path, f"path,tags\na.jpg,{WORDS[encoding]}\n".encode(encoding))
+    assert rows[0].tags == parse_tags(WORDS[encoding])
+
+
+def test_an_encoding_overrules_the_guess_or_is_refused(tmp_path):
+    (table := tmp_path / "t.csv").write_bytes("a.jpg,Été\n\x1a".encode("mac_roman"))
+    assert read_table(table, "mac_roman")[0].tags == [("Été",)]
+    for encoding, reason in ("utf-8", "not text in utf-8"), ("klingon", "no encoding named"):
+        with pytest.raises(UnreadableFile, match=reason):
+            read_table(table, encoding)
+
+
 def test_rows_know_their_line_and_rejections(tmp_path):
     photo = tmp_path.parent / "b.jpg"
     rows = read(tmp_path, f'rejected,path,tags\n\ndog,../b.jpg,"a\nb"\n,{photo},\'90s;=1+1\n')
@@ -66,7 +98,7 @@ def test_rows_know_their_line_and_rejections(tmp_path):
     ]
 
 
-@pytest.mark.parametrize("line", ['"a, b.jpg",x', "a, b.jpg,x", "a, b.jpg;x", "a, b.jpg\tx"])
+@pytest.mark.parametrize("line", ['"a, b.jpg",x', "a, b.jpg;x", "a, b.jpg\tx"])
 def test_a_file_name_with_a_comma(tmp_path, line):
     (tmp_path / "a, b.jpg").touch()
     assert read(tmp_path, line) == [TableRow(1, tmp_path / "a, b.jpg", [("x",)], [])]
@@ -82,6 +114,7 @@ def test_plain_quotation_marks_between_tabs(tmp_path):
         ("path;tags;rejected\na.jpg;sky;sea;dog\n", "Line 2: .* more cells than the header"),
         ("Datei;Datum;Wörter\na.jpg;2024;sky\n", "Line 1 looks like a header"),
         ('a.jpg,x\nb.jpg,"sky\nc.jpg,sea\n', "Line 2 has a quotation mark"),
+        ("c.jpg,y\na, b.jpg,x\n", "Line 2: .* b.jpg is not in the path column"),
         ("1,a.jpg,sky\n", "Line 1: .* not in the path column"),
         ("path,tags\n,sky\n", "Line 2: .* names no photo"),
         ("a.jpg," + "x" * 501, "Line 1: .* 500 characters"),
@@ -129,3 +162,7 @@ def test_any_input_gives_rows_or_a_clear_error(tmp_path_factory, content):
     with suppress(UnreadableFile):
         rows = read(tmp_path_factory.getbasetemp(), content)
         assert all(Path.is_absolute(row.photo) and all(row.tags) for row in rows)
+
+
+def test_an_accent_late_in_a_large_table_is_seen(tmp_path):
+    assert read(tmp_path, "a.jpg,sky\n" * 30_000 + "b.jpg,Pão")[-1].tags == [("Pão",)]

@@ -1,6 +1,7 @@
 """Libraries as each release stored them still open, whole. The stored ones are never edited."""
 
 import json
+import os
 import shutil
 import sqlite3
 from contextlib import closing
@@ -9,8 +10,10 @@ from pathlib import Path
 import pytest
 
 from phototagger import Library
-from phototagger.media.keywords import read_keywords
+from phototagger.core.errors import PhototaggerError
+from phototagger.media.metadata import read_keywords
 from phototagger.store.folder import DATABASE_NAME
+from phototagger.store.journal import decided_by
 
 DUMPS = sorted(Path(__file__).parent.glob("*.sql"))
 ARCHIVES = sorted(Path(__file__).parent.glob("*.tar.xz"))
@@ -83,3 +86,20 @@ def test_its_vectors_and_models_suggest_as_they_did(library, found, descriptor, 
         suggested = {each.tag: each.confidence for each in result.suggestions}
         assert suggested == pytest.approx(expected, abs=0.01)
         assert all(each.calibrated for each in result.suggestions)
+
+
+def test_its_undo_steps_gain_ids_and_its_table_stays_applied(library, found):
+    assert (library.catalog().undo.action, library.catalog().redo.action) == ("reject", "accept")
+    with library._store.reading() as db:
+        assert len(decided_by(db, f"import {found['folder']}/tags.csv")) == 120
+
+
+def test_it_opens_from_a_read_only_drive(found, tmp_path, monkeypatch):
+    database = tmp_path / "library" / DATABASE_NAME
+    before = database.read_bytes()
+    monkeypatch.setattr(os, "access", lambda path, _: tmp_path not in Path(path).parents)
+    with Library.open(database.parent) as library:
+        assert library.suggest(untagged=True)[0].suggestions[0].calibrated
+        with pytest.raises(PhototaggerError, match="read-only"):
+            library.undo()
+    assert database.read_bytes() == before

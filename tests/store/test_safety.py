@@ -7,6 +7,7 @@ import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
+from pathlib import Path
 
 import pytest
 from alembic.autogenerate import compare_metadata
@@ -15,10 +16,9 @@ from alembic.script import ScriptDirectory
 from sqlalchemy import Engine, event
 
 from phototagger import Library, PhototaggerError
-from phototagger.store import backups, schema
+from phototagger.store import backups, migrations, schema
 from phototagger.store.database import SCHEMA_VERSION, Database
 from phototagger.store.folder import DATABASE_NAME
-from phototagger.store.migrations import configuration
 
 
 def scribble(path, start=0):
@@ -27,8 +27,11 @@ def scribble(path, start=0):
 
 
 @pytest.mark.filterwarnings("ignore:.*expression-based index")
-def test_the_migrations_build_the_schema_that_the_code_uses(tmp_path):
-    assert ScriptDirectory.from_config(configuration()).get_current_head() == SCHEMA_VERSION
+@pytest.mark.parametrize("dump", [None, *Path(__file__).parents[1].glob("releases/*.sql")])
+def test_new_and_migrated_libraries_have_the_schema_that_the_code_uses(tmp_path, dump):
+    assert ScriptDirectory(Path(migrations.__file__).parent).get_current_head() == SCHEMA_VERSION
+    with closing(sqlite3.connect(tmp_path / "new.sqlite")) as db:
+        db.executescript(dump.read_text("utf-8") if dump else "")
     with closing(Database(tmp_path / "new.sqlite")) as database, database.reading() as db:
         assert compare_metadata(MigrationContext.configure(db), schema.metadata) == []
         assert db.exec_driver_sql("PRAGMA synchronous").scalar() == 2

@@ -72,6 +72,8 @@ class LCE(BaseEstimator):  # type: ignore[misc]
         mixtures = gibbs.count_mixtures(vocabularies, n_photos, n_chunklets)
         by_photo = np.zeros((n_photos, n_chunklets))
         by_tag, by_word = (np.zeros((table.shape[1], n_chunklets)) for table in (tags, words))
+        # Section 4.2, whose equations have no numbers. Each sweep draws P(z_w,i = j | z_w,−i, w)
+        # for every tag, and then P(z_a,i = j | z_a,−i, a) for every visual word.
         burn_in = self.n_sweeps // 2
         for done in range(self.n_sweeps):
             progress("Finding chunklets", done, self.n_sweeps)
@@ -81,6 +83,7 @@ class LCE(BaseEstimator):  # type: ignore[misc]
                     gibbs.tally(tokens, by_photo, by_term)
         progress("Finding chunklets", self.n_sweeps, self.n_sweeps)
 
+        # Its estimates: P(z | x, d), then Φ_w and Φ_a, then the relations P(z_i, z_j).
         samples = self.n_sweeps - burn_in
         self.memberships_ = _shares(by_photo / samples + self.alpha)
         self.tag_distributions_ = _shares(by_tag.T / samples + self.tag_beta)

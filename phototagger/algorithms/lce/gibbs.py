@@ -4,6 +4,7 @@ A token of term w in photo d takes topic k with a probability proportional to
 
     (n_dk + α) · q_k,    where q_k = (n_wk + β) / (n_k + Vβ).
 
+Those are the sampling equations of Wu et al., section 4.2, with one n_dk for tags and words alike.
 Tokens are visited term by term, so q is one small array in which a move changes two entries. The
 part with n_dk runs over the photo's few topics, and the part with α is seldom drawn. A token thus
 costs a step for each topic in its photo, however many topics there are.

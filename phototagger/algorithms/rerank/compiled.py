@@ -1,17 +1,14 @@
 """RL-Sim* without OpenCL: the three steps of `kernels/rlsim.cl`, compiled by numba, on one core."""
 
-from collections import defaultdict
-from collections.abc import Callable
-from time import perf_counter
 from typing import Any
 
 import numpy as np
 from numba import njit
 from numpy.typing import NDArray
 
-from phototagger.algorithms.rerank.job import COMPILED, HIT, TRIVIAL, Job, Outcome
+from phototagger.algorithms.rerank.job import COMPILED, HIT, TRIVIAL, Job, Outcome, serial_timing
 from phototagger.core.arrays import Ints
-from phototagger.core.records import Timing
+from phototagger.core.progress import timed
 
 Hits = NDArray[Any]
 
@@ -24,35 +21,21 @@ class CompiledEngine:
 
     def run(self, job: Job) -> Outcome:
         """Re-rank a copy of the job's lists."""
-        started = perf_counter()
-        spent: defaultdict[object, float] = defaultdict(float)
-
-        def timed(stage: Callable[..., Any], *arguments: object) -> Any:
-            before = perf_counter()
-            result = stage(*arguments)
-            spent[stage] += 1000 * (perf_counter() - before)
-            return result
-
-        lists = np.array(job.lists, np.int32, order="C")
-        hits = np.empty((job.tile_rows, lists.shape[1]), HIT)
-        counts = np.empty(job.tile_rows, np.int32)
-        for k, cap in job.steps():
-            starts, holders = timed(_initialise, lists, k, cap)
-            for first, rows in job.tiles():
-                tile = lists[first : first + rows]
-                timed(_update_distances, tile, k, cap, starts, holders, hits, counts)
-                timed(_sort_lists, tile, hits, counts)
-        timing = Timing(
-            COMPILED,
-            opencl=False,
-            fallback=None,
-            initialise_ms=spent[_initialise],
-            update_ms=spent[_update_distances],
-            sort_ms=spent[_sort_lists],
-            transfer_ms=0.0,
-            total_ms=1000 * (perf_counter() - started),
-        )
-        return Outcome(lists, hits[0, : counts[0]].copy(), timing)
+        seconds: dict[str, float] = {}
+        with timed(seconds, "total"):
+            lists = np.array(job.lists, np.int32, order="C")
+            hits = np.empty((job.tile_rows, lists.shape[1]), HIT)
+            counts = np.empty(job.tile_rows, np.int32)
+            for k, cap in job.steps():
+                with timed(seconds, "initialise"):
+                    starts, holders = _initialise(lists, k, cap)
+                for first, rows in job.tiles():
+                    tile = lists[first : first + rows]
+                    with timed(seconds, "update"):
+                        _update_distances(tile, k, cap, starts, holders, hits, counts)
+                    with timed(seconds, "sort"):
+                        _sort_lists(tile, hits, counts)
+        return Outcome(lists, hits[0, : counts[0]].copy(), serial_timing(COMPILED, seconds))
 
 
 @njit(nogil=True, cache=True)
@@ -79,7 +62,10 @@ def _initialise(lists: Ints, k: int, cap: int) -> tuple[Ints, Ints]:
 def _update_distances(
     tile: Ints, k: int, cap: int, starts: Ints, holders: Ints, hits: Hits, counts: Ints
 ) -> None:
-    """Find each list's hits, in order of position."""
+    """Find each list's hits: the entries of the paper's first segment, whose top k overlap its own.
+
+    With `cap` = k a score is k times (1). With 1 it is the numerator of (2), which orders alike.
+    """
     scores = np.zeros(len(starts) - 1, np.int32)
     for row, entries in enumerate(tile):
         unclaimed = 0
@@ -112,7 +98,7 @@ def _update_distances(
 
 @njit(nogil=True, cache=True)
 def _sort_lists(tile: Ints, all_hits: Hits, counts: Ints) -> None:
-    """Move each list's hits to the front, best first, by a counting sort."""
+    """Move each list's hits to the front by a counting sort. The other entries keep their order."""
     for row, entries in enumerate(tile):
         hits = all_hits[row, : counts[row]]
         best = 0

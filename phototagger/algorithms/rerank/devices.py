@@ -1,5 +1,6 @@
 """Choosing where RL-Sim* runs. Each device is tried once a process, when it is first wanted."""
 
+import logging
 import threading
 from dataclasses import replace
 from functools import cache
@@ -29,7 +30,7 @@ class OpenCLDevices:
 
     def __init__(self) -> None:
         self._lock = threading.RLock()
-        self._candidates: dict[str, ListedDevice] | None = None
+        self._listed: dict[str, ListedDevice] | None = None
         self._unlisted: list[Device] = []
         self._faults: dict[str, str | None] = {}
         self._engines: dict[str, Engine] = {}
@@ -54,23 +55,29 @@ class OpenCLDevices:
                     self._engines[candidate.name] = candidate.open()
                 return self._engines[candidate.name]
             faults += [str(d.reason) for d in self._unlisted if name in (BEST_OPENCL, d.name)]
-            choices = ", ".join(map(repr, [BEST_OPENCL, COMPILED, *self._list(worker)]))
-            raise DeviceError(
-                " ".join(faults) or f"There is no device {name!r}; use one of {choices}."
-            )
+            self.require(name)
+            raise DeviceError(" ".join(faults))
+
+    def require(self, name: str) -> None:
+        """Refuse a name that no device has, usable or not."""
+        with self._lock, Worker() as worker:
+            names = [BEST_OPENCL, COMPILED, *self._list(worker)]
+            if name not in names and all(name != each.name for each in self._unlisted):
+                choices = ", ".join(map(repr, names))
+                raise DeviceError(f"There is no device {name!r}; use one of {choices}.")
 
     def candidate(self, name: str) -> ListedDevice:
         with self._lock, Worker() as worker:
             return self._list(worker)[name]
 
     def _list(self, worker: Worker) -> dict[str, ListedDevice]:
-        if self._candidates is None:
-            found, self._unlisted = _survey(worker)
+        if self._listed is None:
+            found, self._unlisted = _list_drivers(worker)
             found.sort(key=lambda c: (c.kind != "gpu", c.kind == "cpu", not c.own_memory))
             taken = {BEST_OPENCL, COMPILED, *(device.name for device in self._unlisted)}
-            renamed = (replace(c, name=_claim(c.name, taken)) for c in found)
-            self._candidates = {candidate.name: candidate for candidate in renamed}
-        return self._candidates
+            renamed = (replace(c, name=_numbered(c.name, taken)) for c in found)
+            self._listed = {candidate.name: candidate for candidate in renamed}
+        return self._listed
 
     def _fault(self, candidate: ListedDevice, worker: Worker) -> str | None:
         if candidate.name not in self._faults:
@@ -80,37 +87,39 @@ class OpenCLDevices:
             except DeviceError as error:
                 self._faults[candidate.name] = str(error)
             except _WORKER_FAILURES as error:
-                self._faults[candidate.name] = _blame(f"OpenCL failed on {candidate.name}", error)
+                self._faults[candidate.name] = _fault_text(
+                    f"OpenCL failed on {candidate.name}", error
+                )
         return self._faults[candidate.name]
 
 
 _WORKER_FAILURES = (PhototaggerError, OSError, RuntimeError)
 
 
-def _survey(worker: Worker) -> tuple[list[ListedDevice], list[Device]]:
+def _list_drivers(worker: Worker) -> tuple[list[ListedDevice], list[Device]]:
     """Return the devices that drivers list, and an unusable entry for each reason for fewer."""
     try:
         platforms = worker.call(list_platforms, timeout=_LISTING_SECONDS)
     except _WORKER_FAILURES as error:
-        return [], [Device(BEST_OPENCL, "gpu", False, _blame("OpenCL could not start", error))]
+        return [], [Device(BEST_OPENCL, "gpu", False, _fault_text("OpenCL could not start", error))]
     found: list[ListedDevice] = []
     unlisted: list[Device] = []
     for index, platform in enumerate(platforms):
         try:
             found += worker.call(list_devices, index, timeout=_LISTING_SECONDS)
         except _WORKER_FAILURES as error:
-            fault = _blame(f"The OpenCL driver {platform} could not list its devices", error)
+            fault = _fault_text(f"The OpenCL driver {platform} could not list its devices", error)
             unlisted.append(Device(f"{platform} (driver {index + 1})", "gpu", False, fault))
     if not found and not unlisted:
         unlisted.append(Device(BEST_OPENCL, "gpu", False, _NO_DRIVER))
     return found, unlisted
 
 
-def _blame(what: str, error: Exception) -> str:
+def _fault_text(what: str, error: Exception) -> str:
     return f"{what} ({reason(error).splitlines()[0].rstrip('.')})."
 
 
-def _claim(name: str, taken: set[str]) -> str:
+def _numbered(name: str, taken: set[str]) -> str:
     """Number a name that is taken, as that of a second, identical card is."""
     unique, number = name, 1
     while unique in taken:
@@ -136,6 +145,11 @@ def devices() -> list[Device]:
     return sorted(found, key=lambda device: not device.usable)
 
 
+def require_device(name: str | None) -> None:
+    if name and name not in (BEST_OPENCL, COMPILED):
+        _opencl.require(name)
+
+
 def engine_with(name: str, form: "type[Kernels]") -> Engine:
     """Build other kernels for a usable device."""
     return _opencl.candidate(name).open(form)
@@ -150,5 +164,6 @@ def run(job: Job, device: str | None) -> Outcome:
     try:
         return run(job, BEST_OPENCL)
     except DeviceError as error:
+        logging.getLogger(__name__).debug("Re-ranking without OpenCL: %s", error)
         outcome = run(job, COMPILED)
         return replace(outcome, timing=replace(outcome.timing, fallback=str(error)))

@@ -66,3 +66,10 @@ class Engine(Protocol):
 
     def run(self, job: Job) -> Outcome:
         """Do a job of at least one list and one iteration, or raise `DeviceError`."""
+
+
+def serial_timing(device: str, seconds: dict[str, float]) -> Timing:
+    initialise, update, sort, total = (
+        1000 * seconds[part] for part in ("initialise", "update", "sort", "total")
+    )
+    return Timing(device, False, None, initialise, update, sort, 0.0, total)

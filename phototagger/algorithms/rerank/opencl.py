@@ -47,22 +47,15 @@ class OpenCLEngine:
             hits, count = np.empty(lists.shape[1], HIT), np.empty(1, np.int32)
             form = self._form(self._queue, self._kernels, job, lists)
             try:
-                initialise, update, sort, transfer = self._enqueue(form, job, given, lists)
+                events = self._enqueue(form, job, given, lists)
                 for array, buffer in (hits, form.hits), (count, form.counts):
-                    transfer.append(cl.enqueue_copy(self._queue, array, buffer, is_blocking=False))
+                    read = cl.enqueue_copy(self._queue, array, buffer, is_blocking=False)
+                    events[-1].append(read)
             finally:
                 self._queue.finish()  # The device may be working in the arrays' own memory.
             total_ms = 1000 * (perf_counter() - started)
-            timing = Timing(
-                self._name,
-                opencl=True,
-                fallback=None,
-                initialise_ms=_milliseconds(initialise),
-                update_ms=_milliseconds(update),
-                sort_ms=_milliseconds(sort),
-                transfer_ms=_milliseconds(transfer),
-                total_ms=total_ms,
-            )
+            initialise, update, sort, transfer = map(_milliseconds, events)
+            timing = Timing(self._name, True, None, initialise, update, sort, transfer, total_ms)
         return Outcome(lists, hits[: count[0]], timing)
 
     def _enqueue(self, form: Kernels, job: Job, given: Ints, lists: Ints) -> list[list[cl.Event]]:

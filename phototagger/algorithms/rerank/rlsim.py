@@ -1,6 +1,9 @@
-"""RL-Sim*: photos whose nearest neighbours agree move closer (Okada and Pedronette)."""
+"""RL-Sim*: photos whose nearest neighbours agree move closer (Okada and Pedronette).
 
-from contextlib import suppress
+Each iteration runs the three kernels of the paper's section 3.2.2, which `compiled` shows plainly:
+initialise, update distances by the intersection (1) or Jaccard (2) measure, and sort the lists.
+"""
+
 from dataclasses import dataclass
 from math import isqrt
 from numbers import Integral
@@ -9,17 +12,12 @@ from typing import get_args
 import numpy as np
 from numpy.typing import ArrayLike
 
-from phototagger.algorithms.rerank.devices import devices, run
+from phototagger.algorithms.rerank.devices import run
 from phototagger.algorithms.rerank.job import TRIVIAL, Job, Measure
 from phototagger.algorithms.rerank.lists import lists_by_cosine, valid_lists
 from phototagger.core.arrays import Ints, Matrix
-from phototagger.core.errors import DeviceError, PhototaggerError
+from phototagger.core.errors import PhototaggerError
 from phototagger.core.records import Timing
-
-__all__ = ["POOL_SIZE", "Reranking", "devices", "rerank", "rerank_neighbours", "warm_up"]
-
-POOL_SIZE = 500
-"""How many photos to give `rerank_neighbours`, the selected one included."""
 
 _PAPER_K, _PAPER_ITERATIONS = 15, 3
 _CONTEXT_WEIGHT = 0.5
@@ -66,30 +64,23 @@ def rerank(
     return Reranking(outcome.lists, outcome.timing)
 
 
-def rerank_neighbours(
-    pool: Matrix, device: str | None = None, paper: bool = False
-) -> tuple[Ints, Timing]:
-    """Return a better order for rows 1… of `pool`, with the timing of the kernels.
+def as_published(pool: Matrix, device: str | None) -> tuple[Ints, Timing]:
+    """Re-rank a pool with the paper's settings."""
+    outcome = run(Job(_lists_of(pool @ pool.T), _PAPER_K, _PAPER_ITERATIONS, "jaccard"), device)
+    return outcome.lists[0, 1:].copy(), outcome.timing
 
-    `pool` is unit vectors: the selected photo, then its neighbours, nearest first. The paper's
-    settings discard the distances, which hurts on everyday photos. So unless `paper` is set, one
-    iteration's intersection score is added to the cosine, with a k that suits the pool's size.
-    """
-    cosines = pool @ pool.T
-    lists = lists_by_cosine(cosines)
-    lists[0] = np.arange(len(pool))
-    if paper:
-        outcome = run(Job(lists, _PAPER_K, _PAPER_ITERATIONS, "jaccard"), device)
-        return outcome.lists[0, 1:].copy(), outcome.timing
-    k = isqrt(len(pool))
-    outcome = run(Job(lists, k, 1, "intersection"), device)
+
+def with_distances(pool: Matrix, device: str | None) -> tuple[Ints, Timing]:
+    """Add one iteration's intersection score to the cosine, which the paper's settings discard."""
+    cosines, k = pool @ pool.T, isqrt(len(pool))
+    outcome = run(Job(_lists_of(cosines), k, 1, "intersection"), device)
     hits, full_score = outcome.first_hits, k * (k + 1) / 2
     scores = cosines[0].astype(np.float64)
     scores[hits["id"]] += _CONTEXT_WEIGHT * hits["score"] / full_score
     return 1 + np.argsort(-scores[1:], kind="stable"), outcome.timing
 
 
-def warm_up(device: str | None) -> None:
-    """Try and compile for a device ahead of its first use, which reports any failure."""
-    with suppress(DeviceError):
-        run(TRIVIAL, device)
+def _lists_of(cosines: Matrix) -> Ints:
+    lists = lists_by_cosine(cosines)
+    lists[0] = np.arange(len(lists))  # The pool's own order settles the selected photo's ties.
+    return lists

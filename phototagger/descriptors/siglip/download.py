@@ -26,7 +26,7 @@ def fetch(url: str, target: Path, size: int) -> None:
     held = target.stat().st_size
     with _request(url, held if held < size else 0) as response, target.open("r+b") as file:
         start = held if response.status == HTTPStatus.PARTIAL_CONTENT and held < size else 0
-        if response.length not in (None, size - start):  # A hotel's sign-in page, say.
+        if response.length not in (None, size - start):  # Such as a network's sign-in page.
             raise _failure("the server sent something else")
         file.truncate(start)
         file.seek(start)

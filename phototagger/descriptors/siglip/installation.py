@@ -4,8 +4,8 @@ import hashlib
 import operator
 import os
 import shutil
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from collections.abc import Callable
+from contextlib import AbstractContextManager, suppress
 from functools import partial
 from pathlib import Path
 from typing import NamedTuple
@@ -80,21 +80,14 @@ def _is_sound() -> bool:
         return False
 
 
-@contextmanager
-def _sole_installer(progress: Progress) -> Iterator[None]:
-    """Hold a lock between processes, which the system frees if its holder dies."""
+def _sole_installer(progress: Progress) -> AbstractContextManager[object]:
+    """Take a lock between processes, which the system frees if its holder dies."""
     from filelock import FileLock, Timeout
 
-    lock = FileLock(model_folder() / "install.lock")
-    while not lock.is_locked:
-        try:
-            lock.acquire(timeout=0.1)
-        except Timeout:
-            progress("Waiting for another installation of the model", 0, 0)
-    try:
-        yield
-    finally:
-        lock.release()
+    while True:
+        with suppress(Timeout):
+            return FileLock(model_folder() / "install.lock").acquire(timeout=0.1)
+        progress("Waiting for another installation of the model", 0, 0)
 
 
 def _given(file: _Official, folder: Path, progress: Progress) -> Path:

@@ -1,7 +1,6 @@
 """Running the two installed graphs: a photo or a text in, a unit vector out."""
 
 import threading
-from collections.abc import Sequence
 from functools import lru_cache
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -10,7 +9,6 @@ import numpy as np
 from PIL import Image
 
 from phototagger.core.arrays import Ints, Matrix, Vector, unit_rows
-from phototagger.core.progress import Progress, quiet
 from phototagger.descriptors.siglip.cache import TEXT, TOKENIZER, VISION, checked, model_folder
 
 if TYPE_CHECKING:
@@ -35,18 +33,15 @@ def describe(image: Image.Image) -> Vector:
     return run(session, patches(image))
 
 
-def embed_texts(texts: Sequence[str], progress: Progress = quiet) -> Matrix:
-    """Return a row for each text, using all cores. Only the first 63 tokens of a text count."""
-    rows = []
-    # One at a time: in a batch, the rounding of each text would depend on the others.
-    for done, text in enumerate(texts):
-        progress("Reading words", done, len(texts))
-        with _loading:
-            session, tokenizer = _text_tower(model_folder())
-            ids = token_ids(tokenizer, text)
-        rows.append(run(session, ids))
-    progress("Reading words", len(texts), len(texts))
-    return np.stack(rows) if rows else np.empty((0, SIZE), np.float32)
+def embed_text(text: str) -> Vector:
+    """Return the vector of a text's first 63 tokens, using all cores.
+
+    Texts are not batched, since the rounding of each would then depend on the others.
+    """
+    with _loading:
+        session, tokenizer = _text_tower(model_folder())
+        ids = token_ids(tokenizer, text)
+    return run(session, ids)
 
 
 def patches(image: Image.Image) -> Matrix:

@@ -1,0 +1,65 @@
+"""The window's whole model. A subclass gives it threads, and a way to ask the user."""
+
+from abc import abstractmethod
+from pathlib import Path
+from typing import Any, Literal
+
+from phototagger.app.browser import Browser
+from phototagger.app.jobs.files import FileJobs
+from phototagger.app.jobs.learner import Learner
+from phototagger.app.jobs.queues import Notifier
+from phototagger.app.neighbours import Nearest
+from phototagger.app.review import Review
+from phototagger.app.session import Preferences, Session
+from phototagger.app.suggestions import Suggested
+from phototagger.app.views import ALL, View
+from phototagger.core.tags import parse_tag
+from phototagger.library import Library
+
+
+class App(Session):
+    def __init__(self, library: Library, preferences: Preferences) -> None:
+        super().__init__(library, preferences)
+        self.jobs, self.learner = FileJobs(self), Learner(self)
+        self.browser = Browser(self, self.learner)
+        self.review = Review(self, self.browser)
+        self.suggested, self.nearest = Suggested(self), Nearest(self)
+        self.switch_wanted = Notifier()
+        """With the folder of another library."""
+        self.jobs.imported.connect(self.learner.want_survey)
+        self.browser.go(ALL)
+        self.jobs.rescan(quietly=True)
+
+    @abstractmethod
+    def ask_path(
+        self, kind: Literal["folder", "file", "new"], title: str, hint: str = ""
+    ) -> Path | None:
+        """`hint` is a new file's name, or the kinds of file to choose from."""
+
+    @abstractmethod
+    def ask_text(self, verb: str, question: str, text: str = "") -> str | None: ...
+
+    @abstractmethod
+    def confirm(self, verb: str, question: str) -> bool: ...
+
+    @property
+    def tag(self) -> str:
+        """The tag that is chosen in the sidebar, if any."""
+        kind, tag = self.browser.view
+        return tag if kind == "tag" and self.catalog.vocabulary.find(parse_tag(tag)) else ""
+
+    def choose(self, name: str, value: Any) -> None:
+        """Change one of the window's preferences, or of the library's settings."""
+        if hasattr(self.preferences, name):
+            self.prefer(**{name: value})
+        elif name == "descriptor":
+            self.jobs.switch_descriptor(value)
+        else:
+            self.edit(lambda: self.library.configure(**{name: value}))
+
+    def move_tag(self, tag: str, new: str) -> None:
+        def follow() -> None:
+            vocabulary = self.catalog.vocabulary
+            self.browser.go(View("tag", vocabulary.text(vocabulary.require(new))))
+
+        self.edit(lambda: self.library.rename_tag(tag, new), follow)

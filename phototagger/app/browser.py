@@ -1,0 +1,190 @@
+"""Where the window is, and the photos that are listed there."""
+
+from collections import defaultdict
+from collections.abc import Mapping
+from contextlib import suppress
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+
+from phototagger.app.jobs.learner import Learner
+from phototagger.app.jobs.queues import Notifier
+from phototagger.app.session import Session
+from phototagger.app.views import ALL, WAITING, View
+from phototagger.core.arrays import Ints
+from phototagger.core.errors import PhototaggerError
+from phototagger.core.log import explain
+from phototagger.core.tags import parse_tag
+from phototagger.library import Library
+
+_MOST_RANKED = 200
+
+
+class Listing(NamedTuple):
+    view: View
+    """What it turned out to be: typed text may become a description."""
+    ids: Ints
+    captions: Mapping[int, str] = {}
+    problem: str = ""
+
+
+class Browser:
+    def __init__(self, session: Session, learner: Learner) -> None:
+        self.view, self.listing = ALL, Listing(ALL, np.empty(0, int))
+        self.row, self.in_loupe = -1, False
+        self.moved, self.listed = Notifier(), Notifier()
+        self._session, self._learner = session, learner
+        session.changed.connect(self._refresh)
+        session.selected.connect(self._find_row)
+        learner.surveyed.connect(self._surveyed)
+
+    @property
+    def page(self) -> str:
+        if self.view.id in ("waiting", "review", "model"):
+            return self.view.id
+        return "photos" if self._session.catalog.roots else "welcome"
+
+    @property
+    def when_empty(self) -> str:
+        view, session = self.listing.view, self._session
+        if view == ALL and session.files.has("import"):
+            return "Looking for photos…"
+        text = view.kind.when_empty
+        if view.id == "typed" and not session.catalog.descriptor.embed_text:
+            text += " Searching by description needs the SigLIP model (Settings)."
+        return self.listing.problem or text
+
+    def go(self, view: View) -> None:
+        self._open(view)
+        self.moved()
+
+    def show_similar(self, photo: int | Path) -> None:
+        path = photo if isinstance(photo, Path) else self._session.catalog.photos.path(photo)
+        self.go(View("similar", str(path)))
+
+    def sort_by(self, sort: str) -> None:
+        self._session.prefer(sort=sort)
+        self._open(self.view)
+
+    def show_loupe(self, wanted: bool = True) -> None:
+        if self.page != "photos":
+            self.go(ALL)
+        self.in_loupe = wanted and bool(self._session.anchor)
+        self.moved()
+
+    def back(self) -> None:
+        """Leave the innermost thing: a review, a search, the loupe or a page."""
+        if self.page == "review":
+            self.go(WAITING)
+        elif self.view.is_search and not self.in_loupe:
+            self.go(ALL)
+        else:
+            self.show_loupe(False)
+
+    def step(self, by: int) -> None:
+        if len(ids := self.listing.ids):
+            self._session.select([int(ids[min(max(self.row + by, 0), len(ids) - 1)])])
+
+    def next_untagged(self) -> None:
+        tagged = self._session.catalog.decisions.tagged.take(self.listing.ids, mode="clip")
+        if len(rows := np.flatnonzero(~tagged)):
+            self.step(rows[np.searchsorted(rows, self.row, "right") % len(rows)] - self.row)
+        else:
+            self._session.said("Every photo here has a tag.")
+
+    @property
+    def _by_confidence(self) -> bool:
+        return self._session.preferences.sort == "confidence"
+
+    def _open(self, view: View) -> None:
+        self.view, self.in_loupe = view, False
+        if view.id in ("waiting", "doubtful") or self._by_confidence:
+            self._learner.want_survey()
+        if self.page in ("photos", "welcome"):
+            self._load(view, fresh=True)
+
+    def _find_row(self) -> None:
+        rows = np.flatnonzero(self.listing.ids == self._session.anchor)
+        self.row = int(rows[0]) if len(rows) else self.row
+
+    def _surveyed(self) -> None:
+        view, is_untouched = self.view, self.row <= 0 and not self._session.selection[1:]
+        if view.id == "doubtful":
+            self._load(view, fresh=self.listing.view != view or not len(self.listing.ids))
+        elif self._by_confidence and view.query is not None and is_untouched:
+            self._load(view, fresh=True)
+
+    def _refresh(self) -> None:
+        if self._session.queries.has("listing"):
+            return
+        view, ids = self.listing.view, self.listing.ids
+        if view.query is not None and not (self._by_confidence and len(ids)):
+            self._load(view, fresh=False)
+        else:
+            self._show(self.listing, fresh=False)
+
+    def _load(self, view: View, fresh: bool) -> None:
+        session, shown = self._session, self.listing.ids
+        library, catalog, sort = session.library, session.catalog, session.preferences.sort
+
+        def work(_: object) -> Listing:
+            if fresh or not view.query or sort == "confidence":
+                return (_typed if view.id == "typed" and fresh else _list)(library, view, sort)
+            # A photo that was just tagged stays in "Untagged", so that nothing moves.
+            every, found = library.photo_ids("", sort), _list(library, view, sort).ids
+            return Listing(view, every[np.isin(every, np.append(found, shown))])
+
+        def done(found: Listing) -> None:
+            self._show(found, fresh)
+            if session.catalog is not catalog:
+                self._refresh()
+
+        def failed(error: Exception) -> None:
+            self._show(Listing(view, shown[:0], problem=explain(error)), fresh)
+
+        session.queries.submit(work, done, failed=failed, key="listing")
+
+    def _show(self, found: Listing, fresh: bool) -> None:
+        session, was_empty = self._session, not len(self.listing.ids)
+        self.listing = found._replace(ids=session.catalog.photos.remaining(found.ids))
+        self.row = -1 if fresh else self.row
+        self._find_row()
+        self.in_loupe &= bool(session.anchor)
+        self.listed(fresh)
+        if fresh or was_empty:
+            session.select(self.listing.ids[:1].tolist())
+
+
+def _list(library: Library, view: View, sort: str) -> Listing:
+    if view.query is not None:
+        ids = library.photo_ids(view.query, "name" if sort == "name" else "date")
+        ids = library.last_survey().surest_first(ids) if sort == "confidence" else ids
+        return Listing(view, ids)
+    notes: dict[int, list[str]] = defaultdict(list)
+    match view.id:
+        case "described":
+            notes |= {match.id: [] for match in library.search(view.subject, top=_MOST_RANKED)}
+        case "similar":
+            nearest = library.neighbours(Path(view.subject), top=_MOST_RANKED).neighbours
+            itself = filter(None, [library.catalog().find(view.subject)])
+            notes |= {photo: [] for photo in (*itself, *(each.id for each in nearest))}
+        case "recent":
+            for photo, tag, confirmed in library.recent():
+                notes[photo].append(("" if confirmed else "not ") + parse_tag(tag)[-1])
+        case "doubtful":
+            for guess in library.last_survey().doubtful():
+                notes.setdefault(guess.photo, [f"{guess.tag}?"])
+    return Listing(view, np.array([*notes], int), {p: ", ".join(notes[p]) for p in notes})
+
+
+def _typed(library: Library, view: View, sort: str) -> Listing:
+    """Take text as a query, and as a description if that finds nothing and it is not all tags."""
+    catalog, words = library.catalog(), set(view.subject.lower().split()) - {"and", "or", "not"}
+    all_tags = all(catalog.vocabulary.matching(word.strip('()"')) for word in words)
+    if all_tags or ":" in view.subject or not catalog.descriptor.embed_text:
+        return _list(library, view, sort)
+    with suppress(PhototaggerError):
+        if len((found := _list(library, view, sort)).ids):
+            return found
+    return _list(library, View("described", view.subject), sort)

@@ -1,0 +1,124 @@
+"""The long jobs that touch the user's files: importing, writing, and getting a model."""
+
+from collections import Counter
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from phototagger.app.jobs.queues import Notifier
+from phototagger.app.session import Session
+from phototagger.core.errors import Cancelled
+from phototagger.core.progress import Progress
+from phototagger.core.records import Failure, ImportReport, Pending, Written
+from phototagger.core.wording import counted
+from phototagger.library import Library
+
+_COUNT_AFTER_SECONDS, _WRITE_AFTER_SECONDS = 0.3, 3
+
+
+class FileJobs:
+    def __init__(self, session: Session) -> None:
+        self.pending = Pending(0, [])
+        self.unread: list[Failure] = []
+        self.updated, self.imported = Notifier(), Notifier()
+        self._session, self._queue, self._library = session, session.files, session.library
+        self._imports: list[tuple[tuple[Path, ...], bool, dict[str, Any]]] = []
+        session.changed.connect(self._count_soon)
+        self._count_soon()
+
+    @property
+    def offers(self) -> bool:
+        """Whether to offer the best descriptor: it is not in use, on its way, or refused."""
+        best, session = Library.descriptors()[0], self._session
+        in_use = best.installed and session.catalog.settings.descriptor in (None, best.name)
+        coming = self._queue.has("download") or any("descriptor" in i[2] for i in self._imports)
+        return session.preferences.offer_siglip and not (in_use or coming)
+
+    def rescan(self, quietly: bool = False) -> None:
+        if self._session.catalog.roots:
+            self.add(quietly=quietly)
+
+    def add(self, *folders: Path, quietly: bool = False, **options: Any) -> None:
+        """Import after those already waiting, with the options of `Library.import_photos`."""
+        if (folders, quietly, options) not in self._imports[1:]:
+            self._imports.append((folders, quietly, options))
+        self._next_import()
+
+    def switch_descriptor(self, name: str, folder: Path | None = None) -> None:
+        def ended(outcome: str | Exception) -> None:
+            self.add(descriptor=name) if isinstance(outcome, str) else self._session.report(outcome)
+            self.updated()
+
+        work = partial(Library.download, name, folder)
+        self._queue.submit(work, ended, failed=ended, key="download", title="Getting the model")
+        self.updated()
+
+    def write(self) -> None:
+        def work(progress: Progress) -> list[Written]:
+            return self._library.write(progress=progress)
+
+        self._queue.submit(work, self._written, key="write", title="Writing")
+
+    def check(self) -> None:
+        def work(progress: Progress) -> str:
+            return self._library.check(progress=progress).summary()
+
+        self._queue.submit(work, self._session.said, key="check", title="Checking")
+
+    def _next_import(self) -> None:
+        if self._queue.has("import") or not self._imports:
+            return
+        session, (folders, quietly, options) = self._session, self._imports[0]
+
+        def work(progress: Progress) -> ImportReport:
+            return self._library.import_photos(
+                *folders, **options, first=lambda: session.on_screen, progress=progress
+            )
+
+        def ended(outcome: ImportReport | Exception) -> None:
+            del self._imports[:1]
+            if isinstance(outcome, Cancelled):
+                self._imports.clear()
+                session.said("Import cancelled. Rescan (F5) goes on from here.")
+            elif isinstance(outcome, Exception):
+                session.report(outcome)
+            else:
+                earlier = self.unread if folders else []
+                self.unread = [*dict.fromkeys(earlier + outcome.failed + outcome.unmatched)]
+                if not quietly or outcome.added or outcome.updated or outcome.missing:
+                    session.said(outcome.summary())
+                    self.imported()
+            session.refresh()
+            self.updated()
+            self._next_import()
+
+        title = "Importing" if folders or "tags" in options else "Rescanning"
+        self._queue.submit(work, ended, failed=ended, key="import", title=title)
+
+    def _count_soon(self) -> None:
+        self._session.later(_COUNT_AFTER_SECONDS, self._count)
+
+    def _count(self) -> None:
+        def work(progress: Progress) -> Pending:
+            return self._library.pending_writes(progress=self._session.giving_way(progress))
+
+        self._session.watching.submit(work, self._counted, key="pending")
+
+    def _counted(self, found: Pending) -> None:
+        self.pending = found
+        self.updated()
+        if found.photos > len(found.failed):  # What failed would fail again every few seconds.
+            self._session.later(_WRITE_AFTER_SECONDS, self._write_automatically)
+
+    def _write_automatically(self) -> None:
+        if self._session.catalog.settings.write_automatically and not self._queue.has("write"):
+            write = partial(self._library.write, edited_only=True)
+            self._queue.submit(lambda progress: write(progress=progress), key="write")
+
+    def _written(self, lines: list[Written]) -> None:
+        counts = Counter(line.status for line in lines)
+        notes = [line.note for line in lines if line.status == "written" and line.note]
+        failed = [f"{counts['failed']:,} not written."] if counts["failed"] else []
+        summary = " ".join([f"Wrote {counted(counts['written'], 'file')}.", *failed, *notes[:1]])
+        self._session.said(summary if lines else "The files already hold all tags.")
+        self._count_soon()

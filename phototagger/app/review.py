@@ -1,0 +1,100 @@
+"""Review by tag: page after page of the likeliest photos, each learning from the last."""
+
+from collections.abc import Callable, Iterable, Sequence
+
+from phototagger.app.browser import Browser
+from phototagger.app.jobs.queues import Notifier
+from phototagger.app.session import Session
+from phototagger.app.views import View
+from phototagger.core.log import explain
+from phototagger.core.records import Candidate
+from phototagger.core.tags import State
+from phototagger.core.wording import counted
+
+YES, NO = State.CONFIRMED, State.REJECTED
+_LOOK_AHEAD = 500
+_PLAUSIBLE = 0.3
+
+
+class Review:
+    def __init__(self, session: Session, browser: Browser) -> None:
+        self.tag = self.status = self.message = ""
+        self.share_found = 0.0
+        self.page: list[Candidate] = []
+        self.marks: list[State | None] = []
+        """For each photo of the page. None is skipped."""
+        self.seen: set[int] = set()
+        """The photos whose picture has appeared. Only those can be decided."""
+        self.page_size: Callable[[], int] = lambda: 20
+        self.turned, self.marked = Notifier(), Notifier()
+        self._session, self._browser = session, browser
+        self._skipped: set[int] = set()
+        self._last_yield = 1.0
+        session.replayed.connect(self._next_page)
+
+    def start(self, tag: str) -> None:
+        self.tag, self.status, self._skipped, self._last_yield = tag, "Looking…", set(), 1.0
+        self._turn_to([])
+        self._browser.go(View("review", tag))
+        self._next_page()
+
+    def mark(self, rows: Iterable[int], mark: State | None) -> None:
+        for row in rows:
+            self.marks[row] = mark
+        self.marked()
+
+    def right_up_to(self, row: int) -> None:
+        self.marks = [its and (YES if at <= row else NO) for at, its in enumerate(self.marks)]
+        self.marked()
+
+    def flip(self, rows: Sequence[int]) -> None:
+        self.mark(rows, NO if all(self.marks[row] == YES for row in rows) else YES)
+
+    def skip(self, rows: Sequence[int]) -> None:
+        self.mark(rows, None if any(self.marks[row] for row in rows) else NO)
+
+    def confirm(self) -> None:
+        pairs = [*zip((each.id for each in self.page), self.marks, strict=True)]
+        yes, no, skipped = (
+            [photo for photo, its in pairs if its == mark and photo in self.seen]
+            for mark in (YES, NO, None)
+        )
+        if self.seen:
+            self._skipped.update(skipped)
+            self._last_yield = len(yes) / max(len(yes) + len(no), 1)
+            self._turn_to([])
+            self._session.decide([(self.tag, YES, yes), (self.tag, NO, no)], True, self._next_page)
+
+    def _next_page(self) -> None:
+        if self._browser.page == "review":
+            library, tag, skipped = self._session.library, self.tag, set(self._skipped)
+            self._session.queries.submit(
+                lambda _: library.review(tag, top=_LOOK_AHEAD, skip=skipped),
+                self._show,
+                failed=lambda error: self._turn_to([], explain(error)),
+                key="review",
+                first=True,
+            )
+
+    def _show(self, ranked: list[Candidate]) -> None:
+        catalog = self._session.catalog
+        tag = catalog.vocabulary.meant_by(self.tag)
+        found = int(catalog.decisions.counts[tag]) if tag else 0
+        left = round(sum(each.confidence for each in ranked if each.confidence >= _PLAUSIBLE))
+        if not (found or catalog.descriptor.embed_text):
+            outlook = "Mark any that fit: the next page learns from them."
+        elif not ranked or (self._last_yield < 0.5 and left < 3):
+            outlook = "Little is left to find."
+        else:
+            outlook = f"Perhaps {left:,} more." if left and found else ""
+        self.status, self.share_found = f"{found:,} found. {outlook}", found / max(found + left, 1)
+        but = f", except {counted(len(self._skipped), 'photo')} skipped" if self._skipped else ""
+        message = "" if ranked else f"Every photo has been decided for this tag{but}."
+        self._turn_to(ranked[: self.page_size()], message)
+
+    def _turn_to(self, page: list[Candidate], message: str = "") -> None:
+        self.page, self.message, self.seen = page, message, set()
+        # Confidence that is not calibrated must be higher before a photo arrives marked as right.
+        self.marks = [YES if c.confidence >= (0.5 if c.calibrated else 0.9) else NO for c in page]
+        self.turned()
+        self.marked()

@@ -1,0 +1,119 @@
+"""The suggested tags of the selection. A decided row stays put until the selection moves."""
+
+from collections.abc import Callable
+
+import numpy as np
+
+from phototagger.app.jobs.queues import Notifier
+from phototagger.app.session import Preferences, Session
+from phototagger.core.arrays import Mask
+from phototagger.core.errors import NotDescribed
+from phototagger.core.log import explain
+from phototagger.core.records import Suggestion
+from phototagger.core.tags import State
+from phototagger.library import Library
+
+MOST_SUGGESTIONS = 9
+
+
+class Suggested:
+    def __init__(self, session: Session) -> None:
+        self.shown: list[Suggestion] = []
+        self.note, self.highlighted = "", 0
+        self.in_use: Callable[[], bool] = lambda: False
+        """Tells whether the pointer is on the rows, which must not change under it."""
+        self.loaded, self.marked = Notifier(), Notifier()
+        self._session, self._ask_again = session, False
+        self._for: list[int] = []
+        self._photos = np.empty(0, int)  # The same, to index with.
+        session.selected.connect(self._load)
+        session.inputs_changed.connect(self._reconsider)
+        session.replayed.connect(self._reconsider)
+        session.changed.connect(self._changed)
+
+    def states(self) -> list[str]:
+        """Return `open`, `accepted` or `rejected` for each row, or none if they are outdated."""
+        states = []
+        for row in self.shown if self._for == self._session.selection else ():
+            yes, no = self._decided(row.tag)
+            settled = "accepted" if yes.sum() > no.sum() else "rejected"
+            states.append(settled if (yes | no).all() else "open")
+        return states
+
+    def decide(self, accept: bool, position: int | None = None) -> None:
+        """Decide one row, by default the highlighted one, and highlight the next that is open."""
+        position, states = self.highlighted if position is None else position, self.states()
+        if position < len(states):
+            self._decide([self.shown[position]], State.CONFIRMED if accept else State.REJECTED)
+            self.highlighted = [*states, "open"].index("open", position + 1)
+            self.marked()
+
+    def accept_all(self) -> None:
+        rows = zip(self.shown, self.states(), strict=False)
+        self._decide([row for row, state in rows if state == "open"], State.CONFIRMED)
+
+    def move_highlight(self, by: int) -> None:
+        self.highlighted = max(min(self.highlighted + by, len(self.shown) - 1), 0)
+        self.marked()
+
+    def _decided(self, tag: str) -> tuple[Mask, Mask]:
+        having = self._session.catalog.having
+        return having("carried", tag, self._photos), having("no", tag, self._photos)
+
+    def _decide(self, rows: list[Suggestion], state: State) -> None:
+        """Decide for the photos that are still open. If none is, change them all."""
+        undecided = {row.tag: self._photos[~np.logical_or(*self._decided(row.tag))] for row in rows}
+        self._session.decide([(t, state, p.tolist() or self._for) for t, p in undecided.items()])
+
+    def _changed(self) -> None:
+        self.marked()
+        if self._ask_again and not self._session.queries.has("suggestions"):
+            self._load()
+
+    def _reconsider(self) -> None:
+        if not (self.in_use() and self.shown):
+            self._load()
+
+    def _load(self) -> None:
+        session, photos, chosen = self._session, self._session.selection, self._session.preferences
+        session.queries.submit(
+            lambda _: _suggest(session.library, photos, chosen) if photos else ([], ""),
+            lambda found: self._show(photos, *found, ask_again=bool(photos) and not found[0]),
+            failed=lambda error: self._show(photos, [], explain(error), ask_again=False),
+            key="suggestions",
+            first=True,
+        )
+
+    def _show(self, photos: list[int], rows: list[Suggestion], note: str, ask_again: bool) -> None:
+        self._for, self._photos, self._ask_again = photos, np.array(photos, int), ask_again
+        self.shown, self.note, self.highlighted = rows, note, 0
+        self.loaded()
+        self.marked()
+
+
+def _suggest(
+    library: Library, photos: list[int], chosen: Preferences
+) -> tuple[list[Suggestion], str]:
+    """Return the suggestions, with what to say about them."""
+
+    def ask(rerank: bool) -> list[Suggestion]:
+        vote, k = "paper" if chosen.paper_vote else "weighted", chosen.voters
+        if len(photos) > 1:
+            return library.suggest_jointly(photos, vote=vote, voters=k)[:MOST_SUGGESTIONS]
+        options = chosen.reranking() if rerank else {}
+        (found,) = library.suggest(*photos, vote=vote, voters=k, wait=False, **options)
+        return found.suggestions[:MOST_SUGGESTIONS]
+
+    try:
+        found, note = ask(rerank=False), ""
+    except NotDescribed:
+        return [], "Suggestions follow once the import has described this."
+    if chosen.rerank and len(photos) == 1:
+        plain, found = found, ask(rerank=True)
+        same = [each.tag for each in plain] == [each.tag for each in found]
+        note = "Re-ranking left these tags as they were." if same else "Re-ranking changed these."
+    if not found and library.catalog().decisions.tagged.any():
+        note = f"No other tag reaches {library.settings.threshold:.0%}, the threshold in Settings."
+    elif not found:
+        note = "Tag a few photos, and suggestions for the others appear here."
+    return found, note

@@ -1,0 +1,92 @@
+"""Commands that bring photos and tags in, and hand them on."""
+
+from pathlib import Path
+from typing import Any
+
+import click
+
+import phototagger
+from phototagger.cli.output import say, warn, watch
+from phototagger.cli.root import FILE, Listed, encoding_option, open_library, root
+from phototagger.core.errors import PhototaggerError
+from phototagger.core.wording import counted
+
+_DESCRIPTORS = Listed(lambda: (each.name for each in phototagger.Library.descriptors()))
+
+
+@root.command("import")
+@click.argument("folders", nargs=-1, metavar="[FOLDER]...")
+@click.option("--tags", metavar="TABLE", help="A CSV or TSV of paths, and tags joined by “;”.")
+@encoding_option
+@click.option("--descriptor", type=_DESCRIPTORS, help="Default: the library's own.")
+@click.option("--folder-tags", is_flag=True, help="Tag each photo with the names of its folders.")
+def import_photos(folders: tuple[str, ...], **options: Any) -> None:
+    """Add or rescan folders; with none, rescan them all."""
+    library, best = open_library(create=bool(folders)), _DESCRIPTORS.choices[0]
+    is_chosen = options["descriptor"] or library.settings.descriptor
+    report = watch(library.import_photos, *folders, **options)
+    for failure in report.failed + report.unmatched:
+        warn(f"{failure.path}: {failure.reason}")
+    if not is_chosen and library.settings.descriptor != best:
+        warn(f"For better suggestions: `phototagger download`, then `import --descriptor {best}`.")
+    say(report, report.summary())
+
+
+@root.command()
+@click.argument("old")
+@click.argument("new")
+def relocate(old: str, new: str) -> None:
+    """Tell the library that the folder OLD is now at NEW."""
+    found = open_library().relocate(old, new)
+    say({"found": found}, f"Found {counted(found, 'photo')} in {new}.")
+
+
+@root.command()
+@click.argument("folder")
+@click.option("--yes", is_flag=True, help="Do not ask first.")
+def forget(folder: str, yes: bool) -> None:
+    """Take a folder and its tags out of the library. No file is deleted."""
+    library = open_library()
+    if not yes:
+        question = f"Forget the photos of {folder} and their tags? This cannot be undone."
+        click.confirm(question, abort=True, err=True)
+    count = library.forget(folder)
+    say({"forgotten": count}, f"Forgot {counted(count, 'photo')}.")
+
+
+@root.command()
+@click.option("--embed/--no-embed", default=None, help="Write inside JPEG, TIFF and PNG files.")
+@click.option("--dry-run", is_flag=True, help="Only say what would be written.")
+def write(**options: Any) -> None:
+    """Write confirmed tags to XMP sidecars, for other programs to read."""
+    lines = watch(open_library().write, **options)
+    for line in lines:
+        say(line, "\t".join(filter(None, [line.status, str(line.target), line.note])))
+    if failed := sum(line.status == "failed" for line in lines):
+        raise PhototaggerError(
+            f"{counted(failed, 'file')} not written. The tags are safe in the library;"
+            " run `write` again to retry."
+        )
+    if not lines:
+        warn("There is nothing to write.")
+
+
+@root.command()
+@click.argument("file", type=FILE)
+def export(file: Path) -> None:
+    """Save all tags and rejections as a CSV or TSV that `import --tags` reads back."""
+    count = open_library().export(file)
+    say({"photos": count}, f"Exported {counted(count, 'photo')} to {file}.")
+
+
+@root.command()
+@click.argument("direction", type=click.Choice(["import", "export"]))
+@click.argument("file")
+@encoding_option
+def keywords(direction: str, file: str, encoding: str | None) -> None:
+    """Import or export the tag tree as a Lightroom keyword list."""
+    if direction == "import":
+        count = open_library(create=True).import_keyword_list(file, encoding=encoding)
+    else:
+        count = open_library().export_keyword_list(file)
+    say({"tags": count}, f"{direction.title()}ed {counted(count, 'tag')}.")

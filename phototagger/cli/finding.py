@@ -1,0 +1,72 @@
+"""Commands that find photos."""
+
+from collections.abc import Callable
+from typing import Any
+
+import click
+
+import phototagger
+from phototagger.cli.output import say, warn
+from phototagger.cli.root import COUNT, Listed, open_library, root
+from phototagger.core.records import Neighbours
+from phototagger.core.wording import counted
+
+top_option = click.option("--top", type=COUNT, default=20, show_default=True, metavar="N")
+
+
+def neighbour_options(command: Callable[..., None]) -> Callable[..., None]:
+    """Add the options that say how a photo's neighbours are found."""
+    metrics, presets = ["learned", "euclidean"], Listed(lambda: phototagger.Library.rerankers())
+    for option in (
+        click.option("--device", metavar="NAME", help="Re-rank on opencl or one of `devices`."),
+        click.option("--preset", type=presets, help="Re-rank with these settings."),
+        click.option("--rerank", is_flag=True, help="Re-rank the neighbours with RL-Sim*."),
+        click.option("--metric", type=click.Choice(metrics), default="learned", show_default=True),
+    ):
+        command = option(command)
+    return command
+
+
+@root.command("list")
+@click.argument("query", nargs=-1)
+@click.option("--sort", type=click.Choice(["date", "name"]), default="date", show_default=True)
+def list_photos(query: tuple[str, ...], sort: str) -> None:
+    """List photos, or those that match a query such as: beach and not is:missing."""
+    for photo in open_library().photos(" ".join(query), sort):
+        say(photo, f"{photo.path}\t{'; '.join(photo.tags)}" + "\t(missing)" * photo.missing)
+
+
+@root.command()
+@click.argument("text", nargs=-1, required=True)
+@top_option
+def search(text: tuple[str, ...], top: int) -> None:
+    """List the photos that best fit a description, such as: dog on a beach."""
+    for match in described_library().search(" ".join(text), top=top):
+        say(match, f"{match.score:.3f}  {match.path}")
+
+
+@root.command()
+@click.argument("photo")
+@click.option("--top", type=COUNT, metavar="N", help="Default: 20, or all that are --within.")
+@click.option("--within", type=click.FloatRange(min=0), metavar="D", help="A distance, 0 to 2.")
+@neighbour_options
+def neighbours(photo: str, top: int | None, **options: Any) -> None:
+    """List the photos that look most like one, nearest first."""
+    options["rerank"] |= bool(options["device"] or options["preset"])
+    top = top or (20 if options["within"] is None else None)
+    result = described_library().neighbours(photo, top=top, **options)
+    say(result, neighbours_text(result))
+    if result.timing and not click.get_current_context().meta["json"]:
+        warn(result.timing.summary())
+
+
+def neighbours_text(result: Neighbours) -> str:
+    line = "{0.distance:.3f}  " + "{0.moved:+4}  " * bool(result.timing) + "{0.path}"
+    return "\n".join(map(line.format, result.neighbours))
+
+
+def described_library() -> "phototagger.Library":
+    library = open_library()
+    if lacking := library.undescribed():
+        warn(f"{counted(lacking, 'photo')} not yet described: `import` or `check` does that.")
+    return library

@@ -1,0 +1,69 @@
+"""Commands about the library itself and the machine: settings, backups, models and devices."""
+
+from pathlib import Path
+from typing import Any
+
+import click
+
+import phototagger
+from phototagger.cli.output import say, warn, watch
+from phototagger.cli.root import open_library, root
+from phototagger.core.settings import SIDECAR_NAMES
+
+
+@root.command()
+@click.option("--threshold", type=click.FloatRange(0, 1), help="The least confidence to suggest.")
+@click.option("--starter-vocabulary/--no-starter-vocabulary", default=None)
+@click.option("--write-automatically/--no-write-automatically", default=None, help="In the window.")
+@click.option("--embed/--no-embed", default=None, help="Write inside JPEG, TIFF and PNG files.")
+@click.option("--sidecar-names", type=click.Choice(SIDECAR_NAMES))
+def settings(**chosen: Any) -> None:
+    """Show the library's settings, after changing those given."""
+    library = open_library()
+    if changes := {name: value for name, value in chosen.items() if value is not None}:
+        library.configure(**changes)
+    lines = (f"{name.replace('_', '-')}: {value}" for name, value in vars(library.settings).items())
+    say(library.settings, "\n".join(lines))
+
+
+@root.command()
+def check() -> None:
+    """Verify the library, and rebuild damaged thumbnails, vectors and models."""
+    found = watch(open_library().check)
+    for failure in found.failed:
+        warn(f"{failure.path}: {failure.reason}")
+    say(found, found.summary())
+
+
+@root.command()
+@click.argument("file", required=False)
+def backup(file: str | None) -> None:
+    """Copy every decision to FILE, or into the library's own backups."""
+    path = open_library().backup(file)
+    say({"path": path}, str(path))
+
+
+@root.command()
+@click.argument("file", required=False)
+@click.pass_obj
+def restore(library: Path | None, file: str | None) -> None:
+    """Go back to the backup FILE, or to the newest. The present database is set aside."""
+    done = phototagger.Library.restore(library, file)
+    kept = f" The database that it replaced is now {done.set_aside}." if done.set_aside else ""
+    say(done, f"Restored {done.backup}.{kept}")
+
+
+@root.command()
+@click.option("--from", "folder", metavar="FOLDER", help="Take the official files from here.")
+def download(folder: str | None) -> None:
+    """Get the siglip model (815 MB), which makes suggestions much better. It resumes."""
+    installed = watch(phototagger.Library.download, folder=folder)
+    switch = f"`phototagger import --descriptor {phototagger.Library.descriptors()[0].name}`"
+    say({"installed": installed}, f"The model is ready. To switch a library to it: {switch}.")
+
+
+@root.command()
+def devices() -> None:
+    """List where re-ranking can run, best first."""
+    for device in phototagger.Library.devices():
+        say(device, f"{device.name}\t{device.kind}\t{device.reason or 'usable'}")

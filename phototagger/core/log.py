@@ -1,0 +1,49 @@
+"""The log: a file that is always kept, and with `--verbose` standard error too."""
+
+import logging
+from collections.abc import Iterator
+from contextlib import AbstractContextManager, closing, contextmanager, nullcontext, suppress
+from pathlib import Path
+
+from phototagger.core.errors import PhototaggerError, reason
+from phototagger.core.locations import cache_folder
+
+_MOST_BYTES = 5_000_000
+_package = logging.getLogger("phototagger")
+_package.addHandler(logging.NullHandler())
+
+
+def log_file() -> Path:
+    return cache_folder() / "phototagger.log"
+
+
+@contextmanager
+def logging_to(handler: logging.Handler, level: int) -> Iterator[None]:
+    handler.setFormatter(logging.Formatter("%(asctime)s %(levelname)s %(name)s: %(message)s"))
+    handler.setLevel(level)
+    _package.setLevel(logging.DEBUG)
+    _package.addHandler(handler)
+    with closing(handler):
+        try:
+            yield
+        finally:
+            _package.removeHandler(handler)
+
+
+def logging_to_file() -> AbstractContextManager[None]:
+    with suppress(OSError):  # A full or read-only disk must not stop the work.
+        (path := log_file()).parent.mkdir(parents=True, exist_ok=True)
+        mode = "a" if path.exists() and path.stat().st_size < _MOST_BYTES else "w"
+        return logging_to(logging.FileHandler(path, mode, "utf-8", errors="replace"), logging.INFO)
+    return nullcontext()
+
+
+def explain(error: BaseException) -> str:
+    """Put any error into plain words. An unexpected one also goes to the log."""
+    if isinstance(error, PhototaggerError):
+        return str(error)
+    if isinstance(error, OSError):
+        return f"{error.filename}: {reason(error)}." if error.filename else f"{reason(error)}."
+    _package.error("Unexpected error", exc_info=error)
+    details = f"The details are in {log_file()}."
+    return f"Something went wrong ({reason(error)}). Your tags are safe. {details}"

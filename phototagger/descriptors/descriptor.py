@@ -1,0 +1,44 @@
+"""What phototagger needs to know of a descriptor."""
+
+import math
+from collections.abc import Callable
+from pathlib import Path
+from typing import NamedTuple
+
+from PIL import Image
+
+from phototagger.core.arrays import Vector
+from phototagger.core.progress import Progress
+from phototagger.core.records import DescriptorStatus
+
+_MAX_ASPECT = 4
+
+
+class Descriptor(NamedTuple):
+    name: str
+    title: str
+    identity: str
+    """Changes whenever the values do, so that old vectors and models are never mixed with new."""
+    size: int
+    describe: Callable[[Image.Image], Vector]
+    standardise: bool = False
+    """Whether its values have unrelated scales."""
+    embed_text: Callable[[str], Vector] | None = None
+    """Returns the vector of a photo that shows this subject, if it understands words."""
+    download_bytes: int = 0
+    has_weights: Callable[[], bool] = lambda: True
+    """Tells whether `install` can do without the network."""
+    is_installed: Callable[[], bool] = lambda: True
+    install: Callable[[Progress, Path | None], None] = lambda progress, folder: None
+
+    def status(self) -> DescriptorStatus:
+        lacking = 0 if self.has_weights() else self.download_bytes
+        understands = self.embed_text is not None
+        return DescriptorStatus(self.name, self.title, understands, self.is_installed(), lacking)
+
+
+def scaled(image: Image.Image, pixels: int) -> Image.Image:
+    """Resize to about this many pixels, so that texture has one scale in all photos."""
+    aspect = min(max(image.width / image.height, 1 / _MAX_ASPECT), _MAX_ASPECT)
+    size = round(math.sqrt(pixels * aspect)), round(math.sqrt(pixels / aspect))
+    return image.resize(size, Image.Resampling.BICUBIC)

@@ -1,0 +1,40 @@
+"""The re-ranking benchmark on a sample of the library, as bars."""
+
+from typing import TYPE_CHECKING
+
+from PySide6.QtWidgets import QWidget
+
+from phototagger.core.progress import Progress
+from phototagger.gui.dialogs.dialog import Dialog
+from phototagger.gui.qt_app import QtApp
+from phototagger.gui.widgets.parts import Line, Meter, grid_of, paragraph
+
+if TYPE_CHECKING:
+    from phototagger.bench.reranking import DesignTimes
+
+
+def run_benchmark(parent: QWidget, app: QtApp) -> None:
+    def work(progress: Progress) -> list["DesignTimes"]:
+        from phototagger.bench import reranking
+
+        return reranking.measure(reranking.from_library(app.library), 15, 3, 700, 10, progress)
+
+    app.files.submit(work, lambda rows: _show(parent, rows), key="bench", title="Benchmark")
+
+
+def _show(parent: QWidget, rows: list["DesignTimes"]) -> None:
+    slowest = max(row.milliseconds["total_ms"][0] for row in rows)
+
+    def cells(row: "DesignTimes") -> list[QWidget]:
+        (mean, margin), bar = row.milliseconds["total_ms"], Meter("Time", 240)
+        bar.show_share(max(mean / slowest, 0.01))
+        quality = f"{row.measure} {row.before:.1f} → {row.after:.1f}" if row.measure else ""
+        device = "serial" if row.device == "serial" else f"OpenCL: {row.device[:24]}"
+        design = Line(row.design[0].upper() + row.design[1:], "strong"), Line(device, "muted")
+        return [*design, bar, Line(f"{mean:,.1f} ± {margin:.1f} ms"), Line(quality, "muted")]
+
+    note = paragraph(
+        "Up to 1,400 of your photos, with K = 15, T = 3 and L = 700, over 10 runs."
+        " phototagger uses inverted lists."
+    )
+    Dialog(parent, "RL-Sim* benchmark", note, grid_of(map(cells, rows), (12, 12))).show()

@@ -1,0 +1,60 @@
+"""“Accept everything above 95%”, after showing how much that is and the least certain of it."""
+
+from PySide6.QtCore import QSize, Qt
+from PySide6.QtWidgets import QSpinBox, QWidget
+
+from phototagger.core.records import Guess
+from phototagger.core.wording import counted, shown
+from phototagger.gui.dialogs.dialog import Dialog
+from phototagger.gui.qt_app import QtApp
+from phototagger.gui.widgets.parts import STRETCH, Line, across, listen, paragraph
+from phototagger.gui.widgets.photo_list import PhotoList
+
+_SHOWN = 20
+_CELL = QSize(150, 112)
+_CAVEAT = "They are listed under “Unchecked”, and teach the model nothing until you check them."
+
+
+class BulkDialog(Dialog):
+    def __init__(self, parent: QWidget, app: QtApp) -> None:
+        self.threshold = QSpinBox(minimum=50, maximum=99, value=95, suffix="%")
+        self.threshold.setAccessibleName("Least confidence")
+        self.summary, self.sample = paragraph(role=""), PhotoList(app, "The least certain photos")
+        question = across(Line("Accept every suggestion above", "title"), self.threshold, STRETCH)
+        parts = question, self.summary, self.sample, paragraph(_CAVEAT)
+        super().__init__(parent, "Accept in bulk", *parts, verb="Accept")
+        self._app, self._learner = app, app.learner
+        self._guesses: list[Guess] = []
+        self.sample.setGridSize(_CELL)
+        self.sample.setFixedSize(5 * _CELL.width() + 4, 4 * _CELL.height())
+        self.sample.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.sample.setSelectionMode(PhotoList.SelectionMode.NoSelection)
+        self.threshold.valueChanged.connect(self._count)
+        self.accepted.connect(self._accept_all)
+        listen(self, self._count, app.learner.surveyed)
+        app.learner.want_survey()
+        self._count()
+
+    def _count(self) -> None:
+        survey = self._learner.survey if self._learner.is_current else None
+        self._guesses = survey.confident(self.threshold.value() / 100) if survey else []
+        captions: dict[int, str] = {}
+        for guess in self._guesses:
+            if len(captions) < _SHOWN:
+                captions.setdefault(guess.photo, f"{guess.confidence:.0%}  {shown(guess.tag)}")
+        self.sample.show_photos(list(captions), captions)
+        self.confirm.setEnabled(bool(self._guesses))
+        tags, photos = len(self._guesses), len({guess.photo for guess in self._guesses})
+        if not survey:
+            self.summary.setText("Looking through the library…")
+        elif tags:
+            self.summary.setText(
+                f"That is {counted(tags, 'tag')} on {counted(photos, 'photo')}."
+                " These are the least certain:"
+            )
+        else:
+            self.summary.setText("No suggestion is that sure. Only trained confidence counts here.")
+
+    def _accept_all(self) -> None:
+        library, guesses = self._app.library, self._guesses
+        self._app.edit(lambda: f"Accepted {counted(library.accept_unseen(guesses), 'suggestion')}.")

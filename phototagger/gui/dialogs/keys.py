@@ -1,0 +1,49 @@
+"""The list of keys."""
+
+from PySide6.QtGui import QKeySequence
+from PySide6.QtWidgets import QFormLayout, QWidget
+
+from phototagger.app.actions import MENUS
+from phototagger.gui.dialogs.dialog import Dialog
+from phototagger.gui.widgets.parts import STRETCH, Line, across, down
+
+_BEYOND_MENUS = {
+    "Grid and loupe": {
+        "Arrows": "Move; with Shift, select or pan",
+        "Enter": "Loupe, or go to a similar photo",
+        "Alt+1…9": "Accept the nth suggestion",
+        "Tab": "Next panel",
+    },
+    "Review": {
+        "Space, click": "Right up to here",
+        "X, right click": "Flip",
+        "S, middle click": "Skip",
+        "Shift+arrows": "Select a range to flip or skip",
+        "Shift+click": "Extend the last mark",
+        "A, N": "All right, none right",
+        "Enter": "Confirm the page",
+        "T": "Review another tag",
+    },
+}
+_COLUMNS = (("Photo", "Edit"), ("View", "Tags", "File"), tuple(_BEYOND_MENUS))
+
+
+def show_keys(parent: QWidget) -> None:
+    groups = _BEYOND_MENUS | {
+        title.replace("&", ""): {_native(e.keys): e.caption for e in entries if e and e.keys}
+        for title, entries in MENUS.items()
+    }
+    columns = []
+    for titles in _COLUMNS:
+        form = QFormLayout(horizontalSpacing=14, verticalSpacing=3)
+        for title in titles:
+            form.addRow(across(Line(title.upper(), "section"), margins=(0, 6)))
+            for keys, text in groups[title].items():
+                form.addRow(Line(keys, "strong"), Line(text, "muted"))
+        columns.append(down(form, STRETCH))
+    Dialog(parent, "Keys", across(*columns, gap=32)).show()
+
+
+def _native(keys: str) -> str:
+    style = QKeySequence.SequenceFormat.NativeText
+    return ", ".join(QKeySequence(each).toString(style) for each in keys.split())

@@ -1,0 +1,87 @@
+"""The settings. Each takes effect as it is changed."""
+
+from collections.abc import Mapping
+from dataclasses import asdict
+from functools import partial
+from typing import Any
+
+from PySide6.QtWidgets import QCheckBox, QDoubleSpinBox, QFormLayout, QWidget
+
+from phototagger.app import commands
+from phototagger.gui import theme
+from phototagger.gui.dialogs.dialog import Dialog
+from phototagger.gui.panels.banners import download_text
+from phototagger.gui.panels.timing import DeviceChooser
+from phototagger.gui.qt_app import QtApp
+from phototagger.gui.widgets.parts import Line, across, button, choice
+from phototagger.library import Library
+
+_SIDECARS = {
+    "auto": "As most here are named",
+    "IMG.ext.xmp": "IMG.ext.xmp (digiKam, darktable)",
+    "IMG.xmp": "IMG.xmp (Adobe, Capture One)",
+}
+
+
+class SettingsDialog(Dialog):
+    def __init__(self, parent: QWidget, app: QtApp) -> None:
+        self._app, self._values = app, asdict(app.catalog.settings) | asdict(app.preferences)
+        descriptors = {
+            each.name: ": ".join(filter(None, [each.title, download_text(each)]))
+            for each in Library.descriptors()
+        }
+        sections: dict[str, dict[str, QWidget]] = {
+            "SUGGESTIONS": {
+                "Threshold": self._number("threshold", 0, 99, scale=100, suffix="%"),
+                "Vote": self._choice("paper_vote", {False: "Weighted", True: "The paper's"}),
+                "Voters, k": self._number("voters", 0, 300, specialValueText="Default"),
+                "Starter vocabulary": self._switch(
+                    "starter_vocabulary", "Use it until 50 photos are tagged"
+                ),
+                "Descriptor": self._choice("descriptor", descriptors),
+                "Offline": button(
+                    "Load SigLIP from a folder…", lambda: commands.install_from_folder(app)
+                ),
+            },
+            "NEIGHBOURS": {
+                "Show": self._number("neighbours", 1, 500),
+                "Within a distance": self._number(
+                    "within", 0, 2, decimals=2, singleStep=0.1, specialValueText="Any"
+                ),
+                "Re-ranking": self._choice("reranker", Library.rerankers()),
+                "Device": DeviceChooser(app),
+            },
+            "WRITING KEYWORDS": {
+                "When": self._switch("write_automatically", "Automatically, after each change"),
+                "Where": self._switch("embed", "Inside JPEG, TIFF and PNG files"),
+                "New sidecars": self._choice("sidecar_names", _SIDECARS),
+            },
+            "WINDOW": {"Theme": self._choice("theme", {name: name for name in theme.THEMES})},
+        }
+        self.fields = {name: each for fields in sections.values() for name, each in fields.items()}
+        form = QFormLayout(horizontalSpacing=20, verticalSpacing=6)
+        for title, fields in sections.items():
+            form.addRow(across(Line(title, "section"), margins=(0, 3)))
+            for name, field in fields.items():
+                field.setAccessibleName(name)
+                form.addRow(name, field)
+        super().__init__(parent, "Settings", form)
+
+    def _choice(self, name: str, options: Mapping[Any, str]) -> QWidget:
+        return choice(name, options, self._values[name], partial(self._app.choose, name))
+
+    def _number(
+        self, name: str, least: int, most: int, scale: int = 1, decimals: int = 0, **options: Any
+    ) -> QWidget:
+        box = QDoubleSpinBox(minimum=least, maximum=most, decimals=decimals, **options)
+        box.setKeyboardTracking(False)
+        box.setValue(self._values[name] * scale)
+        kind = float if decimals or scale > 1 else int
+        box.valueChanged.connect(lambda value: self._app.choose(name, kind(value / scale)))
+        return box
+
+    def _switch(self, name: str, text: str) -> QWidget:
+        box = QCheckBox(text)
+        box.setChecked(self._values[name])
+        box.toggled.connect(partial(self._app.choose, name))
+        return box

@@ -1,0 +1,1 @@
+"""Parts that pages, panels and dialogs share."""

@@ -1,0 +1,94 @@
+"""What adding and removing tags means for each kind of keyword field."""
+
+from collections.abc import Callable, Iterable, Sequence
+
+from phototagger.core.errors import PhototaggerError
+from phototagger.core.tags import TagPath, clean_path, name_key, tag_key
+from phototagger.media.keywords import (
+    Keywords,
+    covered_names,
+    cut_names,
+    is_machine_made,
+    slash_key,
+    unique,
+)
+
+
+class CannotEmbed(PhototaggerError):
+    """Keywords cannot safely go into this photo, which is untouched. A sidecar can take them."""
+
+
+SIGNED = "Changing the file would break the signature of its Content Credentials."
+
+
+class KeywordEdit:
+    """A change to the tags of one source.
+
+    Every field gets all of the source's tags, as some programs read only the first that they find.
+    """
+
+    def __init__(self, found: Keywords, add: Sequence[TagPath], remove: Sequence[TagPath]) -> None:
+        before = found.tags()
+        unwanted = [clean_path(tag) for tag in remove]
+        gone = set(map(tag_key, unwanted))
+        self._removed = [tag for tag in before if tag_key(tag) in gone]
+        kept = [tag for tag in before if tag_key(tag) not in gone]
+        # Removing one spelling and adding another respells the tag.
+        wanted = (tag for tag in map(clean_path, add) if tag not in unwanted)
+        self.tags = unique([*kept, *(tag for tag in wanted if not is_machine_made(tag))])
+        self.changes_anything = set(self.tags) != set(before)
+        self._staying = kept + [path for path in found.all_paths() if is_machine_made(path)]
+        added = self.tags[len(kept) :]
+        self._names = [tag[-1] for tag in kept] + [name for tag in added for name in tag]
+
+    def is_done(self, found: Keywords) -> bool:
+        """Say whether a source now holds exactly the wanted tags."""
+        return set(map(tag_key, found.tags())) == set(map(tag_key, self.tags))
+
+    def paths(self, items: list[str], separator: str) -> list[str]:
+        """Return the new items of a list of paths."""
+
+        def key(item: str) -> TagPath:
+            path = clean_path(item.split(separator))
+            return slash_key(path) if separator == "/" else tag_key(path)
+
+        def written(tags: list[TagPath]) -> list[str]:
+            # A name split at `/` is mended by the other fields. One split at `|` would not be.
+            return [separator.join(tag) for tag in tags if separator == "/" or not has_bar(tag)]
+
+        gone = set(map(key, written(self._removed)))
+        return _extend([item for item in items if key(item) not in gone], written(self.tags), key)
+
+    def nested(self, applied: list[TagPath]) -> list[TagPath]:
+        """Return the new paths of a nested field."""
+        gone = set(map(tag_key, self._removed))
+        return unique([path for path in applied if tag_key(path) not in gone] + self.tags)
+
+    def flat(self, items: list[str], fit: Callable[[str], str] = str) -> list[str]:
+        """Return the new items of a flat field. `fit` gives what the field can hold of a name."""
+        gone = covered_names(self._removed) - covered_names(self._staying)
+        kept = [item for item in items if _flat_key(item) not in gone]
+        return _extend(kept, filter(None, map(fit, self._names)), _flat_key)
+
+    def iptc(self, items: list[str], fit: Callable[[str], str]) -> list[str]:
+        """Return the new IPTC keywords, where a removed name may stand cut short."""
+        gone = cut_names(self._removed) - cut_names(self._staying) - covered_names(self._staying)
+        return self.flat([item for item in items if _flat_key(item) not in gone], fit)
+
+
+def has_bar(tag: TagPath) -> bool:
+    """Say whether a name holds the character that Lightroom's field splits at."""
+    return any("|" in name for name in tag)
+
+
+def _flat_key(item: str) -> str:
+    return name_key("".join(clean_path([item])))
+
+
+def _extend(items: list[str], more: Iterable[str], key: Callable[[str], object]) -> list[str]:
+    present = set(map(key, items))
+    missing: dict[object, str] = {}
+    for item in more:
+        if key(item) not in present:
+            missing.setdefault(key(item), item)
+    return [*items, *missing.values()]

@@ -1,0 +1,116 @@
+"""The keywords of IPTC and of Windows, which are edited only in files that already have them."""
+
+import codecs
+import hashlib
+import struct
+from collections.abc import Iterator
+from contextlib import suppress
+
+from phototagger.media.binary import Directory, Part, splice
+from phototagger.media.embed.edit import KeywordEdit
+from phototagger.media.keywords import IPTC_BYTES
+
+XP_KEYWORDS = 0x9C9E
+_KEYWORD, _CHARACTER_SET, _UTF8 = b"\x02\x19", b"\x01\x5a", b"\x1b%G"
+_IPTC_RESOURCE, _DIGEST_RESOURCE = b"\x04\x04", b"\x04\x25"
+
+
+def edit_exif(data: bytes, edit: KeywordEdit) -> bytes:
+    """Return an EXIF block with its XPKeywords edited."""
+    with suppress(struct.error):  # Where the directory is damaged, no keywords were read either.
+        directory = Directory(data)
+        return directory.with_values(
+            {XP_KEYWORDS: edit_windows(directory.value(XP_KEYWORDS), edit)}
+        )
+    return data
+
+
+def edit_windows(data: bytes, edit: KeywordEdit) -> bytes:
+    """Return the new value of XPKeywords, which cannot hold a name with a semicolon."""
+    items = decode_windows(data)
+    new_items = items and edit.flat(items, lambda name: "" if ";" in name else name)
+    return data if new_items == items else (";".join(new_items) + "\0").encode("utf-16-le")
+
+
+def edit_iptc(data: bytes, edit: KeywordEdit) -> bytes:
+    """Return IPTC records with their keywords edited."""
+    records = list(_records(data))
+    keywords = [record for record in records if record.kind == _KEYWORD]
+    if not keywords:
+        return data
+    old = {decode_iptc(value := data[k.body : k.end]): value for k in keywords}
+    # Raising the flag for UTF-8 would change what the other records mean.
+    flagged = any(r.kind == _CHARACTER_SET and data[r.body : r.end] == _UTF8 for r in records)
+    in_use = any(text.encode() == value and not value.isascii() for text, value in old.items())
+    encoding = "utf-8" if flagged or in_use else "cp1252"
+
+    def fit(name: str) -> str:
+        short = name.encode(encoding, "replace")[:IPTC_BYTES].decode(encoding, "ignore").strip()
+        is_faithful = name.startswith(short) and decode_iptc(short.encode(encoding)) == short
+        return short if is_faithful else ""
+
+    values = (old.get(item) or item.encode(encoding) for item in edit.iptc(list(old), fit))
+    new = b"".join(b"\x1c" + _KEYWORD + len(value).to_bytes(2) + value for value in values)
+    return splice(data, [(k.start, k.end, new if k is keywords[0] else b"") for k in keywords])
+
+
+def edit_resources(data: bytes, edit: KeywordEdit) -> bytes:
+    """Return Photoshop's image resources with the IPTC among them edited."""
+    resources = {resource.kind: resource for resource in _resources(data)}
+    if not (iptc := resources.get(_IPTC_RESOURCE)):
+        return data
+    old = data[iptc.body : iptc.end]
+    if (new := edit_iptc(old, edit)) == old:
+        return data
+    block = len(new).to_bytes(4) + new + b"\0" * (len(new) % 2)
+    return follow_digest(splice(data, [(iptc.body - 4, iptc.end + len(old) % 2, block)]), old, new)
+
+
+def follow_digest(resources: bytes, old: bytes, new: bytes) -> bytes:
+    """Keep the IPTC's digest current: a stale one tells Adobe's programs to prefer it to XMP."""
+    digests = (each for each in _resources(resources) if each.kind == _DIGEST_RESOURCE)
+    current = (each for each in digests if resources[each.body : each.end] == _md5(old))
+    return splice(resources, [(each.body, each.end, _md5(new)) for each in current])
+
+
+def _records(data: bytes) -> Iterator[Part]:
+    start = 0
+    while data[start : start + 1] == b"\x1c":
+        body, length = start + 5, int.from_bytes(data[start + 3 : start + 5])
+        if length & 0x8000:  # The real length follows, in this many bytes.
+            body += length & 0x7FFF
+            length = int.from_bytes(data[start + 5 : body])
+        if body + length > len(data):
+            return
+        yield Part(data[start + 1 : start + 3], start, body, body + length)
+        start = body + length
+
+
+def _resources(data: bytes) -> Iterator[Part]:
+    start = 0
+    while start + 12 <= len(data):
+        body = start + 12 + data[start + 6] // 2 * 2  # After a name that is padded to even length.
+        length = int.from_bytes(data[body - 4 : body])
+        if body + length > len(data):
+            return
+        if data[start : start + 4] == b"8BIM":
+            yield Part(data[start + 4 : start + 6], start, body, body + length)
+        start = body + length + length % 2
+
+
+def _md5(data: bytes) -> bytes:
+    return hashlib.md5(data, usedforsecurity=False).digest()
+
+
+def decode_iptc(data: bytes) -> str:
+    """Decode an IPTC keyword. The flag for UTF-8 is too often missing or wrong to be of use."""
+    try:  # The cut at 64 bytes may fall within a character.
+        return codecs.getincrementaldecoder("utf-8")().decode(data, final=len(data) != IPTC_BYTES)
+    except UnicodeDecodeError:
+        return data.decode("cp1252", "replace")
+
+
+def decode_windows(data: bytes) -> list[str]:
+    """Decode the keywords of EXIF's XPKeywords."""
+    text = data.decode("utf-16-le", "ignore").partition("\0")[0].removeprefix("\ufeff")
+    return [keyword for keyword in text.split(";") if keyword.strip()]

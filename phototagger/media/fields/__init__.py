@@ -1,0 +1,9 @@
+"""What files say besides keywords. To read and search one more field, list it in `FIELDS`.
+
+A library reads the fields that it lacks at its next rescan, without decoding any picture.
+"""
+
+from phototagger.media.fields.camera import CAMERA
+from phototagger.media.fields.date import DATE
+
+FIELDS = {field.name: field for field in (DATE, CAMERA)}

@@ -1,0 +1,14 @@
+"""What phototagger needs to know of a metadata field."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+from phototagger.core.tags import loose_key
+
+
+class Field(NamedTuple):
+    name: str
+    """As it is stored, and as it is typed in a query: `camera:nikon`."""
+    read: Callable[[Callable[[str], str]], str | None]
+    """Returns the value, given a function from an exiv2 key to its text, which is "" if absent."""
+    matches: Callable[[str, str], bool] = lambda value, typed: loose_key(typed) in loose_key(value)

@@ -1,0 +1,1 @@
+"""Decoders, and the way from their output to upright sRGB."""

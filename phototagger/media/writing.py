@@ -1,0 +1,110 @@
+"""Changing a user's file: read, edit in memory, verify, write a copy, replace."""
+
+import errno
+import os
+import shutil
+import stat
+import struct
+import zlib
+from collections.abc import Sequence
+from contextlib import suppress
+from pathlib import Path
+
+from phototagger.core.atomic import replacing
+from phototagger.core.errors import PhototaggerError
+from phototagger.core.tags import TagPath
+from phototagger.media.embed.edit import CannotEmbed, KeywordEdit
+from phototagger.media.embed.xmp import EMPTY_PACKET, edit_packet
+from phototagger.media.formats import can_embed, fingerprint, format_of
+from phototagger.media.metadata import all_but_keywords, embedded_keywords
+from phototagger.media.text import read_limited
+from phototagger.media.xmp import MAX_XMP_BYTES, Packet
+
+MAX_EMBED_BYTES = 1_000_000_000
+_WRONG_FORMAT = "Only JPEG, TIFF and PNG files can take keywords."
+
+
+def write_sidecar(
+    sidecar: Path,
+    add: Sequence[TagPath],
+    remove: Sequence[TagPath],
+    withdrawn: Sequence[TagPath] = (),
+) -> bool:
+    """Add and remove tags in a sidecar, creating it if needed. Return whether it changed.
+
+    `withdrawn` names keywords that are still inside the photo, but that it no longer has.
+    """
+    try:
+        old = read_limited(sidecar, MAX_XMP_BYTES)
+    except FileNotFoundError:
+        old = None
+    packet = EMPTY_PACKET if old is None else old
+    before = Packet(packet)
+    edit = KeywordEdit(before.keywords(), add, remove)
+    if not edit.changes_anything and set(before.withdrawn()) == set(withdrawn):
+        return False
+    new = edit_packet(packet, edit, withdrawn)
+    if not edit.is_done(Packet(new).keywords()):
+        raise PhototaggerError("The keywords would not read back as they were written.")
+    _replace(sidecar, old, new)
+    return True
+
+
+def embed_keywords(photo: Path, add: Sequence[TagPath], remove: Sequence[TagPath]) -> bool:
+    """Add and remove tags inside a JPEG, TIFF or PNG. Return whether it changed."""
+    if not can_embed(photo):
+        raise CannotEmbed(_WRONG_FORMAT)
+    try:
+        old = read_limited(photo, MAX_EMBED_BYTES)
+        if not (editor := format_of(old).embed):
+            raise CannotEmbed(_WRONG_FORMAT)
+        edit = KeywordEdit(embedded_keywords(old), add, remove)
+        if not edit.changes_anything:
+            return False
+        new = editor(old, edit)
+        if fingerprint(new) != fingerprint(old) or all_but_keywords(new) != all_but_keywords(old):
+            raise CannotEmbed("Something other than the keywords would change.")
+        if not edit.is_done(embedded_keywords(new)):
+            raise CannotEmbed("The file keeps keywords in a place that cannot be changed.")
+    except PhototaggerError as error:
+        raise CannotEmbed(str(error)) from None
+    except (struct.error, zlib.error, ValueError, OverflowError) as error:
+        raise CannotEmbed("The file's metadata is damaged.") from error
+    _replace(photo, old, new)
+    return True
+
+
+def _replace(path: Path, old: bytes | None, new: bytes) -> None:
+    """Put `new` in the place of a file that must still hold `old`, or not exist if that is None."""
+    target = path.resolve()
+    if old is not None and not (target.stat().st_mode & 0o222 and os.access(target, os.W_OK)):
+        raise PermissionError(errno.EACCES, "The file is read-only", str(path))
+    with replacing(target) as draft:
+        with draft.open("xb") as file:
+            if old is not None:
+                _copy_permissions(target, draft)
+            file.write(new)
+            file.flush()
+            os.fsync(file.fileno())
+        if draft.read_bytes() != new:
+            raise OSError(errno.EIO, "The drive did not keep what was written to it", str(path))
+        if (target.read_bytes() if target.exists() else None) != old:
+            raise PhototaggerError("Another program changed the file meanwhile, so try again.")
+    with suppress(OSError):  # Make the new name durable, where a folder can be synced.
+        folder = os.open(target.parent, os.O_RDONLY)
+        try:
+            os.fsync(folder)
+        finally:
+            os.close(folder)
+
+
+def _copy_permissions(source: Path, target: Path) -> None:
+    """Copy the owner, mode and extended attributes, as far as the drive and our rights allow."""
+    status = source.stat()
+    if hasattr(os, "chown"):
+        for owner in (-1, status.st_uid):  # Anyone may set the group, but only root the owner.
+            with suppress(OSError):
+                os.chown(target, owner, status.st_gid)
+    with suppress(OSError):
+        target.chmod(stat.S_IMODE(status.st_mode))
+        shutil.copystat(source, target)

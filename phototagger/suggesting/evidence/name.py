@@ -1,0 +1,65 @@
+"""A photo looks like what a tag's name says, as far as that name fits the tag's own photos."""
+
+import numpy as np
+
+from phototagger.core.arrays import Ints, Mask, Vector
+from phototagger.snapshot.decisions import row
+from phototagger.snapshot.names import NameDirections
+from phototagger.snapshot.voters import Voters
+from phototagger.suggesting.evidence.source import Evidence, Source
+from phototagger.suggesting.vote import Vote
+
+_EXPECTED_FIT = 1.5  # How well a name fits its photos until they show otherwise, in deviations.
+
+
+def name_fit(total: Vector, examples: Ints) -> Vector:
+    """Return how well names fit their tags, from the sum of their scores over the examples."""
+    fit: Vector = np.maximum((total + _EXPECTED_FIT) / (examples + 1), 0)
+    return fit
+
+
+def name_trust(fit: Vector) -> Vector:
+    """Return a name's weight: 1 for "zebra", and near 0 for "Anna" or "portfolio"."""
+    trust: Vector = np.minimum(fit / _EXPECTED_FIT, 1)
+    return trust
+
+
+def _weigh(voters: Voters, vote: Vote) -> Evidence:
+    (axes, offsets), named, totals = voters.derived(_score_examples)
+    score = axes @ vote.vector - offsets
+    # What the voters share with the name is in the vote already.
+    of_voters = axes @ (vote.weights @ voters.space.vectors(vote.nearest))
+    of_voters = of_voters - vote.weights.sum() * offsets
+    own, others = row(voters.catalog.decisions.yes, vote.photo), totals.copy()
+    others[own] -= score[own]
+    fit = name_fit(others, vote.examples) * named
+    trust = name_trust(fit)
+    terms = {
+        "name": trust * score,
+        "name_on_voters": trust * of_voters,
+        # These two give the score's log-likelihood ratio, if a tag's photos score `fit` on average.
+        "name_by_fit": fit * score,
+        "fit_squared": fit**2,
+    }
+    return Evidence(terms, trust * score > 1)
+
+
+def _score_examples(voters: Voters) -> tuple[NameDirections, Mask, Vector]:
+    """Return the names' directions, which were read, and each one's total score on its photos."""
+    names = voters.catalog.vocabulary.offered_names
+    directions = voters.names.directions(names)
+    named, means = np.asarray(directions.axes.any(axis=1)), np.zeros(len(names))
+    for tag in np.flatnonzero(named).tolist():
+        means[tag] = voters.names.mean_score(voters.space, names[tag], voters.carriers(tag))
+    return directions, named, means * voters.examples
+
+
+NAME = Source(
+    {
+        "name": (0.9, 0.4),
+        "name_on_voters": (-0.7, 0.4),
+        "name_by_fit": (0.2, 0.1),
+        "fit_squared": (-0.2, 0.1),
+    },
+    _weigh,
+)

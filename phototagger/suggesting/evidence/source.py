@@ -1,0 +1,26 @@
+"""What a source of evidence provides."""
+
+from collections.abc import Callable, Iterable
+from typing import NamedTuple
+
+from phototagger.core.arrays import Mask, Vector
+from phototagger.snapshot.voters import Voters
+from phototagger.suggesting.vote import Vote
+
+
+class Evidence(NamedTuple):
+    """What one source says of every tag, for one photo. Arrays are indexed by tag id."""
+
+    terms: dict[str, Vector]
+    """The inputs of the logistic fit that gives confidence, by name."""
+    supported: Mask
+    """The tags that it speaks for. A tag that no source speaks for is never suggested."""
+    photos: Callable[[int], Iterable[int]] = lambda tag: ()
+    """Returns the photos behind a tag, weightiest first."""
+
+
+class Source(NamedTuple):
+    priors: dict[str, tuple[float, float]]
+    """For each term: its weight before any fit, and the standard deviation of that guess."""
+    weigh: Callable[[Voters, Vote], Evidence]
+    """What it works out for all photos alike belongs in `Voters.derived`."""

@@ -1,1 +1,0 @@
-from tests.library.collection import collection  # noqa: F401
