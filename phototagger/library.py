@@ -140,7 +140,7 @@ class Library:
         return folders.forget(self._store, Path(folder))
 
     def undescribed(self) -> int:
-        """Count the photos that await an import's last stage, and so neither vote nor are found."""
+        """Count the photos that have no vector yet, which suggestions and searches leave out."""
         return len(self._index.catalog().photos) - len(self._index.space().ids)
 
     @staticmethod
@@ -270,7 +270,7 @@ class Library:
 
         A photo may lie outside the library. With none given, it is all, or all that are `untagged`.
         The `vote` is "weighted" or "paper", among so many `voters`, found as `neighbours` are.
-        Without `wait`, it does without the `unread_names` if they are many.
+        With `wait` false, it does not stop to read many `unread_names`.
         """
         reorder = _reorder(rerank, preset, device)
         suggester = replace(self._suggester(vote, metric, voters, wait, progress), reorder=reorder)
@@ -351,7 +351,7 @@ class Library:
     def decide(self, changes: Sequence[TagChange], *, review: bool = False) -> int:
         """Apply changes, each a tag, a `State` or None, and photos. Return how many were new.
 
-        In a `review`, or with several photos, these are not taken to lack the tags not mentioned.
+        In a `review`, or with several photos, their other tags stay unknown, not absent.
         """
         return decisions.decide(self._index, changes, review)
 

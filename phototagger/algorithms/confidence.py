@@ -10,15 +10,15 @@ def probability(terms: Matrix, weights: Vector) -> Vector:
 
 
 def fit_logistic(
-    terms: Matrix, right: Mask, counts: Vector, prior: Vector, leeway: Vector
+    terms: Matrix, right: Mask, counts: Vector, prior: Vector, deviations: Vector
 ) -> Vector:
-    """Return the likeliest weights under a Gaussian prior, which keeps a few photos from ruling.
+    """Return the likeliest weights under a Gaussian prior, which steadies a fit to few photos.
 
     scikit-learn can only pull weights towards 0.
     """
     from scipy.optimize import minimize
 
-    scaled, start = terms * leeway, terms @ prior
+    scaled, start = terms * deviations, terms @ prior
 
     def loss(moves: Vector) -> tuple[float, Vector]:
         odds = start + scaled @ moves
@@ -33,7 +33,7 @@ def fit_logistic(
         return bend + np.eye(len(moves))
 
     best = minimize(loss, np.zeros(len(prior)), jac=True, hess=curvature, method="trust-exact")
-    weights: Vector = prior + leeway * best.x
+    weights: Vector = prior + deviations * best.x
     return weights
 
 

@@ -21,7 +21,7 @@ _WORDS_A_PHOTO = 48
 _MAX_TAGS = 2000
 _SHRINKAGES = (0.1, 0.5, 2.5)
 _BLENDS = (0.5, 0.8, 0.95)
-_PAPER_SHRINKAGE = 1e-4  # Only so that few photos can be trained on at all.
+_PAPER_SHRINKAGE = 1e-4  # Just enough to invert the scatter of fewer photos than dimensions.
 _FEWEST_HELD_OUT = 10
 _LEAST_GAIN = 2.5  # In standard errors.
 

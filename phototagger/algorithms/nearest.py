@@ -13,7 +13,7 @@ import numpy as np
 
 from phototagger.core.arrays import Ints, Matrix, Vector
 
-# A stored row is exact as a query, and 32 bits have room for 4,096 products with a byte.
+# Queries are rounded to this range: 4,096 products with bytes then fit in 32 bits.
 _QUERY_RANGE = 127 * 32
 _ROWS_A_THREAD = 40_000
 

@@ -188,7 +188,7 @@ def _cholesky(scatter: Matrix) -> Matrix:
         root = np.linalg.cholesky(scatter)
     except np.linalg.LinAlgError:
         root = np.zeros_like(scatter)
-    # Rounding can let a singular matrix through, with a pivot that is all error.
+    # A singular matrix can pass, with a pivot that is only rounding error.
     require((root.diagonal() ** 2 > 1e-12 * np.abs(scatter.diagonal())).all(), _SINGULAR)
     return root
 

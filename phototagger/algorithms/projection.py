@@ -7,9 +7,9 @@ import numpy as np
 
 from phototagger.core.arrays import Matrix, Vector, unit_rows
 
-# A value that hardly varied in the library must not swamp the rest when a new photo has it.
+# Standardised values are clipped, since one that hardly varied so far could become huge.
 _MOST_SPREADS = 10
-# Photos that equal the mean, as in a library of copies, still need a direction to share.
+# Added so that a photo equal to the mean, as in a library of copies, does not become zero.
 _NUDGE = 1e-7
 
 
@@ -33,8 +33,8 @@ class Projection:
         centred += _NUDGE
         return unit_rows(centred if self.transform is None else centred @ self.transform)
 
-    def direction(self, probes: Matrix) -> Matrix:
-        """Return vectors that rank placed photos as `probes` rank the centred values."""
+    def direction(self, axes: Matrix) -> Matrix:
+        """Return vectors that rank placed photos as `axes` rank the centred values."""
         if self.transform is None:
-            return probes
-        return np.linalg.solve(self.transform, probes.T).T
+            return axes
+        return np.linalg.solve(self.transform, axes.T).T

@@ -9,11 +9,11 @@ from phototagger.algorithms.confidence import fit_logistic, probability
 from phototagger.algorithms.voting import gram, kernel
 from phototagger.core.arrays import Mask, Matrix, Vector
 
-# The photos that a review rejects are near misses. Trusted less, they hide fewer true neighbours.
+# Rejected photos look much like right ones, so a higher ridge keeps them from hiding those.
 YES_RIDGE, NO_RIDGE, UNKNOWN_RIDGE = 0.6, 1.5, 3.0
 NAME_WEIGHT = 0.1
 
-_CURVE, _CURVE_LEEWAY = np.array([-3.5, 7.0]), np.array([1.5, 3.0])
+_CURVE, _CURVE_DEVIATIONS = np.array([-3.5, 7.0]), np.array([1.5, 3.0])
 _FEWEST_TO_CALIBRATE = 8
 
 
@@ -27,13 +27,13 @@ class TagFit:
 
     @classmethod
     def of(cls, examples: Matrix, yes: Mask, ridge: Vector, priors: Vector) -> Self:
-        """Fit what `priors`, the name's opinion of each example, leaves unexplained."""
+        """Fit the answers less `priors`, the scores that the tag's name gives the examples."""
         inverse = np.linalg.inv(gram(examples, ridge))
         weights = inverse @ (yes - priors).astype(np.float32)
         answered = ridge < UNKNOWN_RIDGE
         if min(yes.sum(), (answered & ~yes).sum()) >= _FEWEST_TO_CALIBRATE:
-            left_out = yes - weights / inverse.diagonal()  # Each score, had the fit not seen it.
-            curve = fit_logistic(_terms(left_out), yes, answered * 1.0, _CURVE, _CURVE_LEEWAY)
+            left_out = yes - weights / inverse.diagonal()  # Leave-one-out scores.
+            curve = fit_logistic(_terms(left_out), yes, answered * 1.0, _CURVE, _CURVE_DEVIATIONS)
             if curve[1] > 0:
                 return cls(examples, weights, curve, True)
         return cls(examples, weights, _CURVE, False)

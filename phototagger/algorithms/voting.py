@@ -7,14 +7,14 @@ from phototagger.core.arrays import Mask, Matrix, Vector
 PAPER_VOTERS = 30
 WEIGHTED_VOTERS = 100
 RIDGE = 0.3
-"""How far a vote is doubted. This is for a photo that was tagged as a whole."""
+"""The noise that is assumed in the tags of a photo that was tagged as a whole."""
 _REJECTION_RIDGE = 0.1
 
 
 def distance(cosines: Vector) -> Vector:
     """Return the Euclidean distance between unit vectors with these cosines."""
     squares = 2 - 2 * cosines
-    return np.sqrt(np.where(squares < 1e-6, 0, squares))  # Rounding must not part two copies.
+    return np.sqrt(np.where(squares < 1e-6, 0, squares))  # Copies are at 0 despite rounding.
 
 
 def kernel(cosines: Matrix) -> Matrix:
@@ -33,12 +33,12 @@ def paper_vote(cosines: Vector, tags: Mask) -> Vector:
 
 
 def voter_weights(query: Vector, voters: Matrix, ridge: Vector | float = RIDGE) -> Vector:
-    """Return each voter's say in a kernel ridge fit. Voters that resemble each other share one."""
+    """Return each voter's weight in a kernel ridge fit. Near-duplicates share one weight."""
     return np.linalg.solve(gram(voters, ridge), kernel(voters @ query))
 
 
 def weights_by_tag(query: Vector, voters: Matrix, ridge: Vector, yes: Mask, no: Mask) -> Matrix:
-    """Return voters × tags: each voter's say on each tag, greater where it decided that tag.
+    """Return voters × tags: each voter's weight for each tag, greater where it decided that tag.
 
     `ridge` holds for the tags that a voter left open. `yes` and `no` are voters × tags.
     """

@@ -29,7 +29,7 @@ _KINDS = {
         "accept",
         "is:unchecked",
         "No tag accepted in bulk awaits a look.",
-        "Accepted unseen. They teach nothing until you check them (C).",
+        "Accepted unseen. They are not learned from until you check them (C).",
     ),
     "missing": ViewKind(
         "Missing",

@@ -15,7 +15,7 @@ Mask = NDArray[np.bool_]
 
 @contextmanager
 def small_matrices() -> Iterator[None]:
-    """Keep BLAS to one thread: on small matrices more gain nothing, and on busy cores cost much."""
+    """Keep BLAS to one thread: more do not speed up small matrices, and slow down busy cores."""
     from threadpoolctl import threadpool_limits
 
     with threadpool_limits(1, "blas"):

@@ -28,7 +28,7 @@ Result = TypeVar("Result")
 Wanted = Callable[[], Iterable[int]]
 """Returns the ids of the photos that should be done next, such as those on screen."""
 
-# A worker stands for one core, so its libraries must not start a thread on every other.
+# There is a worker for each core, so its libraries must keep to one thread.
 _ONE_THREAD = dict.fromkeys(
     ["OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "OPENCV_FOR_THREADS_NUM"], "1"
 )

@@ -132,7 +132,7 @@ def _trained(index: Index, sets: Sets, chosen: set[str], progress: Progress) -> 
 def _offers(
     suggester: Suggester, photos: list[int], stage: str, progress: Progress
 ) -> scores.Offers:
-    """Return what is offered of the tags that the database has: the others' names are no clue."""
+    """Return what is offered, less the tags that only test photos have."""
     offers = []
     for done, photo in enumerate(photos):
         progress(stage, done, len(photos))

@@ -1,4 +1,4 @@
-"""What must be written for a photo's files to hold its tags, judged from their last readings."""
+"""What must be written for a photo's files to hold its tags, going by their last readings."""
 
 from collections.abc import Collection, Iterable
 from pathlib import Path

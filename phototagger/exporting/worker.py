@@ -20,7 +20,7 @@ class WriteTask(NamedTuple):
     embed: bool
     sidecars: list[Path]
     """Those that exist, which are always kept up to date."""
-    spare: Path
+    new_sidecar: Path
     """The sidecar to make if the tags have nowhere else to go."""
 
 
@@ -45,7 +45,7 @@ def write_photo(dry_run: bool, tasks: list[WriteTask]) -> WriteResult:
         stale = [] if embedded else stale_inside(task.difference)
         if stale and not note:
             note = f"Still inside the photo: {', '.join(map(format_tag, stale))}."
-        for sidecar in task.sidecars or ([] if embedded else [task.spare]):
+        for sidecar in task.sidecars or ([] if embedded else [task.new_sidecar]):
             if sidecar not in done:
                 line, done[sidecar] = _write_sidecar(task, dry_run, sidecar, stale, note)
                 outcome.lines.extend([line] if line.status != UNCHANGED or note else [])

@@ -92,8 +92,9 @@ def _task(
         for sidecar in (found.sidecars if found else ())
         if not (is_shared and kind_of(path, sidecar.path) == SourceKind.SHORT_SIDECAR)
     ]
-    spare = path.with_name(f"{path.stem if short_names and not is_shared else path.name}.xmp")
-    return WriteTask(each, found is not None, embed and can_embed(path), sidecars, spare)
+    stem = path.stem if short_names and not is_shared else path.name
+    new_sidecar = path.with_name(f"{stem}.xmp")
+    return WriteTask(each, found is not None, embed and can_embed(path), sidecars, new_sidecar)
 
 
 def _or_failure(tasks: list[WriteTask], outcome: WriteResult | Exception) -> WriteResult:

@@ -29,7 +29,7 @@ def relocate(store: Store, old: Path, new: Path) -> int:
         files.update_files(edit, found, missing=False)
         for file, path in places.items():
             if (twin := already_there.get(str(path))) and twin not in places:
-                files.absorb_file(edit, twin.id, file.id)
+                files.merge_file(edit, twin.id, file.id)
         for path in excluded:
             if path.is_relative_to(folder):
                 roots.exclude(db, root, target / path.relative_to(folder))

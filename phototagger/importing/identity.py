@@ -35,7 +35,7 @@ def identify(edit: Edit, pictures: dict[File, dict[str, Any]]) -> dict[File, Fil
             settled[here] = here
             continue
         if here.fingerprint is None:
-            files.absorb_file(edit, here.id, settled[here].id)
+            files.merge_file(edit, here.id, settled[here].id)
         elif here.id not in moved_away:
             files.update_files(edit, [here], missing=True)
     ids = [file.id for file in settled.values()]

@@ -50,10 +50,10 @@ def follow_keywords(edit: Edit, photo_ids: Iterable[int], readings: Readings) ->
     edit.decide(confirmed, State.CONFIRMED, Origin.FILE)
     edit.decide(dropped, None, Origin.FILE)
 
-    # Where a source changed under decisions made here, the files may now disagree with them.
+    # A changed source may now disagree with the decisions that were made here.
     edited = {photo for (photo, _), made in present.items() if made.origin != Origin.FILE}
     mark_unwritten(edit.db, [photo for photo in edited if old[photo] != new[photo]])
-    # So may a source that still holds what another has lost.
+    # A tag that one source lost must also be removed from those that still hold it.
     mark_unwritten(edit.db, {photo for photo, _ in dropped} & still_held)
     return {photo for photo, _ in confirmed + dropped}
 
@@ -64,7 +64,7 @@ def _difference(old: _Sources, new: _Sources) -> tuple[list[TagPath], set[TagPat
         {tag_key(path): path for path in merge_keywords(each.keywords for each in sources.values())}
         for sources in (old, new)
     )
-    # A new source brings only what no other had: it starts as their copy, stale tags and all.
+    # A new sidecar often copies stale tags, so only those that no source had count as gained.
     gained = after.keys() - {tag_key(path) for each in old.values() for path in each.keywords}
     gained -= {tag_key(path) for each in new.values() for path in each.withdrawn}
     lost = before.keys() - after.keys()

@@ -27,7 +27,7 @@ def list_new(store: Store, top: Path, paths: list[str], progress: Progress) -> N
 
 
 def _in_whole_folders(paths: list[str]) -> Iterator[dict[str, list[str]]]:
-    """Yield batches that part no RAW from its JPEG."""
+    """Yield whole folders, so that a RAW and its JPEG are in one batch."""
     by_folder = defaultdict(list)
     for path in paths:
         by_folder[_folder(path)].append(path)

@@ -27,7 +27,7 @@ def register(edit: Edit, folder: Path, found: list[FoundFile]) -> tuple[set[int]
         each.place: each for each in found if not (root.excluded and root.excludes(each.path))
     }
     at_hand, gone, lost = set(), [], {}
-    for file in files.files_inside(edit.db, folder):  # Only the few that matter are kept.
+    for file in files.files_inside(edit.db, folder):  # Streamed, to save memory.
         if file.missing:
             lost[file.path] = file
         elif file.path in on_disk:
@@ -41,7 +41,7 @@ def register(edit: Edit, folder: Path, found: list[FoundFile]) -> tuple[set[int]
     roots.place_files(edit.db, root, {file.id: Path(path) for path, file in moves.items()})
     files.update_files(edit, [*back, *moves.values()], missing=False)
     moved = {file.id for file in moves.values()}
-    _lose(edit, [file for file in gone if file.id not in moved])
+    _mark_missing(edit, [file for file in gone if file.id not in moved])
 
     unknown = [each.place for each in new if each.place not in moves]
     return {file.photo_id for file in moves.values()}, unknown
@@ -80,8 +80,8 @@ def _evident_moves(known: list[File], new: list[FoundFile]) -> dict[str, File]:
     return moves
 
 
-def _lose(edit: Edit, gone: list[File]) -> None:
-    """Mark files as missing. One that was never read, nor tagged here, leaves no trace."""
+def _mark_missing(edit: Edit, gone: list[File]) -> None:
+    """Mark files as missing. Delete those that were neither read nor tagged here."""
     decisions = load_decisions(edit.db, [file.photo_id for file in gone if not file.fingerprint])
     tagged = {photo for (photo, _), made in decisions.items() if made.origin != Origin.FILE}
     kept = {file.id: file for file in gone if file.fingerprint or file.photo_id in tagged}

@@ -65,7 +65,7 @@ def scan(folder: Path, progress: Progress = quiet, *, deep: bool = True) -> Scan
             found.unreadable.append((current, reason(error)))
             continue
         subfolders, files = _sort_out(current, entries, found)
-        _add_photos(current, files, found, progress)
+        _add_files(current, files, found, progress)
         for subfolder in subfolders if deep else ():
             # Links go last, so that a folder with two names is found under its real one.
             (waiting.appendleft if subfolder.is_symlink() else waiting.append)(subfolder)
@@ -111,7 +111,7 @@ def _sort_out(
     return subfolders, files
 
 
-def _add_photos(
+def _add_files(
     folder: Path, files: dict[str, os.DirEntry[str]], found: Scan, progress: Progress
 ) -> None:
     facts = {}

@@ -37,7 +37,7 @@ MEDIA_PRO = XmpField("mediapro", "CatalogSets", "http://ns.iview-multimedia.com/
 ACDSEE = XmpField("acdsee", "categories", "http://ns.acdsee.com/iptc/1.0/")
 MWG = XmpField("mwg-kw", "Keywords", "http://www.metadataworkinggroup.com/schemas/keywords/")
 KEYWORD_FIELDS = (SUBJECT, LIGHTROOM, DIGIKAM, WINDOWS, MEDIA_PRO, ACDSEE, MWG)
-# Our own: keywords removed here that are still inside the photo, lest a new library revive them.
+# Our own field: removed keywords that are still inside the photo, for a new library to ignore.
 WITHDRAWN = XmpField("phototagger", "Withdrawn", "urn:phototagger:xmp:1.0/")
 
 Branch = tuple[TagPath, bool]

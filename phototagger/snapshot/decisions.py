@@ -85,7 +85,7 @@ class Decisions:
 
     @cached_property
     def complete(self) -> Mask:
-        """Photos that were tagged as a whole, so that the absence of a tag says something."""
+        """Photos that were tagged as a whole, on which an absent tag counts as a no."""
         return has_any(self._matrix(self._evidence & np.isin(self._codes, _TAGGED_AS_A_WHOLE)))
 
     @cached_property

@@ -14,7 +14,7 @@ from phototagger.descriptors.descriptor import Descriptor
 from phototagger.snapshot.space import Space, stable_sample
 from phototagger.store.derived import load_arrays, save_arrays
 
-# What every prompt has in common is taken out, so that only the name's own meaning is left.
+# The mean vector of these is subtracted, to remove what all prompts have in common.
 BLANKS = ("something", "a thing", "a place", "a subject")
 
 

@@ -52,7 +52,7 @@ class Paths:
 
     @cached_property
     def owners(self) -> dict[str, int]:
-        order = np.argsort(~self._missing, kind="stable")  # A file at hand wins its path.
+        order = np.argsort(~self._missing, kind="stable")  # Present files overwrite missing ones.
         pairs = zip(self._path[order], self._photo[order].tolist(), strict=True)
         return {path: photo for path, photo in pairs}  # noqa: C416 (`dict` would hold the GIL)
 
@@ -83,7 +83,7 @@ class PhotoFile(NamedTuple):
 class Photos:
     """Arrays over photos have `size` rows, and are indexed by id.
 
-    Of a photo's files, the one that stands for it is at hand, readable, and not RAW.
+    A photo is shown by its first file: if possible one that is present, readable and not RAW.
     """
 
     def __init__(self, files: Columns, paths: Paths | None = None) -> None:

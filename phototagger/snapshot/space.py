@@ -58,7 +58,7 @@ class Space:
         return np.flatnonzero(self._described)
 
     def among(self, chosen: Mask) -> Ints:
-        """Return the ids of the chosen photos that have a place."""
+        """Return the ids of the chosen photos that have a vector."""
         shared = min(len(chosen), len(self._described))
         return np.flatnonzero(chosen[:shared] & self._described[:shared])
 

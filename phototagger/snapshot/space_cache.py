@@ -15,7 +15,7 @@ from phototagger.store import journal
 from phototagger.store.derived import load_arrays, save_arrays
 from phototagger.store.folder import Store
 
-# Until a model fixes it, the centre follows the library whenever that has grown by this share.
+# Without a model, the mean is computed again when the library has grown by this share.
 _DRIFT = 0.1
 _WORTH_CACHING = 20_000  # Photos. Placing more than this takes most of a second.
 

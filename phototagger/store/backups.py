@@ -27,8 +27,8 @@ def copy_database(source: Path, target: Path) -> None:
                 original.backup(copy)
                 copy.execute("PRAGMA journal_mode = DELETE")  # One file, whoever opens it.
                 copy.execute("SELECT version_num FROM alembic_version")
-                if (verdict := copy.execute("PRAGMA quick_check").fetchone()[0]) != "ok":
-                    raise sqlite3.DatabaseError(verdict.splitlines()[-1])
+                if (answer := copy.execute("PRAGMA quick_check").fetchone()[0]) != "ok":
+                    raise sqlite3.DatabaseError(answer.splitlines()[-1])
             with draft.open("r+b") as file:
                 os.fsync(file.fileno())
     except (sqlite3.Error, OSError) as error:
@@ -54,7 +54,7 @@ def back_up(database: Path, occasion: str) -> Path:
 
 def back_up_if_due(database: Path) -> None:
     """Make an automatic backup, at most hourly of a large library, and thin out the old ones."""
-    # The change itself is safe, so a full disk or a tidier process must not fail it now.
+    # The change is already saved, so a failed backup must not make it look failed.
     with suppress(PhototaggerError, OSError):
         earlier = [path for path in list_backups(database) if path.stem.endswith("-automatic")]
         is_large = database.stat().st_size > _SMALL_BYTES
@@ -96,9 +96,9 @@ def restore(database: Path, backup: Path | None) -> tuple[Path, Path | None]:
 
 def _require_unused(database: Path) -> None:
     try:
-        with closing(_open_existing(database, timeout=1)) as probe:
-            probe.execute("PRAGMA locking_mode = EXCLUSIVE")
-            probe.execute("BEGIN EXCLUSIVE")
+        with closing(_open_existing(database, timeout=1)) as connection:
+            connection.execute("PRAGMA locking_mode = EXCLUSIVE")
+            connection.execute("BEGIN EXCLUSIVE")
     except sqlite3.Error as error:
         if error.sqlite_errorname == "SQLITE_BUSY":
             raise PhototaggerError("The library is in use: close its window first.") from error

@@ -77,8 +77,8 @@ class Database:
 
     def verify(self) -> None:
         with self.reading() as db:
-            verdict = db.exec_driver_sql("PRAGMA integrity_check").scalar()
-            if verdict != "ok" or db.exec_driver_sql("PRAGMA foreign_key_check").first():
+            answer = db.exec_driver_sql("PRAGMA integrity_check").scalar()
+            if answer != "ok" or db.exec_driver_sql("PRAGMA foreign_key_check").first():
                 raise self._damage("its tables contradict each other")
 
     def back_up_changes(self) -> None:
@@ -116,7 +116,7 @@ class Database:
 
     @contextmanager
     def _turn(self) -> Iterator[None]:
-        """Let a waiting thread go next. SQLite only polls, and would miss a busy writer's gaps."""
+        """Let a waiting thread write next. With SQLite's polling, a busy writer starves it."""
         with self._next:
             self._writing.acquire()
         try:

@@ -139,11 +139,11 @@ def delete_files(edit: Edit, chosen: Sequence[File]) -> None:
     edit.touch(owners)
 
 
-def absorb_file(edit: Edit, double: int, original: int) -> None:
+def merge_file(edit: Edit, duplicate: int, original: int) -> None:
     """Drop a second entry for one file. Its decisions and other files go to the original."""
-    owner = {file.id: file.photo_id for file in load_files(edit.db, ids=[double, original])}
-    source, target = owner[double], owner[original]
-    edit.db.execute(delete(files).where(files.c.id == double))
+    owner = {file.id: file.photo_id for file in load_files(edit.db, ids=[duplicate, original])}
+    source, target = owner[duplicate], owner[original]
+    edit.db.execute(delete(files).where(files.c.id == duplicate))
     edit.touch([source, target])
     if source == target:
         return

@@ -68,6 +68,6 @@ def restore(folder: Path, backup: Path | None) -> Restored:
 
 
 def drop_snapshots(folder: Path) -> None:
-    """Delete the caches that speak of one moment of the journal."""
+    """Delete the caches that refer to a position in the journal."""
     for snapshot in *folder.glob("cache/survey-*"), *folder.glob("cache/space-*"):
         snapshot.unlink()

@@ -50,7 +50,7 @@ class Edit:
         wanted = dict.fromkeys(pairs, decision)
         present = self.present(wanted)
         for pair, old in present.items():
-            # Saying it again changes nothing, unless it checks what was accepted unseen.
+            # Repeating a decision changes nothing, unless it confirms one that was made in bulk.
             if old.state == state and (old.origin != Origin.BULK or origin == Origin.BULK):
                 del wanted[pair]
         return self._replace(present, wanted)
@@ -180,5 +180,5 @@ def removed_unwritten(db: Transaction, photo_ids: Iterable[int]) -> set[Pair]:
         (row.photo_id, row.tag_id)
         for row in db.execute(removals)
         if row.id > since[row.photo_id]
-        and (row.status != Status.FINAL or row.before[1] != Origin.FILE)  # Not a rescan's doing.
+        and (row.status != Status.FINAL or row.before[1] != Origin.FILE)  # Not by a rescan.
     }

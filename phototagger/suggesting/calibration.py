@@ -60,7 +60,7 @@ def held_out_cases(voters: Voters, photos: Ints, progress: Progress) -> Cases:
             # Nobody rejected a background photo, so it is a no only as far as that is likely.
             counts = reviewed * (photo in background) * (1 - expected) ** 2
             counts[right] = counts[row(decisions.no, photo)] = 1
-        counts *= vote.examples > 0  # A tag that only this photo has would give itself away.
+        counts *= vote.examples > 0  # Leave out the tags that only this photo has.
         odds = np.clip(expected / _SAMPLED_BELOW, 0.02, 1)
         odds[right] = 1
         kept = np.flatnonzero((counts > 0) & (rng.random(len(odds)) < odds))
@@ -72,6 +72,6 @@ def fitted_weights(cases: Cases) -> Weights | None:
     """Return the weights of the evidence, or None if there is too little to fit them."""
     if min(cases.right.sum(), (~cases.right).sum()) < _FEWEST_ANSWERS:
         return None
-    prior, leeway = np.array([*evidence.priors().values()]).T
-    fitted = fit_logistic(cases.terms, cases.right, cases.counts, prior, leeway)
+    prior, deviations = np.array([*evidence.priors().values()]).T
+    fitted = fit_logistic(cases.terms, cases.right, cases.counts, prior, deviations)
     return dict(zip(evidence.priors(), fitted.tolist(), strict=True))

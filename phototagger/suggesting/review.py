@@ -19,7 +19,7 @@ from phototagger.suggesting.evidence.name import name_fit, name_trust
 _MOST_ANSWERS = 250  # Of each kind.
 _BACKGROUND = 100
 _SHORTLIST = 1500
-_BASE_RATE = 0.02  # With only rejections to go on, this steers away from them.
+_BASE_RATE = 0.02  # Above 0, so that rejections alone already lower the scores near them.
 
 
 def review(index: Index, tag: str, top: int, skip: Collection[int]) -> list[Candidate]:

@@ -13,7 +13,7 @@ from phototagger.snapshot.names import Names
 from phototagger.snapshot.space import stable_sample
 from phototagger.snapshot.vocabulary import starter_subjects
 
-_OUTGROWN_AT = 50  # Tagged photos.
+_MOST_TAGGED = 50  # Tagged photos.
 _SHARPNESS = 100  # About what SigLIP multiplies its cosines by.
 _CEILING = 0.85  # The best of a few hundred names may still be wrong.
 _PLAUSIBLE, _LIKELY = 0.1, 0.35
@@ -21,7 +21,7 @@ _PLAUSIBLE, _LIKELY = 0.1, 0.35
 
 def names_in_use(index: Index, catalog: Catalog) -> Names | None:
     """Return the subjects' vectors, for as long as the library is offered them."""
-    wanted = catalog.settings.starter_vocabulary and catalog.decisions.tagged.sum() < _OUTGROWN_AT
+    wanted = catalog.settings.starter_vocabulary and catalog.decisions.tagged.sum() < _MOST_TAGGED
     return index.names(catalog, starter=True) if wanted else None
 
 

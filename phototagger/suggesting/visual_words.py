@@ -16,7 +16,7 @@ from phototagger.store.derived import Thumbnails, load_arrays, save_arrays
 from phototagger.store.folder import Store
 
 _PHOTOS_FOR_CODEBOOK = 1000
-_OUTGROWN = 3  # A codebook is replaced once this many times as many photos could shape it.
+_GROWTH = 3  # A codebook is fitted again once there are this many times as many photos.
 
 
 class _Cache(NamedTuple):
@@ -31,7 +31,7 @@ def word_counts(store: Store, thumbnails: list[str], progress: Progress) -> csr_
     distinct = sorted(set(thumbnails))
     sample = distinct[:_PHOTOS_FOR_CODEBOOK]  # Digests are in random order.
     cache = _load(store)
-    if cache is None or cache.shaped_by * _OUTGROWN <= len(sample):
+    if cache is None or cache.shaped_by * _GROWTH <= len(sample):
         features: dict[str, Ints] = {}
         _extract(store, sample, features.__setitem__, "Sampling details", progress)
         codebook = fit_codebook([features[each] for each in sorted(features)], progress=progress)

@@ -20,7 +20,7 @@ class Vote(NamedTuple):
     vector: Vector
     nearest: Ints
     weights: Vector
-    """Each voter's say on a tag that none of them has decided."""
+    """Each voter's weight for a tag that none of them has decided."""
     backed: Ints
     """The tags that some voter has, in order."""
     says: Matrix

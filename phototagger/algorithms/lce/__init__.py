@@ -26,7 +26,7 @@ class LCE(BaseEstimator):  # type: ignore[misc]
         tag_beta: The Dirichlet prior on a chunklet's tags.
         word_beta: The Dirichlet prior on a chunklet's visual words.
         tag_share: Tags are repeated until they make up about this share of all tokens, since a
-            hundred visual words would drown three tags. With 0 they count once, as in the paper.
+            hundred visual words would outweigh three tags. With 0 they count once, as in the paper.
         random_state: A seed or a generator, for a result that can be repeated.
 
     Attributes:

@@ -47,7 +47,7 @@ def scatter_tokens(
     """Give each token of a photos × terms table a topic at random."""
     by_term = counts.tocsc()
     starts = np.append(0, by_term.data.cumsum())[by_term.indptr]
-    # Unsigned indices spare the compiled loops their test for negative ones.
+    # With unsigned indices, numba leaves out its check for negative ones.
     photos = np.repeat(by_term.indices.astype(np.uint32), by_term.data)
     topics = rng.integers(n_topics, size=len(photos), dtype=np.uint32)
     return Tokens(starts, photos, topics, np.bincount(topics, minlength=n_topics), float(beta))
@@ -85,7 +85,7 @@ def sweep(tokens: Tokens, mixtures: Mixtures, alpha: float, chances: Vector) -> 
         q_sum = q.sum()
 
         for token in range(first, last):
-            # The photos come in no order, so each one's topics would be a wait for memory.
+            # Photos come in no order, so fetch the topics of a later one into the cache now.
             coming = np.int64(starts[photos[min(token + _AHEAD, len(photos) - 1)]])
             for line in 0, _LINE:
                 prefetch(topics, coming + line)

@@ -127,11 +127,11 @@ class GpuKernels(Kernels):
                 cl.kernel_work_group_info.WORK_GROUP_SIZE, queue.device
             )
             limit = min(limit, own)
-        self.lanes = 1 << (limit.bit_length() - 1)
+        self.group_size = 1 << (limit.bit_length() - 1)
 
     def initialise(self, stride: int, k: int, cap: int) -> list[cl.Event]:
-        each_photo = -(-self.n // self.lanes), self.lanes
-        each_holder = -(-self.n * k // self.lanes), self.lanes
+        each_photo = -(-self.n // self.group_size), self.group_size
+        each_holder = -(-self.n * k // self.group_size), self.group_size
         top = self.lists, self.n, stride, k
         return [
             self.launch("clear_spans", *each_photo, self.n, self.spans, self.allocated),
@@ -142,8 +142,10 @@ class GpuKernels(Kernels):
 
     def update_distances(self, first: int, rows: int, k: int, cap: int) -> cl.Event:
         given = self.lists, first, self.length, k, cap, self.spans, self.holders
-        return self.launch("update_distances", rows, self.lanes, *given, self.hits, self.counts)
+        return self.launch(
+            "update_distances", rows, self.group_size, *given, self.hits, self.counts
+        )
 
     def sort_lists(self, first: int, rows: int, k: int, cap: int) -> cl.Event:
         tile = self.lists, first, self.length
-        return self.launch("sort_lists", rows, self.lanes, *tile, self.hits, self.counts)
+        return self.launch("sort_lists", rows, self.group_size, *tile, self.hits, self.counts)

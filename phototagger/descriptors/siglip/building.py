@@ -7,14 +7,14 @@ from PIL import Image
 
 from phototagger.core.atomic import replacing
 from phototagger.descriptors.siglip import graphs
-from phototagger.descriptors.siglip.cache import TEXT, TOKENIZER, VISION, seal
+from phototagger.descriptors.siglip.cache import TEXT, TOKENIZER, VISION, write_manifest
 from phototagger.descriptors.siglip.towers import open_session, patches, run
 
 _LEAST_COSINE = 0.97
 
 
 def build(weights: Path, tokenizer: Path, folder: Path) -> None:
-    """Fill `folder` with both graphs and the tokenizer, then declare it whole."""
+    """Fill `folder` with both graphs and the tokenizer, and then the manifest."""
     vision = graphs.vision_graph(weights, quantised=True)
     exact = graphs.vision_graph(weights, quantised=False)
     int8_works = _agree(vision, exact)
@@ -25,7 +25,7 @@ def build(weights: Path, tokenizer: Path, folder: Path) -> None:
         draft.write_bytes(graphs.text_graph(weights, quantised=int8_works))
     with replacing(folder / TOKENIZER) as draft:
         shutil.copyfile(tokenizer, draft)
-    seal(folder)
+    write_manifest(folder)
 
 
 def sample_picture() -> Image.Image:

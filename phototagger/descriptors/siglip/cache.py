@@ -1,4 +1,4 @@
-"""The installed model: three files, and a manifest, written last, that vouches for them."""
+"""The installed model: three files, and a manifest of their checksums, which is written last."""
 
 import hashlib
 import json
@@ -31,14 +31,14 @@ def is_installed() -> bool:
         return False
 
 
-def seal(folder: Path) -> None:
-    """Declare the parts in `folder` whole."""
+def write_manifest(folder: Path) -> None:
+    """Record the size and checksum of each part, which marks the model as installed."""
     with replacing(folder / _MANIFEST) as draft:
         draft.write_text(json.dumps({name: _fingerprint(folder / name) for name in PARTS}))
 
 
 def checked(part: Path) -> Path:
-    """Return a part that is as it was built. Damage, once seen, makes the model uninstalled."""
+    """Return a part if its checksum matches. If not, mark the model as not installed."""
     manifest = _read_manifest(part.parent)
     if part.name not in manifest:
         raise PhototaggerError("The SigLIP model is not installed.")

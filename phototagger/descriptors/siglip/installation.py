@@ -38,7 +38,7 @@ _FILES = (
 )
 DOWNLOAD_BYTES = sum(file.size for file in _FILES)
 
-_WEEK = 7 * 24 * 3600  # Slow lines exist, and the user can cancel.
+_WEEK = 7 * 24 * 3600  # In effect no timeout: a line may be slow, and the user can cancel.
 
 
 def has_weights() -> bool:

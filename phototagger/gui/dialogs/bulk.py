@@ -12,7 +12,7 @@ from phototagger.gui.widgets.photo_list import PhotoList
 
 _SHOWN = 20
 _CELL = QSize(150, 112)
-_CAVEAT = "They are listed under “Unchecked”, and teach the model nothing until you check them."
+_CAVEAT = "They are listed under “Unchecked”, and are not learned from until you check them."
 
 
 class BulkDialog(Dialog):

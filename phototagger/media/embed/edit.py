@@ -53,7 +53,7 @@ class KeywordEdit:
             return slash_key(path) if separator == "/" else tag_key(path)
 
         def written(tags: list[TagPath]) -> list[str]:
-            # A name split at `/` is mended by the other fields. One split at `|` would not be.
+            # Other fields show where a `/` belongs to a name. None does for `|`, so skip those.
             return [separator.join(tag) for tag in tags if separator == "/" or not has_bar(tag)]
 
         gone = set(map(key, written(self._removed)))

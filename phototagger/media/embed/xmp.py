@@ -56,7 +56,7 @@ def edit_packet(data: bytes, edit: KeywordEdit, withdrawn: Sequence[TagPath] = (
 
 
 def edit_embedded_packet(data: bytes, edit: KeywordEdit, limit: int = 2**31) -> bytes:
-    """Edit or create a photo's packet. Its padding gives way, so that little else has to move."""
+    """Edit or create a photo's packet. Its padding shrinks, so that its size seldom changes."""
     edited = edit_packet(data if data.strip(b"\0 \t\r\n") else EMPTY_PACKET, edit)
     body, mark, end = edited.rpartition(b"<?xpacket end=")
     body, trailer = (body.rstrip(), mark + end.rstrip()) if mark else (end.rstrip(), b"")

@@ -90,7 +90,7 @@ def _salvage(file: BinaryIO, max_pixels: int | None) -> tuple[Image.Image, Size]
         ImageFile.LOAD_TRUNCATED_IMAGES = before
     extrema = np.reshape(image.getextrema(), (-1, 2))
     if (extrema[:, 0] == extrema[:, 1]).all():
-        raise EOFError("Nothing but the decoder's filling came out.")
+        raise EOFError("No pixel could be decoded.")
     return image, full_size
 
 
