@@ -67,7 +67,7 @@ def test_an_unknown_device_or_preset_is_refused(tagged, fresh, option, rerank):
             ask(fresh[0], rerank=rerank, **{option: "abacus"})
 
 
-def test_a_reranker_is_one_entry_in_a_list(tagged, fresh, monkeypatch):
+def test_a_reranker_is_one_entry_in_a_list(tagged, fresh, monkeypatch, capsys):
     backwards = Reranker("Backwards", lambda pool, _: (np.arange(len(pool) - 1, 0, -1), None))
     monkeypatch.setitem(RERANKERS, "backwards", backwards)
     plain, reordered = (
@@ -84,6 +84,7 @@ def test_a_descriptor_is_one_entry_in_a_list(tagged, fresh, monkeypatch):
 
     monkeypatch.setitem(DESCRIPTORS, "tiny", Descriptor("tiny", "Tiny", "tiny-1", 12, describe))
     assert main(["--library", str(tagged.folder), "import", "--descriptor", "tiny"]) == 0
+    assert capsys.readouterr().out == f"{len(tagged.photo_ids())} updated.\n"
     assert (tagged.settings.descriptor, tagged.undescribed()) == ("tiny", 0)
     assert tagged.suggest(fresh[0])[0].suggestions
     assert (tagged.folder / "vectors/tiny-1.rows").exists()

@@ -69,7 +69,7 @@ class Failure:
 class ImportReport:
     added: int = 0
     updated: int = 0
-    """Photos whose picture, keywords or place changed."""
+    """Photos whose picture, keywords, location on disk or descriptor changed."""
     missing: int = 0
     failed: list[Failure] = field(default_factory=list)
     videos: int = 0

@@ -17,17 +17,19 @@ _MAX_ASPECT = 4
 class Descriptor(NamedTuple):
     name: str
     title: str
+    """As Settings shows it."""
     identity: str
     """Changes whenever the values do, so that old vectors and models are never mixed with new."""
     size: int
     describe: Callable[[Image.Image], Vector]
+    """Returns `size` float32 values for an upright RGB picture. It runs in a worker process."""
     standardise: bool = False
     """Whether its values have unrelated scales."""
     embed_text: Callable[[str], Vector] | None = None
     """Returns the vector of a photo that shows this subject, if it understands words."""
     download_bytes: int = 0
     has_weights: Callable[[], bool] = lambda: True
-    """Tells whether `install` can do without the network."""
+    """Tells whether its weights, if it needs any, are on this computer."""
     is_installed: Callable[[], bool] = lambda: True
     install: Callable[[Progress, Path | None], None] = lambda progress, folder: None
 

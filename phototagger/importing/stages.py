@@ -65,6 +65,8 @@ def import_folders(
         unreadable = _problems(db, tops, found)
 
     undescribed = describe_all(index, chosen, wanted, progress)
+    if before.settings.descriptor not in (None, index.catalog().settings.descriptor):
+        reader.updated.update(before.photos.ids.tolist())
 
     moved = {photo for photos, _ in news.values() for photo in photos}
     out_of_reach = [Failure(*entry) for each in scans.values() for entry in each.unreadable]

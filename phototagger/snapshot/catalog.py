@@ -69,12 +69,12 @@ class Catalog:
         return Photo(photo, Path(file.path), tags, rejected, *size, file.missing, file.taken_at)
 
     def tally(self, state: Standing, photos: Ints) -> dict[int, int]:
-        """Return the tags that stand so on some of these photos, and on how many."""
+        """Count, for each tag, the photos among these on which it is in this state."""
         counts = np.bincount(getattr(self.decisions, state)[photos].indices)
         return {tag: int(counts[tag]) for tag in np.flatnonzero(counts).tolist()}
 
     def having(self, state: Standing, tag: str, photos: Ints) -> Mask:
-        """Tell on which of these photos a tag stands so."""
+        """Tell on which of these photos a tag is in this state."""
         known = self.vocabulary.meant_by(tag)
         return with_any(getattr(self.decisions, state)[photos], [known] if known else [])
 

@@ -17,7 +17,7 @@ from phototagger.store.files import Columns, folder_prefix
 
 
 class Paths:
-    """What takes a pass through every path to work out. Snapshots share it until one changes."""
+    """Indexes over the paths. They are slow to build, so snapshots share them until one changes."""
 
     def __init__(self, files: Columns, leading: Ints) -> None:
         """`leading` has, for each photo, the place of the file that stands for it."""

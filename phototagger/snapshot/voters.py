@@ -24,7 +24,11 @@ Derived = TypeVar("Derived")
 
 
 class Voters:
-    """Arrays over tags are indexed by id."""
+    """The ids of the described photos, by what is known of them.
+
+    `tagged` have a tag, and `decided` a tag or a rejection. `complete` were tagged as a whole.
+    `background` is a sample of the others. `eligible`, the decided and the background, may vote.
+    """
 
     def __init__(self, space: Space, catalog: Catalog, names: NameScores) -> None:
         self.space, self.catalog, self.names = space, catalog, names

@@ -1,4 +1,7 @@
-"""The undecided photos that most likely carry one tag."""
+"""The undecided photos that most likely carry one tag.
+
+A vote for every photo would be too slow, so this makes one fit of its own and uses no `SOURCES`.
+"""
 
 from collections.abc import Collection
 

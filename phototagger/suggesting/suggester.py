@@ -44,7 +44,7 @@ class Suggester:
 
     voters: Voters
     weights: Weights | None
-    """If they were fitted to this kind of vote under this metric."""
+    """None unless they were fitted to this kind of vote under this metric."""
     paper: bool = False
     reorder: Reorder | None = None
     k: int | None = None
@@ -121,10 +121,10 @@ class Suggester:
 def suggester_for(index: Index, paper: bool = False, learned: bool = True) -> Suggester:
     voters, model = index.voters(learned), index.model()
     as_fitted = model and not paper and (learned or model.projection.transform is None)
-    # Without a term that they were fitted with, the other weights are wrong.
     weights = model.weights if model and as_fitted else None
-    is_whole = weights and weights.keys() <= evidence.priors().keys()
-    return Suggester(voters, weights if is_whole else None, paper)
+    # Weights are fitted together, so if one of their terms no longer exists, none of them holds.
+    is_usable = weights and weights.keys() <= evidence.priors().keys()
+    return Suggester(voters, weights if is_usable else None, paper)
 
 
 def most_specific(vocabulary: Vocabulary, tags: Ints, confidence: Vector) -> dict[int, float]:

@@ -13,7 +13,7 @@ from phototagger.snapshot.voters import Voters
 
 
 class Vote(NamedTuple):
-    """Arrays over tags are indexed by id. Nothing that the photo itself has is counted."""
+    """Arrays over tags are indexed by id. The photo's own tags are not counted."""
 
     photo: int
     """0 for a photo from outside the library."""

@@ -3,6 +3,7 @@
 import pytest
 from PIL import Image
 
+from phototagger.finding import query
 from phototagger.importing import worker
 from phototagger.media.fields import FIELDS
 from phototagger.media.fields.field import Field
@@ -50,3 +51,7 @@ def test_a_new_field_is_read_at_the_next_rescan_without_decoding(library, monkey
     assert found(library, "artist:b.jpg") == []
     assert library.import_photos().failed == []
     assert found(library, "artist:b.jpg") == ["b"]
+
+
+def test_no_field_is_hidden_by_a_word_of_the_query_language():
+    assert FIELDS.keys().isdisjoint(query._OWN_FIELDS)

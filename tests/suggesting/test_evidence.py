@@ -99,3 +99,7 @@ def test_a_name_that_does_not_fit_its_examples_has_no_say(voters):
 
     assert gain(-night) == 0
     assert gain(night) > 1
+
+
+def test_no_two_sources_share_the_name_of_a_term():
+    assert sum(len(source.priors) for source in evidence.SOURCES) == len(evidence.priors())

@@ -41,7 +41,9 @@ def show_keys(parent: QWidget) -> None:
             for keys, text in groups[title].items():
                 form.addRow(Line(keys, "strong"), Line(text, "muted"))
         columns.append(down(form, STRETCH))
-    Dialog(parent, "Keys", across(*columns, gap=32)).show()
+    dialog = Dialog(parent, "Keys", across(*columns, gap=32))
+    dialog.resize(dialog.sizeHint())  # Qt would stop at two thirds of the screen, and cut lines.
+    dialog.show()
 
 
 def _native(keys: str) -> str:

@@ -12,3 +12,4 @@ class Field(NamedTuple):
     read: Callable[[Callable[[str], str]], str | None]
     """Returns the value, given a function from an exiv2 key to its text, which is "" if absent."""
     matches: Callable[[str, str], bool] = lambda value, typed: loose_key(typed) in loose_key(value)
+    """Whether a value answers what was typed. Only `date:` is searched otherwise, as a period."""

@@ -1,4 +1,4 @@
-"""What speaks for a tag: a file a source. To add one, list it in `SOURCES`.
+"""The sources of evidence for a tag, one to a module. To add one, list it in `SOURCES`.
 
 Training fits a weight for each term, by name. An older model lacks the new terms, which count for
 nothing until the library is trained again.

@@ -31,7 +31,7 @@ def _weigh(voters: Voters, vote: Vote) -> Evidence:
 
 LOOKS = Source(
     {
-        "intercept": (0.6, 1.5),
+        "intercept": (0.6, 1.5),  # Of the whole fit, and here because every library has looks.
         "vote": (3.0, 1.5),
         "vote_cubed": (0.0, 1.5),
         "log_vote": (1.2, 0.5),

@@ -45,7 +45,7 @@ def _weigh(voters: Voters, vote: Vote) -> Evidence:
 
 
 def _score_examples(voters: Voters) -> tuple[NameDirections, Mask, Vector]:
-    """Return the names' directions, which were read, and each one's total score on its photos."""
+    """Return each name's direction, whether it was read, and its total score on its own photos."""
     names = voters.catalog.vocabulary.offered_names
     directions = voters.names.directions(names)
     named, means = np.asarray(directions.axes.any(axis=1)), np.zeros(len(names))

@@ -23,4 +23,8 @@ class Source(NamedTuple):
     priors: dict[str, tuple[float, float]]
     """For each term: its weight before any fit, and the standard deviation of that guess."""
     weigh: Callable[[Voters, Vote], Evidence]
-    """What it works out for all photos alike belongs in `Voters.derived`."""
+    """Returns the evidence for the photo that was voted on.
+
+    It must not use that photo's own tags, or training would see the answers. It runs once for each
+    photo, so what is the same for all belongs in `Voters.derived`.
+    """
