@@ -78,7 +78,7 @@ def test_a_reranker_is_one_entry_in_a_list(tagged, fresh, monkeypatch, capsys):
 
 
 @pytest.mark.usefixtures("inline_workers")
-def test_a_descriptor_is_one_entry_in_a_list(tagged, fresh, monkeypatch):
+def test_a_descriptor_is_one_entry_in_a_list(tagged, fresh, monkeypatch, capsys):
     def describe(image):
         return np.asarray(image.resize((2, 2)), np.float32).ravel()
 
