@@ -108,6 +108,8 @@ def _suggest(
         found, note = ask(rerank=False), ""
     except NotDescribed:
         return [], "Suggestions follow once the import has described this."
+    for path in [path for each in found for path in each.because][:1]:
+        library.catalog().find(path)  # The first look-up indexes every path: not while painting.
     if chosen.rerank and len(photos) == 1:
         plain, found = found, ask(rerank=True)
         same = [each.tag for each in plain] == [each.tag for each in found]

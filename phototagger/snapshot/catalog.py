@@ -70,7 +70,8 @@ class Catalog:
 
     def tally(self, state: Standing, photos: Ints) -> dict[int, int]:
         """Count, for each tag, the photos among these on which it is in this state."""
-        counts = np.bincount(getattr(self.decisions, state)[photos].indices)
+        matrix = getattr(self.decisions, state)
+        counts = np.bincount((matrix[photos] if matrix.nnz else matrix).indices)
         return {tag: int(counts[tag]) for tag in np.flatnonzero(counts).tolist()}
 
     def having(self, state: Standing, tag: str, photos: Ints) -> Mask:

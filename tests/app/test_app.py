@@ -4,13 +4,17 @@ import queue
 import subprocess
 import sys
 import threading
+import weakref
 from contextlib import closing
+from functools import partial
 
+import numpy as np
 import pytest
 
 from phototagger.app import tagging
 from phototagger.app.actions import ACTIONS
 from phototagger.app.app import App
+from phototagger.app.jobs.queues import JobQueue
 from phototagger.app.review import NO, YES
 from phototagger.app.session import Preferences
 from phototagger.app.views import ALL, WAITING, View, sidebar_lines
@@ -164,3 +168,12 @@ def test_a_device_that_is_gone_is_named(app):
     app.nearest.find_devices()
     app.settle()
     assert (app.preferences.device, said[-1].split(" is gone")[0]) == ("", "Unplugged card")
+
+
+def test_work_that_was_replaced_lets_go_of_what_it_held():
+    queue, held = JobQueue(lambda function: None, print), np.zeros(1)
+    queue.submit(partial(np.add, held), key="same")
+    held = weakref.ref(held)
+    assert held() is not None
+    queue.submit(print, key="same")
+    assert held() is None

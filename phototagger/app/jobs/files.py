@@ -96,6 +96,7 @@ class FileJobs:
         self._queue.submit(work, ended, failed=ended, key="import", title=title)
 
     def _count_soon(self) -> None:
+        self._session.watching.drop("pending")
         self._session.later(_COUNT_AFTER_SECONDS, self._count)
 
     def _count(self) -> None:

@@ -79,6 +79,7 @@ class JobQueue:
     def drop(self, key: Hashable) -> None:
         if work := self._latest.pop(key, None):
             work.cancelled = True
+            work.function = lambda _: None  # It may hold a whole catalog, and wait for long.
 
     def drop_all(self) -> None:
         for key in list(self._latest):
