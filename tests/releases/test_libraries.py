@@ -2,8 +2,8 @@
 
 import json
 import os
-import shutil
 import sqlite3
+import tarfile
 from contextlib import closing
 from pathlib import Path
 
@@ -42,7 +42,9 @@ def test_a_released_library_opens_whole(dump, tmp_path):
 @pytest.fixture(params=ARCHIVES, ids=lambda archive: archive.name)
 def found(request, tmp_path):
     """Unpack what `scripts/pin_release.py` made, and return what that release found in it."""
-    shutil.unpack_archive(request.param, tmp_path, filter="data")
+    with tarfile.open(request.param) as archive:
+        archive.extraction_filter = getattr(tarfile, "data_filter", None)  # New in Python 3.11.4.
+        archive.extractall(tmp_path)
     return json.loads((tmp_path / "found.json").read_text())
 
 
