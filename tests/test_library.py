@@ -84,7 +84,7 @@ def test_a_descriptor_is_one_entry_in_a_list(tagged, fresh, monkeypatch, capsys)
 
     monkeypatch.setitem(DESCRIPTORS, "tiny", Descriptor("tiny", "Tiny", "tiny-1", 12, describe))
     assert main(["--library", str(tagged.folder), "import", "--descriptor", "tiny"]) == 0
-    assert capsys.readouterr().out == f"{len(tagged.photo_ids())} updated.\n"
+    assert capsys.readouterr().out == f"{len(tagged.photo_ids())} changed to the new descriptor.\n"
     assert (tagged.settings.descriptor, tagged.undescribed()) == ("tiny", 0)
     assert tagged.suggest(fresh[0])[0].suggestions
     assert (tagged.folder / "vectors/tiny-1.rows").exists()

@@ -69,18 +69,21 @@ class Failure:
 class ImportReport:
     added: int = 0
     updated: int = 0
-    """Photos whose picture, keywords, location on disk or descriptor changed."""
+    """Photos whose picture, keywords or location on disk changed."""
     missing: int = 0
     failed: list[Failure] = field(default_factory=list)
     videos: int = 0
     """Skipped."""
     unmatched: list[Failure] = field(default_factory=list)
     """Rows of the table that were not applied."""
+    switched: int = 0
+    """Photos that changed to another descriptor."""
 
     def summary(self) -> str:
         parts = {
             f"{counted(self.added, 'photo')} added": self.added,
             f"{self.updated:,} updated": self.updated,
+            f"{self.switched:,} changed to the new descriptor": self.switched,
             f"{self.missing:,} missing": self.missing,
             f"{counted(len(self.failed), 'file')} not read": self.failed,
             f"{counted(self.videos, 'video')} skipped": self.videos,

@@ -65,8 +65,7 @@ def import_folders(
         unreadable = _problems(db, tops, found)
 
     undescribed = describe_all(index, chosen, wanted, progress)
-    if before.settings.descriptor not in (None, index.catalog().settings.descriptor):
-        reader.updated.update(before.photos.ids.tolist())
+    switched = before.settings.descriptor not in (None, index.catalog().settings.descriptor)
 
     moved = {photo for photos, _ in news.values() for photo in photos}
     out_of_reach = [Failure(*entry) for each in scans.values() for entry in each.unreadable]
@@ -78,6 +77,7 @@ def import_folders(
         failed=out_of_reach + unreadable + undescribed,
         videos=sum(each.videos for each in scans.values()),
         unmatched=unmatched,
+        switched=len(before.photos) * switched,
     )
 
 
