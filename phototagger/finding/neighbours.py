@@ -17,6 +17,7 @@ from phototagger.core.records import Neighbour, Neighbours, Timing
 from phototagger.core.tags import PhotoRef
 from phototagger.core.workers import SECONDS_A_FILE, map_in_workers
 from phototagger.importing.worker import describe_file
+from phototagger.snapshot.contexts import Context
 from phototagger.snapshot.index import Index
 from phototagger.snapshot.space import Space, stable_sample
 
@@ -28,6 +29,7 @@ class Target(NamedTuple):
     values: Vector
     """As the descriptor gave them."""
     vector: Vector
+    context: Context
 
 
 def targets(index: Index, space: Space, photos: Sequence[PhotoRef]) -> Iterator[Target]:
@@ -39,7 +41,9 @@ def targets(index: Index, space: Space, photos: Sequence[PhotoRef]) -> Iterator[
         for path, outcome in work:
             if isinstance(outcome, Exception):
                 raise PhototaggerError(f"{path.absolute()}: {reason(outcome)}") from outcome
-            outsiders[path] = Target(0, path.absolute(), outcome, space.place(outcome))
+            (values, fields), whole = outcome, path.absolute()
+            context = catalog.photos.contexts.of_file(whole, fields)
+            outsiders[path] = Target(0, whole, values, space.place(values), context)
     for each in photos:
         if isinstance(each, str | Path) and Path(each) in outsiders:
             yield outsiders[Path(each)]
@@ -48,7 +52,9 @@ def targets(index: Index, space: Space, photos: Sequence[PhotoRef]) -> Iterator[
         if photo not in space:
             raise NotDescribed(f"{path} has not been described yet; import its folder again.")
         values = index.vectors(catalog).read(np.array([photo]))[0]
-        yield Target(photo, path, values, space.vector(photo))
+        yield Target(
+            photo, path, values, space.vector(photo), catalog.photos.contexts.all.take([photo])
+        )
 
 
 _DUPLICATE_DISTANCE, _BURST_DISTANCE = 0.4, 1.0

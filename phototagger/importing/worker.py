@@ -42,17 +42,17 @@ def read(task: ReadTask) -> Reading:
     sources = {kind: read_source(source) for kind, source in sources_of(found).items()}
     seen = {"size": found.size, "mtime_ns": found.mtime_ns}
     try:
-        fields = read_fields(found.path)
+        fields = read_fields(found.path, [sidecar.path for sidecar in found.sidecars])
+        taken_at = datetime.fromisoformat(date) if (date := fields["date"]) else None
+        columns = {"fields": fields, "taken_at": taken_at}
         if not task.picture:
-            return Reading(sources, {"fields": fields})
+            return Reading(sources, columns)
         jpeg, picture = _thumbnail(found.path)
     except UnreadableFile as error:
         return Reading(sources, seen | {"problem": str(error)})
     except OSError as error:  # Without a size the file is tried again: the fault may pass.
         return Reading(sources, {"size": None, "problem": reason(error)})
-    taken_at = datetime.fromisoformat(date) if (date := fields["date"]) else None
-    columns = {"fields": fields, "taken_at": taken_at, "problem": None}
-    return Reading(sources, seen | picture | columns, jpeg)
+    return Reading(sources, seen | picture | columns | {"problem": None}, jpeg)
 
 
 def sources_of(found: FoundFile) -> dict[SourceKind, FoundFile]:
@@ -86,9 +86,13 @@ def describe_thumbnail(
     return DESCRIPTORS[descriptor].describe(Image.open(io.BytesIO(jpeg))) if jpeg else None
 
 
-def describe_file(descriptor: str, path: Path) -> Vector:
-    """Describe a photo that is not in the library, exactly as if it were."""
-    return DESCRIPTORS[descriptor].describe(Image.open(io.BytesIO(_thumbnail(path)[0])))
+def describe_file(descriptor: str, path: Path) -> tuple[Vector, dict[str, str | None]]:
+    """Return the vector and the fields of a photo that is not in the library, as if it were."""
+    from phototagger.media.metadata import read_fields
+
+    values = DESCRIPTORS[descriptor].describe(Image.open(io.BytesIO(_thumbnail(path)[0])))
+    sidecars = path.with_name(f"{path.name}.xmp"), path.with_name(f"{path.stem}.xmp")
+    return values, read_fields(path, sidecars)
 
 
 def pixels(path: Path, max_pixels: int) -> Ints:

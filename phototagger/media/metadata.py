@@ -1,6 +1,7 @@
 """Reading keywords and fields. exiv2 is only ever given memory, and never writes."""
 
 import re
+from collections.abc import Iterable
 from contextlib import suppress
 from itertools import chain
 from pathlib import Path
@@ -14,7 +15,7 @@ from phototagger.media.fields import FIELDS
 from phototagger.media.formats import SIDECAR, format_of, suffix_of
 from phototagger.media.keywords import Keywords
 from phototagger.media.text import read_limited
-from phototagger.media.xmp import KEYWORD_FIELDS, MAX_XMP_BYTES, Packet
+from phototagger.media.xmp import KEYWORD_FIELDS, MAX_XMP_BYTES, Packet, XmpField
 
 _HOLDS_KEYWORDS = re.compile(
     r"Exif\.Image\.(XPKeywords|XMLPacket|IPTCNAA|ImageResources)|Iptc\.Application2\.Keywords"
@@ -68,16 +69,28 @@ def embedded_keywords(content: Content) -> Keywords:
     return keywords
 
 
-def read_fields(path: Path) -> dict[str, str | None]:
-    """Return the value of every one of `FIELDS`: None where a photo does not give it."""
+def read_fields(path: Path, sidecars: Iterable[Path] = ()) -> dict[str, str | None]:
+    """Return the value of every one of `FIELDS`: None where a photo does not give it.
+
+    The XMP of its sidecars comes before its own.
+    """
+    import exiv2
+
     with path.open("rb") as file:
         content = mapped(file)
-    if (image := _open(format_of(content).metadata(content)[0] or content)) is None:
-        return dict.fromkeys(FIELDS)
-    families = {"Exif": image.exifData(), "Iptc": image.iptcData(), "Xmp": image.xmpData()}
+    families, packets = {}, []
+    if (image := _open(format_of(content).metadata(content)[0] or content)) is not None:
+        families = {"Exif": image.exifData(), "Iptc": image.iptcData(), "Xmp": image.xmpData()}
+    for sidecar in sidecars:
+        with suppress(PhototaggerError, OSError):  # Reading its keywords reports the damage.
+            packets.append(Packet(read_limited(sidecar, MAX_XMP_BYTES)))
 
     def text_of(key: str) -> str:
-        data = families[key.partition(".")[0]]
+        family, prefix, local = key.split(".", 2)
+        for packet in packets if family == "Xmp" else ():
+            if values := packet.values(XmpField(prefix, local, exiv2.XmpProperties.ns(prefix))):
+                return values[0].strip()
+        data = families.get(family, {})
         text = data[key].toString() if key in data else ""
         return text.partition("\0")[0].encode(errors="replace").decode().strip()
 

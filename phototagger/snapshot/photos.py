@@ -13,6 +13,7 @@ import numpy as np
 
 from phototagger.core.arrays import Ints, Mask
 from phototagger.core.tags import loose_key, name_key
+from phototagger.snapshot.contexts import Contexts
 from phototagger.store.files import Columns, folder_prefix
 
 
@@ -36,6 +37,12 @@ class Paths:
     @cached_property
     def folder_sizes(self) -> Counter[str]:
         return Counter(self.folders)
+
+    @cached_property
+    def folder_numbers(self) -> tuple[dict[str, int], Ints]:
+        """A number for each folder, and that of each photo."""
+        numbers = {folder: number for number, folder in enumerate(self.folder_sizes)}
+        return numbers, np.array([numbers[folder] for folder in self.folders], int)
 
     @cached_property
     def in_order(self) -> Ints:
@@ -179,6 +186,10 @@ class Photos:
     def thumbnails(self) -> dict[int, str]:
         digests = zip(self.ids.tolist(), self._files.thumbnail[self._leading].tolist(), strict=True)
         return {photo: digest.decode() for photo, digest in digests if digest}
+
+    @cached_property
+    def contexts(self) -> Contexts:
+        return Contexts(self._files, self.ids, self._paths.folder_numbers)
 
     @cached_property
     def missing(self) -> Ints:

@@ -13,6 +13,7 @@ from sqlalchemy import (
     LargeBinary,
     Text,
     bindparam,
+    case,
     cast,
     delete,
     func,
@@ -23,7 +24,7 @@ from sqlalchemy import (
     update,
 )
 
-from phototagger.core.arrays import Ints, Mask
+from phototagger.core.arrays import Ints, Mask, Matrix, Vector
 from phototagger.core.files import File
 from phototagger.core.tags import Origin
 from phototagger.store.database import Transaction, among
@@ -88,10 +89,14 @@ def lacking_fields(db: Transaction, names: Iterable[str]) -> set[int]:
 
 def field_values(db: Transaction, name: str) -> dict[str, Ints]:
     """Return each value that a metadata field has, with its photos."""
-    value = cast(func.json_extract(files.c.fields, f'$."{name}"'), Text)
+    value = _field(name)
     query = select(value, func.group_concat(files.c.photo_id)).where(value.is_not(None))
     rows = db.execute(query.group_by(value))
     return {text: np.fromstring(photos, np.int64, sep=",") for text, photos in rows}
+
+
+def _field(name: str) -> ColumnElement[str]:
+    return cast(func.json_extract(files.c.fields, f'$."{name}"'), Text)
 
 
 def add_photos(edit: Edit, count: int) -> Sequence[int]:
@@ -184,6 +189,11 @@ class Columns(NamedTuple):
     thumbnail: NDArray[np.bytes_]
     problem: NDArray[Any]
     path: NDArray[Any]
+    position: Matrix
+    """Latitude and longitude, or NaN."""
+    zone: Vector
+    """As 530 for +05:30, or NaN."""
+    has_shutter: Mask
 
     def take(self, chosen: Ints | Mask) -> "Columns":
         return Columns._make(column[chosen] for column in self)
@@ -195,9 +205,15 @@ def load_columns(db: Transaction, photo_ids: Iterable[int] | None = None) -> Col
     if photo_ids is not None:
         wanted &= among(files.c.photo_id, photo_ids)
     numeric = files.c["id", "root_id", "photo_id", "raw", "missing", "size", "width", "height"]
-    *numbers, times, thumbnails, paths = db.execute(
+    *numbers, context, times, thumbnails, paths = db.execute(
         select(
             *(func.group_concat(func.coalesce(column, 0), type_=Text) for column in numeric),
+            func.group_concat(
+                func.coalesce(_field("position"), "nan,nan")
+                + ","
+                + func.coalesce(_field("zone"), "nan")
+                + case((_field("shutter").is_(None), ",0"), else_=",1")
+            ),
             func.group_concat(func.coalesce(func.substr(files.c.taken_at, 1, 19), "NaT")),
             func.group_concat(func.coalesce(files.c.thumbnail, "")),
             cast(func.group_concat(files.c.path, _BETWEEN_PATHS), LargeBinary),
@@ -219,5 +235,8 @@ def load_columns(db: Transaction, photo_ids: Iterable[int] | None = None) -> Col
     for row in db.execute(troubled):
         problem[ids == row.id] = row.problem
     taken_at, thumbnail = np.array(split(times), "M8[s]"), np.array(split(thumbnails), "S16")
-    flags = raw > 0, missing > 0
-    return Columns(photo, *flags, size, width, height, taken_at, thumbnail, problem, path)
+    stated = np.fromstring(context or "", sep=",").reshape(-1, 4)
+    read = size, width, height, taken_at, thumbnail, problem, path
+    return Columns(
+        photo, raw > 0, missing > 0, *read, stated[:, :2], stated[:, 2], stated[:, 3] > 0
+    )

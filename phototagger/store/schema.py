@@ -93,6 +93,7 @@ tags = _numbered(
     Column("synonyms", JSON, nullable=False),
     Column("heading", Boolean, nullable=False),
     Column("never_suggest", Boolean, nullable=False),
+    Column("judged_by", Text),
 )
 sa.Index("ix_tags_sibling_key", sa.func.coalesce(tags.c.parent_id, 0), tags.c.key, unique=True)
 

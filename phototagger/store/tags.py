@@ -1,7 +1,7 @@
 """Reading tags and decisions. They are changed only through `journal.Edit`."""
 
 from collections.abc import Iterable
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from sqlalchemy import Select, case, func, select
@@ -21,11 +21,14 @@ class TagRow(NamedTuple):
     synonyms: tuple[str, ...] = ()
     heading: bool = False
     never_suggest: bool = False
+    judged_by: str | None = None
+    """The evidence that the user chose for this branch. None leaves it to be learned."""
 
     @classmethod
-    def of(cls, values: Iterable[object]) -> "TagRow":
+    def of(cls, values: Iterable[Any]) -> "TagRow":
         """Rebuild a row from SQL or JSON, where its tuple became a list."""
-        return cls._make(tuple(value) if isinstance(value, list) else value for value in values)
+        row = cls(*values)
+        return row._replace(synonyms=tuple(row.synonyms))
 
 
 def load_tags(db: Transaction, ids: Iterable[int] | None = None) -> dict[int, TagRow]:

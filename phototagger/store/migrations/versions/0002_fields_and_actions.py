@@ -1,4 +1,4 @@
-"""Files keep their metadata fields, and edits an action apart from their label."""
+"""Files keep their metadata fields, edits an action, and tags the evidence chosen for them."""
 
 import sqlalchemy as sa
 from alembic import op
@@ -13,6 +13,7 @@ _BY_VERB = {b"Change": b"synonyms", b"Never": b"never-suggest", b"Suggest": b"ne
 def upgrade() -> None:
     op.add_column("files", sa.Column("fields", sa.JSON))
     op.add_column("edits", sa.Column("action", sa.LargeBinary))
+    op.add_column("tags", sa.Column("judged_by", sa.Text))
     db = op.get_bind()
     steps = db.exec_driver_sql("SELECT id, label FROM edits WHERE status != 'final'").all()
     for edit, label in steps:
