@@ -32,8 +32,9 @@ from phototagger.snapshot.index import Index
 from phototagger.store import backups, history
 from phototagger.store.folder import DATABASE_NAME, Store, restore
 from phototagger.store.settings import save_settings
-from phototagger.suggesting import names, review, starter, survey
+from phototagger.suggesting import names, starter, survey
 from phototagger.suggesting.retraining import is_training_due
+from phototagger.suggesting.review.photos import review
 from phototagger.suggesting.suggester import Suggester, suggester_for
 from phototagger.suggesting.survey import Survey
 
@@ -293,7 +294,7 @@ class Library:
         self, tag: str, *, top: int = 20, skip: Collection[int] = ()
     ) -> list[records.Candidate]:
         """Return the undecided photos most likely to carry a tag, which may be a new one."""
-        return review.review(self._index, tag, top, skip)
+        return review(self._index, tag, top, skip)
 
     def survey(self, *, progress: Progress = quiet) -> Survey:
         """Score every photo, to count what waits, accept in bulk, or find doubtful tags."""

@@ -4,6 +4,8 @@ import numpy as np
 
 from phototagger.core.arrays import Mask, Matrix, Vector
 
+_ROUNDS = 3
+
 
 def probability(terms: Matrix, weights: Vector) -> Vector:
     return _logistic(terms @ weights)
@@ -34,6 +36,27 @@ def fit_logistic(
 
     best = minimize(loss, np.zeros(len(prior)), jac=True, hess=curvature, method="trust-exact")
     weights: Vector = prior + deviations * best.x
+    return weights
+
+
+def fit_mixture(
+    shares: Matrix, terms: Matrix, right: Mask, counts: Vector, priors: Matrix, deviations: Vector
+) -> Matrix:
+    """Fit one logistic model a column of `shares`, by expectation–maximisation.
+
+    `terms` is cases × models × terms. What a case's shares lack of 1 is a certain no.
+    """
+    weights, used = priors.copy(), np.flatnonzero(shares.any(axis=0))
+    for _ in range(_ROUNDS if len(used) > 1 else 1):
+        chances = _logistic(np.einsum("cmt,mt->cm", terms, weights))
+        joint = shares * np.where(right[:, None], chances, 1 - chances)
+        total = joint.sum(axis=1) + ~right * (1 - shares.sum(axis=1))
+        for model in used:
+            own = joint[:, model] > 0
+            owed = counts[own] * joint[own, model] / total[own]
+            weights[model] = fit_logistic(
+                terms[own, model], right[own], owed, priors[model], deviations
+            )
     return weights
 
 

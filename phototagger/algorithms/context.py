@@ -67,7 +67,7 @@ def _alike(values: Vector) -> Ints:
 def beside(times: Vector, known: Vector) -> Ints:
     """Return 2 × times: the places in `known`, which is sorted, just before and after each."""
     after = np.searchsorted(known, times)
-    return np.clip([after - 1, after], 0, len(known) - 1)
+    return np.stack([after - 1, after]).clip(0, len(known) - 1)
 
 
 def universal_times(clock: Vector, zones: Vector) -> Vector:

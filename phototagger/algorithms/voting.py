@@ -37,17 +37,19 @@ def voter_weights(query: Vector, voters: Matrix, ridge: Vector | float = RIDGE) 
     return np.linalg.solve(gram(voters, ridge), kernel(voters @ query))
 
 
-def weights_by_tag(query: Vector, voters: Matrix, ridge: Vector, yes: Mask, no: Mask) -> Matrix:
+def weights_by_tag(to_query: Vector, between: Matrix, ridge: Vector, yes: Mask, no: Mask) -> Matrix:
     """Return voters × tags: each voter's weight for each tag, greater where it decided that tag.
 
-    `ridge` holds for the tags that a voter left open. `yes` and `no` are voters × tags.
+    `to_query` and `between` are the voters' similarities. `ridge` holds for the tags that a voter
+    left open. `yes` and `no` are voters × tags.
     """
     relief = ridge[:, None] - np.select([no, yes], [_REJECTION_RIDGE, RIDGE], ridge[:, None])
     special = np.flatnonzero((relief > 1e-6).any(axis=0))
+    system = between + np.diag(ridge).astype(between.dtype)
     if not len(special):
-        return np.broadcast_to(voter_weights(query, voters, ridge)[:, None], yes.shape)
-    inverse = np.linalg.inv(gram(voters, ridge))
-    common = inverse @ kernel(voters @ query)
+        return np.broadcast_to(np.linalg.solve(system, to_query)[:, None], yes.shape)
+    inverse = np.linalg.inv(system)
+    common = inverse @ to_query
     weights = np.repeat(common[:, None], yes.shape[1], axis=1)
     for tag in special:  # Woodbury's identity: only a few entries of the diagonal differ.
         firm = np.flatnonzero(relief[:, tag] > 1e-6)

@@ -103,6 +103,8 @@ class Suggestion:
     """The photos that voted for it, weightiest first. Empty when it rests on the name alone."""
     starter: bool = False
     """From the starter vocabulary, not one of the library's tags."""
+    reason: str = ""
+    """Such as "taken 4 minutes after these", which are the photos of `because`."""
 
 
 @dataclass(frozen=True)

@@ -14,7 +14,7 @@ from phototagger.snapshot.space import stable_sample
 from phototagger.snapshot.voters import Voters
 from phototagger.store.tags import CODES
 from phototagger.suggesting.calibration import fitted_weights, held_out_cases
-from phototagger.suggesting.review import rank_for_tag
+from phototagger.suggesting.review.photos import rank_for_tag
 from phototagger.suggesting.suggester import Suggester
 
 _LIBRARIES = {1: 8, 3: 4, 10: 2}  # How many are simulated, by the number of tags reviewed.

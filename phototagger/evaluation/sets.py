@@ -86,7 +86,7 @@ def choose_sets(
 def _own(index: Index) -> Mapping[int, list[TagPath]]:
     """Prefer photos that were tagged as a whole: on others, a right tag may count as wrong."""
     space, catalog = index.space(learned=False), index.catalog()
-    given, whole = catalog.decisions.given, space.among(catalog.decisions.complete)
+    given, whole = catalog.decisions.given, space.among(has_any(catalog.decisions.whole))
     photos = whole if len(whole) >= 2 * _FEWEST else space.among(has_any(given))
     return {p: [catalog.vocabulary.paths[tag] for tag in row(given, p)] for p in photos.tolist()}
 

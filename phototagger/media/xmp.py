@@ -40,7 +40,7 @@ KEYWORD_FIELDS = (SUBJECT, LIGHTROOM, DIGIKAM, WINDOWS, MEDIA_PRO, ACDSEE, MWG)
 # Our own field: removed keywords that are still inside the photo, for a new library to ignore.
 WITHDRAWN = XmpField("phototagger", "Withdrawn", "urn:phototagger:xmp:1.0/")
 
-Branch = tuple[TagPath, bool]
+MarkedPath = tuple[TagPath, bool]
 """A path in a nested field, and whether the photo carries it."""
 
 
@@ -77,7 +77,7 @@ class Packet:
                 values += [_member_text(item, name_in(RDF, "value")) or item.text for item in items]
         return [value for value in values if value.strip()]
 
-    def branches(self, field: XmpField) -> list[Branch]:
+    def branches(self, field: XmpField) -> list[MarkedPath]:
         """Return every path in `ACDSEE` or `MWG`, parents first."""
         if field is ACDSEE:
             # digiKam leaves a name's ampersand unescaped in this XML within XML.
@@ -126,14 +126,14 @@ def _member_text(structure: Element, name: Name) -> str:
     return next(texts, members.attributes.get(name, ""))
 
 
-def _categories(parent: Element, above: TagPath) -> Iterator[Branch]:
+def _categories(parent: Element, above: TagPath) -> Iterator[MarkedPath]:
     for category in parent.children:
         path = clean_path((*above, category.text))
         yield path, category.attributes.get(("", "Assigned"), "1") == "1"
         yield from _categories(category, path)
 
 
-def _mwg_keywords(structure: Element, member: str, above: TagPath) -> Iterator[Branch]:
+def _mwg_keywords(structure: Element, member: str, above: TagPath) -> Iterator[MarkedPath]:
     for child in _members(structure).children:
         if child.name == name_in(MWG.namespace, member):
             for item in _items(child):

@@ -12,6 +12,7 @@ from phototagger.snapshot.vocabulary import Vocabulary
 from phototagger.store.tags import CODES
 
 _TAGGED_AS_A_WHOLE = [CODES[origin] for origin in (Origin.SINGLE, Origin.FILE, Origin.TABLE)]
+_ALONE = 0.05  # The share of its photos on which a heading may stand without a child, by mistake.
 
 
 class Decisions:
@@ -57,7 +58,7 @@ class Decisions:
     @cached_property
     def counts(self) -> Ints:
         """How many photos carry each tag."""
-        return np.bincount(self.carried.indices, minlength=self.shape[1])
+        return column_counts(self.carried)
 
     @cached_property
     def tagged(self) -> Mask:
@@ -84,9 +85,38 @@ class Decisions:
         return csr_array(against > self.carried) if against.nnz else self.rejected
 
     @cached_property
-    def complete(self) -> Mask:
-        """Photos that were tagged as a whole, on which an absent tag counts as a no."""
-        return has_any(self._matrix(self._evidence & np.isin(self._codes, _TAGGED_AS_A_WHOLE)))
+    def whole(self) -> csr_array:
+        """Like `yes`, on photos that were tagged as a whole, and not in a search for one tag."""
+        return csr_array(self._matrix(self._evidence & self._as_a_whole) @ self._vocabulary.lineage)
+
+    @cached_property
+    def covered(self) -> csr_array:
+        """Photos × heads: the branches in which a photo was tagged. Loose tags must be `whole`."""
+        counts = self._as_a_whole | (self._vocabulary.branch[self._tags] > 0)
+        return csr_array(self._matrix(self._evidence & counts) @ self._vocabulary.in_branch)
+
+    @cached_property
+    def headings(self) -> Mask:
+        """Tags that only organise: marked so, or top levels that hardly ever stand alone."""
+        vocabulary, size = self._vocabulary, self.shape[1]
+        headings = np.zeros(size, bool)
+        headings[[tag for tag, row in vocabulary.rows.items() if row.heading]] = True
+        confirmed = column_counts(self.confirmed)
+        for tag in np.unique(vocabulary.branch[vocabulary.branch > 0]).tolist():
+            alone = 0
+            if confirmed[tag]:  # Some programs write every level as a tag of its own.
+                below = np.setdiff1d(np.flatnonzero(with_any(vocabulary.lineage, [tag])), tag)
+                alone = self.counts[tag] - with_any(self.confirmed, below).sum()
+            headings[tag] |= alone <= _ALONE * self.counts[tag]
+        return headings
+
+    @cached_property
+    def offered(self) -> Mask:
+        return self._vocabulary.learnable & ~self.headings
+
+    @cached_property
+    def _as_a_whole(self) -> Mask:
+        return np.isin(self._codes, _TAGGED_AS_A_WHOLE)
 
     @cached_property
     def _evidence(self) -> Mask:
@@ -119,9 +149,26 @@ def row(matrix: csr_array, photo: int) -> Ints:
     return tags
 
 
-def with_any(matrix: csr_array, tags: list[int]) -> Mask:
+def column_counts(matrix: csr_array, photos: Ints | None = None) -> Ints:
+    """Count, for each column, the photos that have it: all, or those among these."""
+    if photos is None:
+        return np.bincount(matrix.indices, minlength=matrix.shape[1])
+    columns = row(matrix, photos[0]) if len(photos) == 1 else matrix[photos].indices
+    return np.bincount(columns, minlength=matrix.shape[1])
+
+
+def with_any(matrix: csr_array, tags: list[int] | Ints | Mask) -> Mask:
     """Tell which photos have one of these tags."""
     chosen = np.zeros(matrix.shape[1], bool)
     chosen[tags] = True
     found: Mask = matrix @ chosen
     return found
+
+
+def dense_columns(rows: csr_array, columns: Ints) -> Mask:
+    """Return these columns, which are in order. SciPy's own indexing takes ten times as long."""
+    owners = np.repeat(np.arange(rows.shape[0]), np.diff(rows.indptr))
+    wanted = np.isin(rows.indices, columns)
+    dense = np.zeros((rows.shape[0], len(columns)), bool)
+    dense[owners[wanted], np.searchsorted(columns, rows.indices[wanted])] = True
+    return dense

@@ -57,8 +57,10 @@ class Index:
         read = names.count if names else 0
         read_then, last = self._voters.get(learned, (0, None))
         if not (last and last.space is space and last.catalog is catalog and read_then == read):
-            scores = last.names if last and last.names.suits(space) else NameScores(space, names)
-            last = Voters(space, catalog, scores)
+            if last and last.names.suits(space):
+                last = Voters(space, catalog, last.names, last.memory)
+            else:
+                last = Voters(space, catalog, NameScores(space, names))
             self._voters[learned] = read, last
         return last
 

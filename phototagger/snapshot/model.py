@@ -3,6 +3,10 @@
 import json
 from dataclasses import asdict, dataclass
 from pathlib import Path
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
 
 from phototagger.algorithms.projection import Projection
 from phototagger.core.records import Chunklet, TagQuality, Training
@@ -15,7 +19,19 @@ _FIRST_WEIGHTS = (
 )
 
 Weights = dict[str, float]
-"""By the name of a term of `suggesting.evidence`."""
+"""By the name of a term of `suggesting.evidence`, after that of its basis."""
+
+CLAIM = np.dtype(
+    [
+        ("head", "i4"),
+        ("same_day", "?"),
+        ("confidence", "f4"),
+        ("right", "?"),
+        ("decided", "?"),
+        ("count", "f4"),
+    ]
+)
+"""A suggestion for a held-out photo, and how it turned out."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -26,6 +42,8 @@ class Model:
     head: int
     """The latest change of the journal that it learned from."""
     report: Training
+    claims: NDArray[Any] | None
+    """None in a model that was fitted to looks alone, on single held-out photos."""
 
 
 def save_model(path: Path, model: Model) -> None:
@@ -33,6 +51,7 @@ def save_model(path: Path, model: Model) -> None:
         "version": VERSION,
         "weights": json.dumps(model.weights),
         "head": model.head,
+        "claims": model.claims,
         "report": json.dumps(asdict(model.report)),
     }
     save_arrays(path, {name: value for name, value in arrays.items() if value is not None})
@@ -49,4 +68,4 @@ def load_model(path: Path) -> Model | None:
     report["tags"] = [TagQuality(**each) for each in report["tags"]]
     report["chunklets"] = [Chunklet(**each) for each in report["chunklets"]]
     projection = Projection(stored["mean"], stored["spread"], stored.get("transform"))
-    return Model(projection, weights, int(stored["head"]), Training(**report))
+    return Model(projection, weights, int(stored["head"]), Training(**report), stored.get("claims"))

@@ -5,7 +5,7 @@ from functools import cache, cached_property
 import numpy as np
 from scipy.sparse import csr_array
 
-from phototagger.core.arrays import Mask
+from phototagger.core.arrays import Ints, Mask
 from phototagger.core.errors import PhototaggerError
 from phototagger.core.locations import bundled
 from phototagger.core.tags import TagPath, format_tag, loose_key, name_key, parse_tag, tag_key
@@ -75,16 +75,38 @@ class Vocabulary:
         return allowed
 
     @cached_property
-    def offered(self) -> Mask:
-        """The learnable tags that are not mere headings."""
-        offered = self.learnable.copy()
-        offered[[tag for tag, row in self.rows.items() if row.heading]] = False
-        return offered
+    def branch(self) -> Ints:
+        """The head of each tag's branch: the nearest marked heading, else its top level.
+
+        Tags with neither parent nor child make one branch together, 0.
+        """
+        heads = np.zeros(self.size, int)
+        parents = {row.parent_id for row in self.rows.values()}
+        for tag in self.alphabetical:
+            row = self.rows[tag]
+            is_head = tag in parents and (row.heading or not row.parent_id)
+            heads[tag] = tag if is_head else heads[row.parent_id or 0]
+        return heads
+
+    @cached_property
+    def in_branch(self) -> csr_array:
+        """Tags × heads: each row marks the tag's own branch."""
+        places = np.arange(self.size), self.branch
+        return csr_array((np.ones(self.size, bool), places), (self.size, self.size))
+
+    @cached_property
+    def judged_by(self) -> list[str | None]:
+        """The evidence that the user chose for each tag, or for the nearest above it."""
+        chosen: list[str | None] = [None] * self.size
+        for tag in self.alphabetical:
+            chosen[tag] = self.rows[tag].judged_by or chosen[self.rows[tag].parent_id or 0]
+        return chosen
 
     @cached_property
     def offered_names(self) -> list[str]:
         """The name that is read for each tag's meaning: "" for one that is never offered."""
-        return [self.rows[tag].name if offered else "" for tag, offered in enumerate(self.offered)]
+        rows, learnable = self.rows, enumerate(self.learnable)
+        return [rows[tag].name if can and not rows[tag].heading else "" for tag, can in learnable]
 
     @cached_property
     def alphabetical(self) -> list[int]:

@@ -2,15 +2,16 @@
 
 from collections.abc import Callable
 from functools import cached_property
-from typing import Any, TypeVar, cast
+from typing import Any, NamedTuple, TypeVar, cast
 
 import numpy as np
 from scipy.sparse import csr_array
 
 from phototagger.algorithms.voting import RIDGE
-from phototagger.core.arrays import Ints
+from phototagger.core.arrays import Ints, Mask, Vector
 from phototagger.snapshot.catalog import Catalog
-from phototagger.snapshot.decisions import has_any, row
+from phototagger.snapshot.contexts import Context
+from phototagger.snapshot.decisions import column_counts, has_any, row, with_any
 from phototagger.snapshot.names import NameScores
 from phototagger.snapshot.space import Space, stable_sample
 
@@ -23,28 +24,63 @@ _REVIEWED_RIDGE = 20.0  # For the other tags of a photo that was only seen in a 
 Derived = TypeVar("Derived")
 
 
+class Branch(NamedTuple):
+    """Who votes on the tags of one branch. A photo that has only a place has no say on subjects."""
+
+    tags: Mask
+    background: Ints
+    """A sample of the photos that were not tagged as a whole in it."""
+    members: Ints
+    """The places in `Voters.eligible` of its decided photos and its background."""
+    ridges: Vector
+    """For each of those."""
+    undecided: Mask
+    """Which of those are mere background."""
+
+
 class Voters:
     """The ids of the described photos, by what is known of them.
 
-    `tagged` have a tag, and `decided` a tag or a rejection. `complete` were tagged as a whole.
-    `background` is a sample of the others. `eligible`, the decided and the background, may vote.
+    `tagged` have a tag, and `decided` a tag or a rejection. `eligible` may vote in some branch.
     """
 
-    def __init__(self, space: Space, catalog: Catalog, names: NameScores) -> None:
+    def __init__(
+        self,
+        space: Space,
+        catalog: Catalog,
+        names: NameScores,
+        memory: dict[object, Any] | None = None,
+    ) -> None:
+        """`memory` is for results that stay good through a few decisions."""
         self.space, self.catalog, self.names = space, catalog, names
-        decisions = catalog.decisions
+        self.memory = {} if memory is None else memory
+        decisions, exists = catalog.decisions, catalog.photos.exists
         self.tagged = space.among(has_any(decisions.yes))
-        self.decided = space.among(has_any(decisions.yes) | has_any(decisions.no))
-        self.complete = space.among(decisions.complete)
-        self.background = stable_sample(
-            space.among(catalog.photos.exists & ~decisions.complete), _BACKGROUND
+        eligible = has_any(decisions.yes) | has_any(decisions.no)
+        self.decided = space.among(eligible)
+        self._sample = np.union1d(
+            stable_sample(space.among(exists & ~has_any(decisions.whole)), _BACKGROUND),
+            stable_sample(space.among(exists), 3 * _BACKGROUND),
         )
-        eligible = np.zeros(catalog.photos.size, bool)
-        eligible[self.decided] = eligible[self.background] = True
-        self.eligible = np.flatnonzero(eligible)
-        self.ridges = np.where(decisions.complete, RIDGE, _REVIEWED_RIDGE)
-        self.ridges[self.background] = _BACKGROUND_RIDGE
+        eligible[self._sample] = True
+        self.eligible = space.among(eligible)
+        self._branches: dict[int, Branch] = {}
         self._derived: dict[object, Any] = {}
+
+    def branch(self, head: int) -> Branch:
+        if head not in self._branches:
+            decisions, tags = self.catalog.decisions, self.catalog.vocabulary.branch == head
+            whole = with_any(decisions.whole, tags)
+            background = stable_sample(self._sample[~whole[self._sample]], _BACKGROUND)
+            decided = with_any(decisions.yes, tags) | with_any(decisions.no, tags)
+            voting = decided.copy()
+            voting[background] = True
+            ridges = np.where(whole, RIDGE, _REVIEWED_RIDGE)
+            ridges[background] = _BACKGROUND_RIDGE
+            members = np.flatnonzero(voting[self.eligible])
+            ids = self.eligible[members]
+            self._branches[head] = Branch(tags, background, members, ridges[ids], ~decided[ids])
+        return self._branches[head]
 
     @cached_property
     def examples(self) -> Ints:
@@ -52,10 +88,14 @@ class Voters:
         return np.diff(self._by_tag.indptr)
 
     @cached_property
-    def complete_examples(self) -> Ints:
+    def whole_examples(self) -> Ints:
         """How many of those were tagged as a whole."""
-        tags = self.catalog.decisions.yes[self.complete].indices
-        return np.bincount(tags, minlength=self.catalog.vocabulary.size)
+        return column_counts(self.catalog.decisions.whole, self.tagged)
+
+    @cached_property
+    def contexts(self) -> Context:
+        """Of the eligible."""
+        return self.catalog.photos.contexts.all.take(self.eligible)
 
     def carriers(self, tag: int) -> Ints:
         return self.tagged[row(self._by_tag, tag)]

@@ -1,77 +1,139 @@
-"""Fitting confidence on decided photos, each scored as if the library did not hold it."""
+"""Fitting confidence on decided photos, each scored without itself, its day or its whole trip."""
 
-from typing import NamedTuple
+from collections.abc import Iterator
+from typing import Any, NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
-from phototagger.algorithms.confidence import fit_logistic, probability
-from phototagger.algorithms.held_out import NEAR_DUPLICATE
-from phototagger.algorithms.voting import WEIGHTED_VOTERS
+from phototagger.algorithms.confidence import fit_mixture, probability
+from phototagger.algorithms.context import DAY
 from phototagger.core.arrays import Ints, Mask, Matrix, Vector, small_matrices
 from phototagger.core.progress import Progress
 from phototagger.snapshot.decisions import row
-from phototagger.snapshot.model import Weights
+from phototagger.snapshot.model import CLAIM, Weights
 from phototagger.snapshot.space import stable_sample
 from phototagger.snapshot.voters import Voters
 from phototagger.suggesting import evidence
-from phototagger.suggesting.vote import weighted_vote
+from phototagger.suggesting.evidence import BASES
+from phototagger.suggesting.mixture import verdicts
+from phototagger.suggesting.vote import Question
 
-_MOST_PHOTOS = 3000
+_MOST_QUESTIONS = 3000
 _FEWEST_ANSWERS = 20
 _SAMPLED_BELOW = 0.02  # Nearly all tags are plainly wrong for a photo: a sample of those will do.
+_TRIP = 7 * DAY  # To either side.
 
 
 class Cases(NamedTuple):
-    """Tags whose truth is known, one a row."""
+    """Tags whose truth is known or likely, one a row."""
 
     tags: Ints
+    shares: Matrix
+    """Cases × `BASES`."""
     terms: Matrix
+    """Cases × `BASES` × terms."""
     right: Mask
     counts: Vector
     """How many such cases each row stands for."""
+    decided: Mask
+    """False where a tag is only presumed to be wrong."""
+    same_day: Mask
+    """Whether another photo of that day was tagged in the same branch."""
+
+    def confidence(self, weights: Weights | None) -> Vector:
+        parts = [
+            self.shares[:, at] * probability(self.terms[:, at], evidence.in_order(weights, basis))
+            for at, basis in enumerate(BASES)
+        ]
+        total: Vector = np.sum(parts, axis=0)
+        return total
 
 
 @small_matrices()
 def held_out_cases(voters: Voters, photos: Ints, progress: Progress) -> Cases:
-    """Score these decided photos, and the background, each without itself and its near copies."""
-    rng, decisions = np.random.default_rng(0), voters.catalog.decisions
+    """Score these decided photos, and a sample of the others."""
+    decisions, branch = voters.catalog.decisions, voters.catalog.vocabulary.branch
+    rng = np.random.default_rng(0)
     # A review shows only the likeliest photos. The background stands for the rest.
-    reviewed = 1 - voters.complete_examples / np.maximum(voters.examples, 1)
-    reviewed[voters.examples == 0] = 0
-    background = voters.background if reviewed.any() else photos[:0]
-    chosen = np.union1d(
-        stable_sample(photos, _MOST_PHOTOS), np.setdiff1d(background, voters.decided)
-    )
-    guesses = evidence.in_order(None)
-    parts = [Cases(chosen[:0], np.empty((0, len(guesses))), np.empty(0, bool), np.empty(0))]
+    whole = voters.whole_examples
+    reviewed = np.where(voters.examples, 1 - whole / np.maximum(voters.examples, 1), 0)
+    backgrounds = {head: voters.branch(head).background for head in np.unique(branch[reviewed > 0])}
+    undecided = np.setdiff1d(np.concatenate([photos[:0], *backgrounds.values()]), voters.decided)
+    chosen = np.union1d(stable_sample(photos, _MOST_QUESTIONS), stable_sample(undecided, 600))
+    parts = [_unanswered(0)]
     for done, photo in enumerate(chosen.tolist()):
         progress("Fitting confidence", done, len(chosen))
-        vector = voters.space.vector(photo)
-        nearest, cosines = voters.space.nearest(vector, 2 * WEIGHTED_VOTERS, voters.eligible)
-        others = nearest[(cosines < NEAR_DUPLICATE) & (nearest != photo)][:WEIGHTED_VOTERS]
-        vote = weighted_vote(voters, photo, vector, others)
-        _, terms = evidence.weigh(voters, vote)
-        expected = probability(terms, guesses)
-        right = np.zeros(len(reviewed), bool)
-        right[row(decisions.yes, photo)] = True
-        if decisions.complete[photo]:
-            counts = np.ones(len(reviewed))
-        else:
+        complete = np.isin(branch, branch[row(decisions.whole, photo)])
+        sampled = np.isin(branch, [head for head in backgrounds if photo in backgrounds[head]])
+        questions = [*_questions(voters, photo)]
+        if len(chosen) * len(questions) > _MOST_QUESTIONS:
+            questions = [questions[done % len(questions)]]
+        for question in questions:
+            cases, examples = _ask(voters, question)
+            cases.right[row(decisions.yes, photo)] = True
+            cases.decided[:] = complete | cases.right
+            cases.decided[row(decisions.no, photo)] = True
+            expected = cases.confidence(None)
             # Nobody rejected a background photo, so it is a no only as far as that is likely.
-            counts = reviewed * (photo in background) * (1 - expected) ** 2
-            counts[right] = counts[row(decisions.no, photo)] = 1
-        counts *= vote.examples > 0  # Leave out the tags that only this photo has.
-        odds = np.clip(expected / _SAMPLED_BELOW, 0.02, 1)
-        odds[right] = 1
-        kept = np.flatnonzero((counts > 0) & (rng.random(len(odds)) < odds))
-        parts.append(Cases(kept, terms[kept], right[kept], (counts / odds)[kept]))
+            counts = np.where(cases.decided, 1, reviewed * sampled * (1 - expected) ** 2)
+            counts *= (examples > 0) & ~decisions.headings
+            odds = np.where(cases.right, 1, np.clip(expected / _SAMPLED_BELOW, 0.02, 1))
+            kept = (counts > 0) & (rng.random(len(odds)) < odds)
+            cases.counts[:] = counts / odds / len(questions)
+            parts.append(Cases._make(each[kept] for each in cases))
     return Cases(*map(np.concatenate, zip(*parts, strict=True)))
 
 
+def _questions(voters: Voters, photo: int) -> Iterator[Question]:
+    """Ask about a photo without its own tags, then without its day's, then without its trip's."""
+    yield (question := Question.about(voters, photo))
+    contexts = voters.catalog.photos.contexts
+    if not np.isnan(time := question.context.time[0]):
+        same_day = contexts.days[voters.eligible] == contexts.days[photo]
+        for hidden in same_day, abs(voters.contexts.time - time) <= _TRIP:
+            yield question._replace(hidden=voters.eligible[hidden])
+
+
+def _ask(voters: Voters, question: Question) -> tuple[Cases, Ints]:
+    """Return a case for every tag, and how many examples each had left."""
+    catalog, found = voters.catalog, verdicts(voters, question, held_out=True)
+    cases, days = _unanswered(catalog.vocabulary.size), catalog.photos.contexts.days
+    for each in found:
+        at = [*BASES].index(each.basis)
+        cases.shares[:, at], cases.terms[:, at] = each.shares, each.terms
+    others = voters.decided[days[voters.decided] == days[question.photo]]
+    heads = catalog.decisions.covered[np.setdiff1d(others, question.hidden)].indices
+    cases.same_day[:] = np.isin(catalog.vocabulary.branch, heads)
+    return cases, found[0].vote.examples
+
+
+def _unanswered(tags: int) -> Cases:
+    right, decided, same_day = np.zeros((3, tags), bool)
+    terms = np.zeros((tags, len(BASES), len(evidence.priors())), np.float32)
+    shares = np.zeros((tags, len(BASES)))
+    return Cases(np.arange(tags), shares, terms, right, np.zeros(tags), decided, same_day)
+
+
 def fitted_weights(cases: Cases) -> Weights | None:
-    """Return the weights of the evidence, or None if there is too little to fit them."""
+    """Return the weights of the bases that have enough cases, or None if none has."""
     if min(cases.right.sum(), (~cases.right).sum()) < _FEWEST_ANSWERS:
         return None
-    prior, deviations = np.array([*evidence.priors().values()]).T
-    fitted = fit_logistic(cases.terms, cases.right, cases.counts, prior, deviations)
-    return dict(zip(evidence.priors(), fitted.tolist(), strict=True))
+    priors = np.array([evidence.in_order(None, basis) for basis in BASES])
+    deviations = np.array([deviation for _, deviation in evidence.priors().values()])
+    fitted = fit_mixture(cases.shares, cases.terms, cases.right, cases.counts, priors, deviations)
+    answers = cases.right @ (cases.shares > 0).astype(int)
+    return {
+        name: weight
+        for basis, weights, count in zip(BASES, fitted.tolist(), answers, strict=True)
+        for name, weight in zip(evidence.weight_names(basis), weights, strict=True)
+        if count >= _FEWEST_ANSWERS
+    } or None
+
+
+def claims(voters: Voters, cases: Cases, weights: Weights | None) -> NDArray[Any]:
+    """Return the held-out suggestions that were likely, for quoting their precision later."""
+    confidence, branch = cases.confidence(weights), voters.catalog.vocabulary.branch
+    outcome = cases.right, cases.decided, cases.counts
+    columns = [branch[cases.tags], cases.same_day, confidence, *outcome]
+    return np.rec.fromarrays(columns, CLAIM)[confidence >= 0.5]

@@ -13,7 +13,8 @@ def is_training_due(index: Index) -> bool:
     model, tagged = index.model(), int(has_any(index.catalog().decisions.given).sum())
     if model is None or tagged < _FEWEST_CHANGES:
         return tagged >= _FEWEST_CHANGES
-    if model.weights and model.weights.keys() != evidence.priors().keys():
+    terms = evidence.priors().keys()
+    if model.claims is None or (model.weights and evidence.terms_of(model.weights) != terms):
         return True
     with index.store.reading() as db:
         changed = len(journal.news_since(db, model.head).decided)

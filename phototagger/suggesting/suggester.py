@@ -1,19 +1,18 @@
 """The tags that a photo probably deserves."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
-from itertools import islice
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
 
-from phototagger.algorithms.confidence import probability
-from phototagger.algorithms.voting import PAPER_VOTERS, WEIGHTED_VOTERS
-from phototagger.core.arrays import Ints, Vector
+from phototagger.algorithms.voting import WEIGHTED_VOTERS
+from phototagger.core.arrays import Ints, Mask, Vector
 from phototagger.core.errors import NotDescribed
 from phototagger.core.records import Suggestion, Suggestions
-from phototagger.finding.neighbours import Reorder, Target, rank
+from phototagger.finding.neighbours import Reorder, Target
 from phototagger.snapshot.decisions import row
 from phototagger.snapshot.index import Index
 from phototagger.snapshot.model import Weights
@@ -21,8 +20,11 @@ from phototagger.snapshot.space import stable_sample
 from phototagger.snapshot.vocabulary import Vocabulary
 from phototagger.snapshot.voters import Voters
 from phototagger.suggesting import evidence, starter
-from phototagger.suggesting.evidence.source import Evidence
-from phototagger.suggesting.vote import vote_as_paper, weighted_vote
+from phototagger.suggesting.evidence.looks import reason
+from phototagger.suggesting.evidence.source import Reason
+from phototagger.suggesting.mixture import verdicts
+from phototagger.suggesting.vote import Question
+from phototagger.suggesting.vote.paper import vote_as_paper
 
 _PHOTOS_SHOWN = 5
 _JOINT_SAMPLE = 30
@@ -35,7 +37,8 @@ class TagScores(NamedTuple):
     offered: dict[int, float]
     """The tags to suggest, best first, with their confidence."""
     examples: Ints
-    evidence: list[Evidence]
+    calibrated: Mask
+    reason: Callable[[int], Reason]
 
 
 @dataclass(frozen=True, eq=False)
@@ -50,27 +53,47 @@ class Suggester:
     k: int | None = None
     """How many photos vote, if not the vote's usual number."""
 
-    def score(self, photo: int, vector: Vector | None = None) -> TagScores:
-        voters, catalog = self.voters, self.voters.catalog
-        vector = voters.space.vector(photo) if vector is None else vector
-        among = voters.tagged if self.paper else voters.eligible
-        k = self.k or (PAPER_VOTERS if self.paper else WEIGHTED_VOTERS)
-        nearest = rank(voters.space, photo, vector, k, among, self.reorder).ids
-        vote = (vote_as_paper if self.paper else weighted_vote)(voters, photo, vector, nearest)
-        if self.paper:
-            found, confidence = [Evidence({}, vote.shares > 0, vote.backers)], vote.shares
-        else:
-            found, terms = evidence.weigh(voters, vote)
-            confidence = probability(terms, evidence.in_order(self.weights))
-        is_open = np.any([each.supported for each in found], axis=0) & catalog.vocabulary.offered
-        for settled in catalog.decisions.carried, catalog.decisions.no:
-            is_open[row(settled, photo)] = False
-        offered = most_specific(catalog.vocabulary, np.flatnonzero(is_open), confidence)
-        return TagScores(confidence, offered, vote.examples, found)
+    def score(self, photo: int | Question) -> TagScores:
+        voters, decisions = self.voters, self.voters.catalog.decisions
+        question = photo if isinstance(photo, Question) else Question.about(voters, photo)
+        supported, scores = (self._by_paper if self.paper else self._by_mixture)(question)
+        is_open = supported & decisions.offered
+        for settled in decisions.carried, decisions.no:
+            is_open[row(settled, question.photo)] = False
+        tags = np.flatnonzero(is_open)
+        return scores._replace(
+            offered=most_specific(voters.catalog.vocabulary, tags, scores.confidence)
+        )
+
+    def _by_paper(self, question: Question) -> tuple[Mask, TagScores]:
+        vote = vote_as_paper(self.voters, question, self.k, self.reorder)
+        never = np.zeros(len(vote.shares), bool)
+        return vote.shares > 0, TagScores(
+            vote.shares, {}, vote.examples, never, partial(reason, self.voters, vote)
+        )
+
+    def _by_mixture(self, question: Question) -> tuple[Mask, TagScores]:
+        found = verdicts(self.voters, question, self.k, self.reorder)
+        parts = np.array([each.confidence(self.weights) for each in found])
+        supported = np.array(
+            [np.any([e.supported for e in each.evidence], axis=0) for each in found]
+        )
+        leading, examples = (parts * supported).argmax(axis=0), found[0].vote.examples
+        fitted = np.array([evidence.is_fitted(self.weights, each.basis) for each in found])
+        calibrated = fitted[leading] & (examples > 0) & (self.k in (None, 0, WEIGHTED_VOTERS))
+
+        def why(tag: int) -> Reason:
+            return next(
+                e.reason(tag) for e in found[int(leading[tag])].evidence if e.supported[tag]
+            )
+
+        scores = TagScores(parts.sum(axis=0), {}, examples, calibrated, why)
+        return (parts * supported).any(axis=0), scores
 
     def suggest(self, index: Index, target: Target, top: int | None) -> Suggestions:
         """Return the `top` best, or all that reach the threshold. Starter subjects come last."""
-        scores, catalog = self.score(target.id, target.vector), self.voters.catalog
+        question = Question(target.id, target.vector, target.context, np.array([target.id]))
+        scores, catalog = self.score(question), self.voters.catalog
         own = [
             self._suggestion(scores, tag, confidence)
             for tag, confidence in list(scores.offered.items())[:top]
@@ -102,20 +125,20 @@ class Suggester:
                 found.append(self._suggestion(surest, tag, confidence))
         return sorted(found, key=lambda each: (-each.confidence, each.tag))
 
-    def is_calibrated(self, scores: TagScores, tag: int) -> bool:
-        as_fitted = self.weights is not None and self.k in (None, 0, WEIGHTED_VOTERS)
-        return as_fitted and bool(scores.examples[tag])
-
     def _threshold(self, scores: TagScores, tag: int) -> float:
         """Unfitted confidence is too low for a tag with few examples, so that gets a lower bar."""
         is_rare = self.weights is None and 0 < scores.examples[tag] < _ENOUGH_EXAMPLES
         return self.voters.catalog.settings.threshold / (5 if is_rare else 1)
 
     def _suggestion(self, scores: TagScores, tag: int, confidence: float) -> Suggestion:
-        catalog, calibrated = self.voters.catalog, self.is_calibrated(scores, tag)
-        behind = dict.fromkeys(photo for each in scores.evidence for photo in each.photos(tag))
-        because = tuple(map(catalog.photos.path, islice(behind, _PHOTOS_SHOWN)))
-        return Suggestion(catalog.vocabulary.text(tag), confidence, calibrated, because)
+        catalog, (words, photos) = self.voters.catalog, scores.reason(tag)
+        return Suggestion(
+            catalog.vocabulary.text(tag),
+            confidence,
+            bool(scores.calibrated[tag]),
+            tuple(map(catalog.photos.path, photos[:_PHOTOS_SHOWN])),
+            reason=f"{words} these" if photos else words,
+        )
 
 
 def suggester_for(index: Index, paper: bool = False, learned: bool = True) -> Suggester:
@@ -123,7 +146,7 @@ def suggester_for(index: Index, paper: bool = False, learned: bool = True) -> Su
     as_fitted = model and not paper and (learned or model.projection.transform is None)
     weights = model.weights if model and as_fitted else None
     # Weights are fitted together, so if one of their terms no longer exists, none of them holds.
-    is_usable = weights and weights.keys() <= evidence.priors().keys()
+    is_usable = weights and evidence.terms_of(weights) <= evidence.priors().keys()
     return Suggester(voters, weights if is_usable else None, paper)
 
 

@@ -74,7 +74,7 @@ class Survey:
     def _open(self) -> NDArray[Any]:
         entries, decisions = self._entries, self._catalog.decisions
         settled = _holds(decisions.carried, entries) | _holds(decisions.no, entries)
-        offered = self._catalog.vocabulary.offered[entries["tag"]]
+        offered = self._catalog.decisions.offered[entries["tag"]]
         still_open: NDArray[Any] = entries[offered & ~settled & ~entries["doubted"]]
         return still_open
 
@@ -121,14 +121,14 @@ def survey(index: Index, progress: Progress) -> Survey:
 
 
 def _findings(suggester: Suggester, photo: int) -> list[tuple[Any, ...]]:
-    confidence, offered, examples, _ = scores = suggester.score(photo)
+    confidence, offered, examples, calibrated, _ = suggester.score(photo)
     doubted = [
         (photo, tag, confidence[tag], False, True)
         for tag in row(suggester.voters.catalog.decisions.confirmed, photo).tolist()
         if confidence[tag] < _DOUBTFUL and examples[tag] >= _FEWEST_TO_DOUBT
     ]
     return doubted + [
-        (photo, tag, chance, suggester.is_calibrated(scores, tag), False)
+        (photo, tag, chance, calibrated[tag], False)
         for tag, chance in offered.items()
         if chance >= _WORTH_KEEPING
     ]

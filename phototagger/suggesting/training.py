@@ -22,8 +22,7 @@ from phototagger.snapshot.names import NameScores
 from phototagger.snapshot.space import Space, stable_sample
 from phototagger.snapshot.vocabulary import Vocabulary
 from phototagger.snapshot.voters import Voters
-from phototagger.suggesting import evidence
-from phototagger.suggesting.calibration import Cases, fitted_weights, held_out_cases
+from phototagger.suggesting.calibration import Cases, claims, fitted_weights, held_out_cases
 from phototagger.suggesting.names import read_names
 from phototagger.suggesting.visual_words import word_counts
 
@@ -68,10 +67,12 @@ def train(index: Index, paper: bool, progress: Progress) -> Training:
         blend=metric.blend,
         calibrated=weights is not None,
         seconds=seconds,
-        tags=_tag_qualities(voters, cases, evidence.in_order(weights)),
+        tags=_tag_qualities(voters, cases, cases.confidence(weights)),
         chunklets=_chunklets(metric, training.photos[metric.trained], catalog.vocabulary),
     )
-    model = Model(voters.space.projection, weights, catalog.head, report)
+    model = Model(
+        voters.space.projection, weights, catalog.head, report, claims(voters, cases, weights)
+    )
     save_model(index.store.model(catalog.descriptor.identity), model)
     with index.store.editing("train") as edit:
         edit.touch([None])
@@ -111,14 +112,16 @@ def unseen_by_metric(voters: Voters, training: TrainingSet, metric: LearnedMetri
     return np.setdiff1d(voters.decided, fitted)
 
 
-def _tag_qualities(voters: Voters, cases: Cases, weights: Vector) -> list[TagQuality]:
-    order = np.lexsort([-(cases.terms @ weights), cases.tags])
+def _tag_qualities(voters: Voters, cases: Cases, confidence: Vector) -> list[TagQuality]:
+    order = np.lexsort([-confidence, cases.tags])
     edges = np.searchsorted(cases.tags[order], np.arange(len(voters.examples) + 1))
     qualities = []
-    for tag in np.flatnonzero((voters.examples > 0) & voters.catalog.vocabulary.offered).tolist():
+    for tag in np.flatnonzero((voters.examples > 0) & voters.catalog.decisions.offered).tolist():
         ranked = order[edges[tag] : edges[tag + 1]]
         right = cases.right[ranked]
-        precisions = (np.cumsum(right) / np.cumsum(cases.counts[ranked]))[right]
+        precisions = (np.cumsum(right * cases.counts[ranked]) / np.cumsum(cases.counts[ranked]))[
+            right
+        ]
         quality = float(precisions.mean()) if len(precisions) >= _FEWEST_TO_RATE else None
         text = voters.catalog.vocabulary.text(tag)
         qualities.append(TagQuality(text, int(voters.examples[tag]), quality))

@@ -4,15 +4,15 @@ import numpy as np
 import pytest
 
 from phototagger.core.arrays import unit_rows
+from phototagger.snapshot.contexts import UNKNOWN
 from phototagger.snapshot.model import load_model
 from phototagger.snapshot.names import NameScores
 from phototagger.snapshot.voters import Voters
 from phototagger.store.derived import load_arrays, save_arrays
 from phototagger.suggesting import evidence
 from phototagger.suggesting.evidence import name
-from phototagger.suggesting.evidence.source import Evidence, Source
-from phototagger.suggesting.vote import weighted_vote
-from tests.conftest import TAGGED
+from phototagger.suggesting.evidence.source import Evidence, Reason, Source
+from phototagger.suggesting.vote import Question, Vote
 
 
 def confidences(library, photos):
@@ -26,8 +26,9 @@ def oracle(truth):
     def weigh(voters, vote):
         catalog = voters.catalog
         known = np.zeros(catalog.vocabulary.size)
-        known[[catalog.vocabulary.require(t) for t in truth[catalog.photos.path(vote.photo)]]] = 1
-        return Evidence({"oracle": known}, known > 0, lambda tag: [1])
+        tags = truth[catalog.photos.path(vote.question.photo)]
+        known[[*map(catalog.vocabulary.require, tags)]] = 1
+        return Evidence({"oracle": known}, known > 0, lambda tag: Reason("is like", [1]))
 
     return Source({"oracle": (0.0, 3.0)}, weigh)
 
@@ -93,8 +94,8 @@ def test_a_name_that_does_not_fit_its_examples_has_no_say(voters):
 
     def gain(direction):
         named = Voters(space, voters.catalog, NameScores(space, Meanings(direction)))
-        vote = weighted_vote(named, 0, unit_rows(direction), named.eligible[:TAGGED])
-        terms = name.NAME.weigh(named, vote._replace(weights=0 * vote.weights)).terms
+        question = Question(0, unit_rows(direction), UNKNOWN, np.array([0]))
+        terms = name.NAME.weigh(named, Vote(question, [], None, named.examples, None)).terms
         return np.array([terms[term][tag] for term in name.NAME.priors]) @ priors
 
     assert gain(-night) == 0

@@ -9,12 +9,29 @@ import numpy as np
 from phototagger.core.arrays import Matrix, Vector
 from phototagger.snapshot.model import Weights
 from phototagger.snapshot.voters import Voters
+from phototagger.suggesting.evidence.folder import FOLDER
 from phototagger.suggesting.evidence.looks import LOOKS
 from phototagger.suggesting.evidence.name import NAME
+from phototagger.suggesting.evidence.place import PLACE
 from phototagger.suggesting.evidence.source import Evidence
+from phototagger.suggesting.evidence.time import SAME_DAY, TIME
 from phototagger.suggesting.vote import Vote
+from phototagger.suggesting.vote.nearness import Basis
 
-SOURCES = [LOOKS, NAME]
+SOURCES = [LOOKS, NAME, SAME_DAY]
+WAYS = (TIME, PLACE, FOLDER)
+_STEEP = {"intercept": -1.0, "vote": 12.0, "log_vote": 0.5, "log_rate": 0.0} | dict.fromkeys(
+    NAME.priors, 0.0
+)
+BASES = {
+    "looks": Basis(0.15, 1),
+    "everything": Basis(
+        0.65, 0.5, WAYS, None, {"same_day": 1.0, "same_day_without": -0.3}, -0.2, 0.3
+    ),
+    "time": Basis(0.09, 0, (TIME,), TIME, _STEEP, 1),
+    "place": Basis(0.08, 0, (PLACE, TIME), PLACE, _STEEP, 1),
+    "folder": Basis(0.03, 0.25, (FOLDER,), handicap=1),
+}
 
 
 def priors() -> dict[str, tuple[float, float]]:
@@ -28,7 +45,21 @@ def weigh(voters: Voters, vote: Vote) -> tuple[list[Evidence], Matrix]:
     return found, np.stack([terms[term] for term in priors()], axis=1)
 
 
-def in_order(weights: Weights | None) -> Vector:
-    """Return a model's weights in the order of the terms, or with None the priors."""
-    guesses = priors().items()
-    return np.array([weights.get(term, 0) if weights else prior for term, (prior, _) in guesses])
+def weight_names(basis: str) -> list[str]:
+    """Return what a model calls a basis's weights, in the order of the terms."""
+    return [term if basis == "looks" else f"{basis}:{term}" for term in priors()]
+
+
+def is_fitted(weights: Weights | None, basis: str) -> bool:
+    return not (weights or {}).keys().isdisjoint(weight_names(basis))
+
+
+def in_order(weights: Weights | None, basis: str) -> Vector:
+    """Return a basis's weights in the order of the terms: the priors, if it was not fitted."""
+    if weights and is_fitted(weights, basis):
+        return np.array([weights.get(name, 0) for name in weight_names(basis)])
+    return np.array([BASES[basis].priors.get(term, prior) for term, (prior, _) in priors().items()])
+
+
+def terms_of(weights: Weights) -> set[str]:
+    return {name.rpartition(":")[2] for name in weights}

@@ -1,24 +1,28 @@
-"""Photos that look alike have the same tags."""
+"""Photos that look alike have the same tags. The vote may mix in other kinds of nearness."""
+
+from functools import partial
 
 import numpy as np
 
-from phototagger.snapshot.decisions import row
+from phototagger.core.arrays import Ints
+from phototagger.snapshot.decisions import column_counts
 from phototagger.snapshot.voters import Voters
-from phototagger.suggesting.evidence.source import Evidence, Source
+from phototagger.suggesting.evidence.source import Evidence, Reason, Source
 from phototagger.suggesting.vote import Vote
 
 _PRIOR_UNTAGGED = 30  # Added to the tagged photos, so that a few cannot make a tag seem universal.
 
 
 def _weigh(voters: Voters, vote: Vote) -> Evidence:
-    decisions, complete = voters.catalog.decisions, voters.complete_examples.copy()
-    complete[row(decisions.yes, vote.photo)] -= decisions.complete[vote.photo]
+    catalog, hidden = voters.catalog, vote.question.hidden
+    whole = voters.whole_examples - column_counts(catalog.decisions.whole, hidden)
     rate = np.maximum(
         vote.examples / max(len(voters.space.ids), 1),
-        (complete + 0.5) / (len(voters.complete) + _PRIOR_UNTAGGED),
+        np.minimum((whole + 0.5) / (voters.derived(_covered) + _PRIOR_UNTAGGED), 1),
     )
     share, supported = np.clip(vote.shares, 0, 1), np.zeros(len(rate), bool)
-    supported[vote.backed] = True
+    for branch in vote.branches:
+        supported[branch.backed] = True
     terms = {
         "intercept": np.ones_like(share),
         "vote": share,
@@ -26,7 +30,25 @@ def _weigh(voters: Voters, vote: Vote) -> Evidence:
         "log_vote": np.log(share + 0.02),
         "log_rate": np.log(rate),
     }
-    return Evidence(terms, supported, vote.backers)
+    return Evidence(terms, supported, partial(reason, voters, vote))
+
+
+def reason(voters: Voters, vote: Vote, tag: int) -> Reason:
+    """Name the kind of nearness that did most for a tag, with the voters that have it."""
+    backers, pulls = vote.backers(tag)
+    if pulls.pop(None, 0) >= sum(pulls.values()):
+        return Reason("looks like", backers.tolist())
+    # The ways come in the order of how much they tell, and a folder always pulls hardest.
+    way = next(way for way in pulls if way and pulls[way] >= max(pulls.values()) / 2)
+    own, contexts = vote.question.context, voters.catalog.photos.contexts.all
+    closest = backers[way.distances(own, contexts.take(backers))[0].argsort(kind="stable")]
+    return Reason(way.words(own, contexts.take(closest[:1])), closest.tolist())
+
+
+def _covered(voters: Voters) -> Ints:
+    """Count, for each tag, the photos that were tagged in its branch."""
+    catalog = voters.catalog
+    return column_counts(catalog.decisions.covered, voters.tagged)[catalog.vocabulary.branch]
 
 
 LOOKS = Source(

@@ -6,7 +6,7 @@ from phototagger.core.arrays import Ints, Mask, Vector
 from phototagger.snapshot.decisions import row
 from phototagger.snapshot.names import NameDirections
 from phototagger.snapshot.voters import Voters
-from phototagger.suggesting.evidence.source import Evidence, Source
+from phototagger.suggesting.evidence.source import Evidence, Reason, Source
 from phototagger.suggesting.vote import Vote
 
 _EXPECTED_FIT = 1.5  # How well a name fits its photos until they show otherwise, in deviations.
@@ -26,13 +26,17 @@ def name_trust(fit: Vector) -> Vector:
 
 def _weigh(voters: Voters, vote: Vote) -> Evidence:
     (axes, offsets), named, totals = voters.derived(_score_examples)
-    score = axes @ vote.vector - offsets
+    photo, score = vote.question.photo, axes @ vote.question.vector - offsets
     # What the voters share with the name is in the vote already.
-    of_voters = axes @ (vote.weights @ voters.space.vectors(vote.nearest))
-    of_voters = of_voters - vote.weights.sum() * offsets
-    own, others = row(voters.catalog.decisions.yes, vote.photo), totals.copy()
+    of_voters = np.zeros_like(score)
+    for tags, nearest, weights, *_ in vote.branches:
+        centre = weights @ voters.space.vectors(nearest)
+        of_voters[tags] = (axes @ centre - weights.sum() * offsets)[tags]
+    own, others = row(voters.catalog.decisions.yes, photo), totals.copy()
     others[own] -= score[own]
-    fit = name_fit(others, vote.examples) * named
+    count = voters.examples.copy()
+    count[own] -= 1
+    fit = name_fit(others, count) * named
     trust = name_trust(fit)
     terms = {
         "name": trust * score,
@@ -41,7 +45,7 @@ def _weigh(voters: Voters, vote: Vote) -> Evidence:
         "name_by_fit": fit * score,
         "fit_squared": fit**2,
     }
-    return Evidence(terms, trust * score > 1)
+    return Evidence(terms, trust * score > 1, lambda tag: Reason("by its name"))
 
 
 def _score_examples(voters: Voters) -> tuple[NameDirections, Mask, Vector]:

@@ -1,0 +1,15 @@
+"""Photos in one folder have the same tags."""
+
+import numpy as np
+
+from phototagger.core.arrays import Matrix
+from phototagger.snapshot.contexts import Context
+from phototagger.suggesting.vote.nearness import Nearness
+
+
+def _distances(these: Context, those: Context) -> Matrix:
+    differ: Matrix = np.sign(abs(these.folder[:, None] - those.folder))
+    return differ
+
+
+FOLDER = Nearness(_distances, (0.01,), 0, lambda photo, other: "in the same folder as")

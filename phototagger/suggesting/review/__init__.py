@@ -1,0 +1,1 @@
+"""Finding the photos that lack one tag, singly or by whole outings."""

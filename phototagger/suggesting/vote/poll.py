@@ -1,0 +1,132 @@
+"""Finding a photo's nearest voters, and taking their vote branch by branch."""
+
+from collections.abc import Iterable
+
+import numpy as np
+
+from phototagger.algorithms.held_out import NEAR_DUPLICATE
+from phototagger.algorithms.nearest import largest
+from phototagger.algorithms.rerank import POOL_SIZE
+from phototagger.algorithms.voting import (
+    RIDGE,
+    WEIGHTED_VOTERS,
+    kernel,
+    weights_by_tag,
+)
+from phototagger.core.arrays import Ints, Mask, Matrix, Vector
+from phototagger.finding.neighbours import Reorder
+from phototagger.snapshot.contexts import Context
+from phototagger.snapshot.decisions import column_counts, dense_columns
+from phototagger.snapshot.voters import Voters
+from phototagger.suggesting.vote import BranchVote, Question, Vote
+from phototagger.suggesting.vote.nearness import Basis, Nearness
+
+_NEAR = 30  # Voters by each of time, place and folder.
+_MOST_BRANCHES = 8  # Those of the nearest tagged photos. Each costs a fit.
+
+
+class Poll:
+    """One photo's nearness to all who may vote. Each basis takes its own vote from that."""
+
+    def __init__(
+        self,
+        voters: Voters,
+        question: Question,
+        ways: Iterable[Nearness],
+        k: int | None = None,
+        reorder: Reorder | None = None,
+        held_out: bool = False,
+    ) -> None:
+        """If the photo is `held_out`, its near-duplicates do not vote either."""
+        self._voters, self._question, self._k = voters, question, k or WEIGHTED_VOTERS
+        space, yes, eligible = voters.space, voters.catalog.decisions.yes, voters.eligible
+        self._examples = voters.examples - column_counts(yes, question.hidden)
+        cosines = space.products(question.vector, eligible)
+        barred = np.isin(eligible, question.hidden, kind="table")
+        barred |= held_out & (cosines >= NEAR_DUPLICATE)
+        self._apart: dict[Nearness | None, Vector] = {}
+        for way in ways:
+            if way.knows(question.context).all():
+                apart = way.distances(question.context, voters.contexts)[0]
+                if not np.isnan(apart).all():
+                    self._apart[way] = np.where(barred, np.nan, apart)
+        self._apart[None] = looks = np.where(barred, np.nan, -cosines)
+        if reorder:
+            pool = _least(looks, POOL_SIZE - 1)
+            order, _ = reorder(np.vstack([question.vector, space.vectors(eligible[pool])]))
+            looks[pool[order - 1]] = np.arange(-len(pool), 0) - 1
+        closest = [_least(apart, _NEAR if way else 1000) for way, apart in self._apart.items()]
+        heads = voters.catalog.vocabulary.branch[yes[eligible[np.concatenate(closest)]].indices]
+        self._heads = [*dict.fromkeys(heads.tolist())][:_MOST_BRANCHES] or [0]
+        self._chosen: dict[tuple[int, Nearness | None], Ints] = {}
+
+    def vote(self, basis: Basis, wanted: Mask) -> Vote:
+        """Vote as a kernel ridge fit, in the branches of the wanted tags.
+
+        What weight the voters leave goes to each tag's rate.
+        """
+        voters, question, decisions = self._voters, self._question, self._voters.catalog.decisions
+        near = [way for way in basis.near if way in self._apart]
+        mix: dict[Nearness | None, float] = {way: (1 - basis.looks) / len(near) for way in near}
+        mix |= {None: basis.looks if near else 1} if basis.looks else {}
+        rates = self._examples / max(len(voters.space.ids), 1)
+        shares, branches = rates.copy(), []
+        gaps = np.full(len(rates), np.inf if basis.bound in near else np.nan)
+        for head in self._heads if mix else ():
+            if not (wanted & (branch := voters.branch(head)).tags).any():
+                continue
+            chosen = np.concatenate([self._nearest(head, way) for way in mix])
+            chosen = chosen[np.sort(np.unique(chosen, return_index=True)[1])]
+            places = branch.members[chosen]
+            nearest = voters.eligible[places]
+            yes, no = decisions.yes[nearest], decisions.no[nearest]
+            backed = np.unique(yes.indices[branch.tags[yes.indices]])
+            columns = np.append(0, backed)  # There is no tag 0: it stands for all that none has.
+            votes = dense_columns(yes, columns)
+            parts = {
+                way: share * self._kernel(way, nearest, branch.undecided[chosen])
+                for way, share in mix.items()
+            }
+            similar = np.sum([*parts.values()], axis=0)
+            ridges = branch.ridges[chosen]
+            if basis.bound and head:
+                ridges = np.minimum(ridges, RIDGE)
+            weights = weights_by_tag(
+                similar[0, 1:], similar[1:, 1:], ridges, votes, dense_columns(no, columns)
+            )
+            says = (weights * votes)[:, 1:]
+            shares[branch.tags] *= 1 - weights[:, 0].sum()
+            shares[backed] = says.sum(axis=0) + (1 - weights[:, 1:].sum(axis=0)) * rates[backed]
+            if basis.bound in near:
+                apart = np.where(votes[:, 1:], self._apart[basis.bound][places, None], np.inf)
+                gaps[backed] = np.fmin.reduce(apart, axis=0, initial=np.inf)
+            ways = {way: part[0, 1:] for way, part in parts.items()}
+            branches.append(
+                BranchVote(branch.tags, nearest, weights[:, 0], backed, says, ways, ridges <= RIDGE)
+            )
+        return Vote(question, branches, shares, self._examples, gaps)
+
+    def _nearest(self, head: int, way: Nearness | None) -> Ints:
+        """Return the places among a branch's members of those that are nearest in one way."""
+        if (head, way) not in self._chosen:
+            branch = self._voters.branch(head)
+            apart = self._apart[way][branch.members]
+            apart[branch.undecided & bool(way)] = np.nan
+            self._chosen[head, way] = _least(apart, _NEAR if way else self._k)
+        return self._chosen[head, way]
+
+    def _kernel(self, way: Nearness | None, photos: Ints, undecided: Mask) -> Matrix:
+        """Return the similarities between the photo, which comes first, and these voters."""
+        if way is None:
+            vectors = np.vstack([self._question.vector, self._voters.space.vectors(photos)])
+            return kernel(vectors @ vectors.T)
+        # That a photo of the same hour is untagged says nothing. Photo 0 has no context.
+        theirs = self._voters.catalog.photos.contexts.all.take(photos * ~undecided)
+        contexts = Context(*map(np.concatenate, zip(self._question.context, theirs, strict=True)))
+        return way.kernel(way.distances(contexts, contexts))
+
+
+def _least(values: Vector, count: int) -> Ints:
+    """Return the places of the least values that are not NaN, least first."""
+    known = np.flatnonzero(~np.isnan(values))
+    return known[largest(-values[known], count)]
