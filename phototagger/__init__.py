@@ -20,12 +20,12 @@ _EXPORTS = {
     "algorithms.prca": "PRCA",
     "algorithms.rerank.rlsim": "Reranking rerank",
     "core.errors": "Cancelled DamagedLibrary DeviceError NotDescribed PhototaggerError",
-    "core.records": "Candidate Checkup Chunklet DescriptorStatus Device Failure Guess ImportReport"
-    " Match Neighbour Neighbours Pending Photo Restored Suggestion Suggestions TagQuality Timing"
-    " Training Written",
+    "core.records": "Candidate Checkup Chunklet DescriptorStatus Device Failure Guess"
+    " HeadingGuesses ImportReport Match Neighbour Neighbours Outing Pending Photo Restored"
+    " Suggestion Suggestions TagQuality Timing Training Written",
     "core.settings": "Settings",
     "core.tags": "State",
-    "evaluation.results": "Band Calibration ColdStart Evaluation Example Scores",
+    "evaluation.results": "Band Calibration ColdStart Evaluation Example HeadingScores Scores",
     "library": "Library Survey",
 }
 _HOMES = {name: home for home, names in _EXPORTS.items() for name in names.split()}

@@ -33,7 +33,10 @@ from phototagger.store import backups, history
 from phototagger.store.folder import DATABASE_NAME, Store, restore
 from phototagger.store.settings import save_settings
 from phototagger.suggesting import names, starter, survey
+from phototagger.suggesting.bases import judged_by
+from phototagger.suggesting.evidence import BASES
 from phototagger.suggesting.retraining import is_training_due
+from phototagger.suggesting.review import outings
 from phototagger.suggesting.review.photos import review
 from phototagger.suggesting.suggester import Suggester, suggester_for
 from phototagger.suggesting.survey import Survey
@@ -204,6 +207,11 @@ class Library:
         """Return the ids of a photo, its near-duplicates, and the frames of its burst."""
         return neighbours.same_shot(self._index, self._index.catalog().require(photo))
 
+    def same_outing(self, photo: PhotoRef) -> list[int]:
+        """Return the ids of a photo and of those that were taken close to it in time and place."""
+        catalog = self._index.catalog()
+        return outings.same_outing(catalog, catalog.require(photo))
+
     @staticmethod
     def rerankers() -> dict[str, str]:
         """Return the title of each re-ranker, by the `preset` that chooses it."""
@@ -295,6 +303,20 @@ class Library:
     ) -> list[records.Candidate]:
         """Return the undecided photos most likely to carry a tag, which may be a new one."""
         return review(self._index, tag, top, skip)
+
+    def outings(self, tag: str | None = None) -> list[records.Outing]:
+        """Return the outings that have no name yet, or those that may be of a place or an event."""
+        return outings.for_tag(self._index, tag) if tag else outings.unnamed(self._index)
+
+    @staticmethod
+    def bases() -> list[str]:
+        """Return what a tag can be judged by."""
+        return [*BASES]
+
+    def judged_by(self, tag: str) -> dict[str, float]:
+        """Return the share of each of the `bases` in a tag's suggestions, greatest first."""
+        voters = self._index.voters()
+        return judged_by(voters, voters.catalog.vocabulary.require(tag))
 
     def survey(self, *, progress: Progress = quiet) -> Survey:
         """Score every photo, to count what waits, accept in bulk, or find doubtful tags."""
@@ -395,6 +417,16 @@ class Library:
     def set_never_suggest(self, tag: str, never: bool = True) -> None:
         """Keep a tag and its children out of learning and suggestions, or let them back in."""
         tree.set_never_suggest(self._index, tag, never)
+
+    def set_heading(self, tag: str, heading: bool = True) -> None:
+        """Mark a tag as one that only organises: it is not suggested, or written as a keyword."""
+        tree.set_heading(self._index, tag, heading)
+
+    def set_judged_by(self, tag: str, basis: str | None) -> None:
+        """Judge a tag and its children by one of the `bases`, or with None by what is learned."""
+        if basis is not None:
+            choose("kind of evidence", basis, BASES)
+        tree.set_judged_by(self._index, tag, basis)
 
     # Exporting
 

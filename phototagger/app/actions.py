@@ -8,7 +8,8 @@ from typing import NamedTuple
 
 from phototagger.app import commands, tagging
 from phototagger.app.app import App
-from phototagger.app.views import WAITING
+from phototagger.app.views import OUTINGS, WAITING
+from phototagger.library import Library
 
 Condition = Callable[[App], object]
 
@@ -52,6 +53,14 @@ def _highlight(by: int) -> Callable[[App], None]:
     return lambda app: app.suggested.move_highlight(by)
 
 
+def _judge_by(basis: str | None) -> Action:
+    run, checked = partial(commands.judge_by, basis), partial(commands.is_judged_by, basis)
+    caption = basis.capitalize() if basis else "What explains it best"
+    return Action(f"judge-by-{basis or 'auto'}", caption, "", _on_tag, run, checked)
+
+
+JUDGE_BY = [*map(_judge_by, [None, *Library.bases()])]
+"""The submenu of “judged-by”."""
 FOLDER_ACTIONS = [
     Action("tag-by-folder", "Tag with folder names", "", _on_folder, commands.tag_by_folder),
     Action("relocate", "Relocate folder…", "", _on_folder, commands.relocate_folder),
@@ -62,6 +71,8 @@ TAG_ACTIONS = [
     Action("rename", "Rename or move…", "F2", _on_tag, commands.rename_tag),
     Action("merge", "Merge into…", "", _on_tag, commands.merge_tag),
     Action("synonyms", "Synonyms…", "", _on_tag, commands.edit_synonyms),
+    Action("judged-by", "Judged by", "", _on_tag),
+    Action("heading", "Heading", "", _on_tag, commands.toggle_heading, commands.is_heading),
     Action(
         "never-suggest",
         "Never suggest",
@@ -77,6 +88,7 @@ PHOTO_ACTIONS = [
         "like", "More like this", "M", _selected, lambda a: a.browser.show_similar(a.selection[0])
     ),
     Action("same-shot", "Select near-duplicates", "D", _selected, commands.select_same_shot),
+    Action("same-outing", "Select this outing", "O", _selected, commands.select_same_outing),
     Action("copy", "Copy tags", "Ctrl+C", _selected),
     Action("paste", "Paste tags", "Ctrl+V", _selected),
     Action("check-tags", "Mark tags as checked", "C", _selected, tagging.check_tags),
@@ -144,6 +156,7 @@ MENUS: dict[str, list[Action | None]] = {
     ],
     "&Tags": [
         Action("waiting", "Review", "Ctrl+R", _has_photos, lambda a: a.browser.go(WAITING)),
+        Action("outings", "Name outings", "", _has_photos, lambda a: a.browser.go(OUTINGS)),
         Action("bulk", "Accept everything above 95%…", "", _has_photos),
         None,
         *TAG_ACTIONS,
@@ -189,4 +202,4 @@ UNLISTED = [
     Action(f"accept-{n}", f"Accept suggestion {n}", f"Alt+{n}", _selected, _decide(True, n - 1))
     for n in range(1, 10)
 ]
-ACTIONS = {each.id: each for each in chain(*MENUS.values(), UNLISTED) if each}
+ACTIONS = {each.id: each for each in chain(*MENUS.values(), JUDGE_BY, UNLISTED) if each}

@@ -9,6 +9,7 @@ from phototagger.app.jobs.files import FileJobs
 from phototagger.app.jobs.learner import Learner
 from phototagger.app.jobs.queues import Notifier
 from phototagger.app.neighbours import Nearest
+from phototagger.app.outings import Outings
 from phototagger.app.review import Review
 from phototagger.app.session import Preferences, Session
 from phototagger.app.suggestions import Suggested
@@ -16,13 +17,21 @@ from phototagger.app.views import ALL, View
 from phototagger.core.tags import parse_tag
 from phototagger.library import Library
 
+_WORTH_NAMING = 0.25
+
 
 class App(Session):
     def __init__(self, library: Library, preferences: Preferences) -> None:
         super().__init__(library, preferences)
         self.jobs, self.learner = FileJobs(self), Learner(self)
         self.browser = Browser(self, self.learner)
-        self.review = Review(self, self.browser)
+        self.outings = Outings(self, self.browser)
+        self.review = Review(self, self.browser, self.outings)
+        self.judged_by, self.judged = "", Notifier()
+        """What the chosen tag is judged by, once that is known."""
+        self._judged_tag = ""
+        for cause in self.browser.moved, self.changed:
+            cause.connect(self._look_up_basis)
         self.suggested, self.nearest = Suggested(self), Nearest(self)
         self.switch_wanted = Notifier()
         """With the folder of another library."""
@@ -63,3 +72,17 @@ class App(Session):
             self.browser.go(View("tag", vocabulary.text(vocabulary.require(new))))
 
         self.edit(lambda: self.library.rename_tag(tag, new), follow)
+
+    def _look_up_basis(self) -> None:
+        def show(shares: dict[str, float]) -> None:
+            leading = [name for name, share in shares.items() if share >= _WORTH_NAMING]
+            self.judged_by = " and ".join(leading) if tag == self.tag else ""
+            self.judged()
+
+        if (tag := self.tag) != self._judged_tag:
+            self._judged_tag = tag
+            show({})
+        if tag:
+            self.queries.submit(
+                lambda _: self.library.judged_by(tag), show, failed=lambda _: show({}), key="basis"
+            )

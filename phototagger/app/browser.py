@@ -41,8 +41,10 @@ class Browser:
 
     @property
     def page(self) -> str:
-        if self.view.id in ("waiting", "review", "model"):
+        if self.view.id in ("waiting", "review", "outings", "model"):
             return self.view.id
+        if self.view.id == "stretches":
+            return "outings"
         return "photos" if self._session.catalog.roots else "welcome"
 
     @property
@@ -75,7 +77,7 @@ class Browser:
 
     def back(self) -> None:
         """Leave the innermost thing: a review, a search, the loupe or a page."""
-        if self.page == "review":
+        if self.view.id in ("review", "stretches"):
             self.go(WAITING)
         elif self.view.is_search and not self.in_loupe:
             self.go(ALL)

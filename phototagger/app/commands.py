@@ -120,6 +120,31 @@ def toggle_never_suggest(app: App) -> None:
     app.edit(change, app.inputs_changed)
 
 
+def is_heading(app: App) -> bool:
+    return bool(app.tag) and app.catalog.vocabulary.row_of(app.tag).heading
+
+
+def toggle_heading(app: App) -> None:
+    app.edit(partial(app.library.set_heading, app.tag, not is_heading(app)), app.inputs_changed)
+
+
+def is_judged_by(basis: str | None, app: App) -> bool:
+    return bool(app.tag) and app.catalog.vocabulary.row_of(app.tag).judged_by == basis
+
+
+def judge_by(basis: str | None, app: App) -> None:
+    app.edit(partial(app.library.set_judged_by, app.tag, basis), app.inputs_changed)
+
+
+def select_same_outing(app: App) -> None:
+    def select(photos: list[int]) -> None:
+        app.select([each for each in photos if each in app.catalog.photos])
+        app.said(f"Selected the {counted(len(photos), 'photo')} of this outing.")
+
+    photo = app.selection[0]
+    app.queries.submit(lambda _: app.library.same_outing(photo), select, key="shot")
+
+
 def select_same_shot(app: App) -> None:
     def select(photos: list[int]) -> None:
         app.select([each for each in photos if each in app.catalog.photos])

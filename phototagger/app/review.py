@@ -1,15 +1,19 @@
 """Review by tag: page after page of the likeliest photos, each learning from the last."""
 
 from collections.abc import Callable, Iterable, Sequence
+from typing import TypeVar
 
 from phototagger.app.browser import Browser
 from phototagger.app.jobs.queues import Notifier
+from phototagger.app.outings import Outings
 from phototagger.app.session import Session
 from phototagger.app.views import View
 from phototagger.core.log import explain
-from phototagger.core.records import Candidate
+from phototagger.core.records import Candidate, Outing
 from phototagger.core.tags import State
 from phototagger.core.wording import counted
+
+Found = TypeVar("Found")
 
 YES, NO = State.CONFIRMED, State.REJECTED
 _LOOK_AHEAD = 500
@@ -17,7 +21,7 @@ _PLAUSIBLE = 0.3
 
 
 class Review:
-    def __init__(self, session: Session, browser: Browser) -> None:
+    def __init__(self, session: Session, browser: Browser, outings: Outings) -> None:
         self.tag = self.status = self.message = ""
         self.share_found = 0.0
         self.page: list[Candidate] = []
@@ -27,16 +31,22 @@ class Review:
         """The photos whose picture has appeared. Only those can be decided."""
         self.page_size: Callable[[], int] = lambda: 20
         self.turned, self.marked = Notifier(), Notifier()
-        self._session, self._browser = session, browser
+        self._session, self._browser, self._outings = session, browser, outings
         self._skipped: set[int] = set()
         self._last_yield = 1.0
         session.replayed.connect(self._next_page)
 
-    def start(self, tag: str) -> None:
+    def start(self, tag: str, by_photo: bool = False) -> None:
+        """A place or an event is reviewed by whole outings, while any is near it."""
+
+        def begin(outings: list[Outing]) -> None:
+            if self._browser.view == View("review", tag):
+                self._outings.review(tag, outings) if outings else self._next_page()
+
         self.tag, self.status, self._skipped, self._last_yield = tag, "Looking…", set(), 1.0
         self._turn_to([])
         self._browser.go(View("review", tag))
-        self._next_page()
+        self._ask(lambda: [] if by_photo else self._session.library.outings(tag), begin)
 
     def mark(self, rows: Iterable[int], mark: State | None) -> None:
         for row in rows:
@@ -68,13 +78,16 @@ class Review:
     def _next_page(self) -> None:
         if self._browser.page == "review":
             library, tag, skipped = self._session.library, self.tag, set(self._skipped)
-            self._session.queries.submit(
-                lambda _: library.review(tag, top=_LOOK_AHEAD, skip=skipped),
-                self._show,
-                failed=lambda error: self._turn_to([], explain(error)),
-                key="review",
-                first=True,
-            )
+            self._ask(lambda: library.review(tag, top=_LOOK_AHEAD, skip=skipped), self._show)
+
+    def _ask(self, work: Callable[[], Found], then: Callable[[Found], None]) -> None:
+        self._session.queries.submit(
+            lambda _: work(),
+            then,
+            failed=lambda error: self._turn_to([], explain(error)),
+            key="review",
+            first=True,
+        )
 
     def _show(self, ranked: list[Candidate]) -> None:
         catalog = self._session.catalog

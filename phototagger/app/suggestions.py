@@ -13,7 +13,7 @@ from phototagger.core.records import Suggestion
 from phototagger.core.tags import State
 from phototagger.library import Library
 
-MOST_SUGGESTIONS = 9
+MOST_SUGGESTIONS, MOST_SUBJECTS = 9, 3
 
 
 class Suggested:
@@ -50,7 +50,14 @@ class Suggested:
 
     def accept_all(self) -> None:
         rows = zip(self.shown, self.states(), strict=False)
-        self._decide([row for row, state in rows if state == "open"], State.CONFIRMED)
+        own = [row for row, state in rows if state == "open" and not row.starter]
+        self._decide(own, State.CONFIRMED)
+
+    def dismiss(self, position: int) -> None:
+        """Never offer this starter subject again."""
+        library, subject = self._session.library, self.shown[position].tag
+        self._session.edit(lambda: library.set_never_suggest(subject), self._load)
+        self._session.said(f"“{subject}” will not be offered again. Ctrl+Z brings it back.")
 
     def move_highlight(self, by: int) -> None:
         self.highlighted = max(min(self.highlighted + by, len(self.shown) - 1), 0)
@@ -102,7 +109,8 @@ def _suggest(
             return library.suggest_jointly(photos, vote=vote, voters=k)[:MOST_SUGGESTIONS]
         options = chosen.reranking() if rerank else {}
         (found,) = library.suggest(*photos, vote=vote, voters=k, wait=False, **options)
-        return found.suggestions[:MOST_SUGGESTIONS]
+        rows = sorted(found.suggestions[:MOST_SUGGESTIONS], key=lambda each: each.starter)
+        return rows + found.subjects[:MOST_SUBJECTS]
 
     try:
         found, note = ask(rerank=False), ""

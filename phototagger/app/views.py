@@ -58,6 +58,8 @@ _KINDS = {
     "similar": ViewKind("Like {name}", when_empty="There is no other photo."),
     "waiting": ViewKind("To review", "review"),
     "review": ViewKind("Which are “{tag}”?"),
+    "outings": ViewKind("Outings to name", "outings"),
+    "stretches": ViewKind("Which outings are “{tag}”?"),
     "model": ViewKind("Model", "model"),
     "heading": ViewKind("{subject}"),
 }
@@ -74,7 +76,7 @@ class View(NamedTuple):
 
     @property
     def title(self) -> str:
-        tag = shown(self.subject) if self.id in ("tag", "review") else ""
+        tag = shown(self.subject) if self.id in ("tag", "review", "stretches") else ""
         name = Path(self.subject).name or self.subject
         return self.kind.title.format(subject=self.subject, name=name, tag=tag)
 
@@ -95,7 +97,8 @@ class SidebarLine(NamedTuple):
     photos: int | None = None
 
 
-ALL, WAITING, TAGS = View("all"), View("waiting"), View("heading", "TAGS")
+ALL, WAITING, OUTINGS = View("all"), View("waiting"), View("outings")
+TAGS = View("heading", "TAGS")
 
 
 def sidebar_lines(catalog: Catalog, survey: Survey | None) -> dict[View, SidebarLine]:
@@ -105,6 +108,7 @@ def sidebar_lines(catalog: Catalog, survey: Survey | None) -> dict[View, Sidebar
         ALL: len(photos),
         View("untagged"): len(photos) - int(decisions.tagged.sum()),
         WAITING: (survey and sum(survey.waiting().values())) or None,
+        OUTINGS: None,
         View("unchecked"): int(decisions.with_unchecked.sum()),
         View("missing"): len(photos.missing),
         **dict.fromkeys([*map(View, ["recent", "doubtful", "model"]), View("heading", "FOLDERS")]),

@@ -1,9 +1,12 @@
 """Commands that change tags."""
 
+from itertools import chain
+
 import click
 
-from phototagger.cli.output import say
-from phototagger.cli.root import open_library, root
+import phototagger
+from phototagger.cli.output import say, watch
+from phototagger.cli.root import Listed, open_library, root
 from phototagger.core.wording import counted
 
 
@@ -11,8 +14,11 @@ def _decision(verb: str, summary: str) -> None:
     @root.command(verb, help=summary)
     @click.argument("tag")
     @click.argument("photos", nargs=-1, required=True, metavar="PHOTO...")
-    def command(tag: str, photos: tuple[str, ...]) -> None:
-        changed = getattr(open_library(), verb)(tag, *photos)
+    @click.option("--outing", is_flag=True, help="On the whole outing of each photo.")
+    def command(tag: str, photos: tuple[str, ...], outing: bool) -> None:
+        library = open_library()
+        chosen = chain(*map(library.same_outing, photos)) if outing else photos
+        changed = getattr(library, verb)(tag, *chosen)
         say({"changed": changed}, f"Changed {counted(changed, 'photo')}.")
 
 
@@ -35,3 +41,47 @@ def tags() -> None:
     """List the tags, with how many photos carry each."""
     for tag, count in open_library().tags().items():
         say({"tag": tag, "photos": count}, f"{count:7,}  {tag}")
+
+
+@root.command()
+@click.argument("tag")
+@click.option("--heading/--keyword", default=None, help="Whether it only organises its children.")
+@click.option("--never-suggest/--suggest", default=None, help="For it and its children.")
+@click.option(
+    "--judged-by",
+    type=Listed(lambda: ["auto", *phototagger.Library.bases()]),
+    help="The evidence for it and its children.",
+)
+def tag(tag: str, heading: bool | None, never_suggest: bool | None, judged_by: str | None) -> None:
+    """Show how a tag is treated, or change that."""
+    library = open_library()
+    if heading is not None:
+        library.set_heading(tag, heading)
+    if never_suggest is not None:
+        library.set_never_suggest(tag, never_suggest)
+    if judged_by:
+        library.set_judged_by(tag, None if judged_by == "auto" else judged_by)
+    row, shares = library.catalog().vocabulary.row_of(tag), library.judged_by(tag)
+    bases = ", ".join(f"{name} {share:.0%}" for name, share in shares.items())
+    marks = "A heading. " * row.heading + "Never suggested. " * row.never_suggest
+    record = {"heading": row.heading, "never_suggest": row.never_suggest, "judged_by": shares}
+    say({"tag": tag, **record}, f"{marks}Judged by {bases}.")
+
+
+@root.command("accept-above")
+@click.argument("confidence", type=click.FloatRange(0.5, 1))
+@click.option("--without", multiple=True, metavar="HEADING", help="Leave it out; repeatable.")
+@click.option("--dry-run", is_flag=True, help="Only count.")
+def accept_above(confidence: float, without: tuple[str, ...], dry_run: bool) -> None:
+    """Accept, as unchecked, every suggestion of at least a fitted confidence such as 0.95."""
+    library = open_library()
+    vocabulary = library.catalog().vocabulary
+    left_out = {vocabulary.text(vocabulary.require(each)) for each in without}
+    groups = watch(library.survey).by_heading(confidence)
+    guesses = []
+    for each in (each for each in groups if each.heading not in left_out):
+        record = {"heading": each.heading, "count": len(each.guesses), "precision": each.precision}
+        say(record, each.summary())
+        guesses += each.guesses
+    changed = 0 if dry_run else library.accept_unseen(guesses)
+    say({"changed": changed}, f"Accepted {counted(changed, 'suggestion')}.")

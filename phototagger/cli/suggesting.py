@@ -11,6 +11,7 @@ from phototagger.cli.output import say, table, warn, watch
 from phototagger.cli.root import COUNT, FILE, encoding_option, open_library, root
 from phototagger.core.records import Suggestions
 from phototagger.core.tags import quote
+from phototagger.core.wording import counted
 
 _PRESETS, _VOTES = click.Choice(["default", "paper"]), click.Choice(["weighted", "paper"])
 
@@ -53,6 +54,18 @@ def review(tag: str, top: int) -> None:
 
 
 @root.command()
+@click.argument("tag", required=False)
+def outings(tag: str | None) -> None:
+    """List the outings that have no name yet, or those that may be of a place or an event."""
+    library = open_library()
+    for each in library.outings(tag):
+        paths = [library.catalog().photos.path(photo) for photo in each.photos]
+        note = each.town if each.confidence is None else _percent(each.confidence, each.calibrated)
+        line = f"{each.when()}\t{counted(len(paths), 'photo')}\t{note or ''}\t{paths[0]}"
+        say(asdict(each) | {"paths": paths}, line)
+
+
+@root.command()
 @click.option("--training", metavar="TABLE", help="The photos that metrics are learned from.")
 @click.option("--database", metavar="TABLE", help="The photos that vote.")
 @click.option("--test", metavar="TABLE", help="The photos to tag. Default: a fifth of the tagged.")
@@ -72,10 +85,9 @@ def evaluate(report: Path | None, **options: Any) -> None:
 
 def say_suggestions(result: Suggestions) -> None:
     lines = []
-    for each in result.suggestions:
-        basis = "starter vocabulary" if each.starter else "by its name"
-        if each.because:
-            basis = "like " + ", ".join(path.name for path in each.because[:3])
+    for each in result.suggestions + result.subjects:
+        names = ", ".join(path.name for path in each.because[:3])
+        basis = "starter vocabulary" if each.starter else each.reason.removesuffix("these") + names
         lines.append(f"{_percent(each.confidence, each.calibrated)}  {each.tag}  ({basis})")
     say(result, "\n  ".join([str(result.path), *(lines or ["no suggestions"])]))
 

@@ -5,7 +5,7 @@ from datetime import datetime
 from pathlib import Path
 from typing import Literal, NamedTuple
 
-from phototagger.core.wording import counted
+from phototagger.core.wording import counted, percent, shown
 
 DeviceKind = Literal["gpu", "cpu", "accelerator", "compiled"]
 
@@ -111,6 +111,8 @@ class Suggestion:
 class Suggestions:
     path: Path
     suggestions: list[Suggestion]
+    subjects: list[Suggestion] = field(default_factory=list)
+    """From the starter vocabulary, once the library has enough tags of its own to suggest."""
 
 
 @dataclass(frozen=True)
@@ -141,6 +143,25 @@ class Candidate:
 
 
 @dataclass(frozen=True)
+class Outing:
+    """Photos that were taken close together in time and place."""
+
+    photos: list[int]
+    """Their ids, in the order in which they were taken."""
+    start: datetime
+    end: datetime
+    town: str | None = None
+    """The nearest, as a tag that would fit the tree. It is only a proposal."""
+    confidence: float | None = None
+    """That they carry the tag under review."""
+    calibrated: bool = False
+
+    def when(self) -> str:
+        day = "" if self.start.date() == self.end.date() else f"{self.end:%Y-%m-%d} "
+        return f"{self.start:%Y-%m-%d %H:%M} – {day}{self.end:%H:%M}"
+
+
+@dataclass(frozen=True)
 class Match:
     """A photo that fits a description."""
 
@@ -155,6 +176,24 @@ class Guess:
     photo: int
     tag: str
     confidence: float
+
+
+@dataclass(frozen=True)
+class HeadingGuesses:
+    """The confident guesses under one heading."""
+
+    heading: str
+    """Empty for the tags that have none."""
+    guesses: list[Guess]
+    """Least sure first."""
+    precision: float | None
+    """The share of like suggestions that were right on held-out photos. None with too few."""
+
+    def summary(self) -> str:
+        count = f"{shown(self.heading) if self.heading else 'Other tags'}: {len(self.guesses):,}"
+        if self.precision is None:
+            return f"{count} (too few like cases to measure a precision)"
+        return f"{count} ({percent(self.precision)} of like cases were right)"
 
 
 @dataclass(frozen=True)

@@ -60,6 +60,16 @@ def set_never_suggest(index: Index, tag: str, never: bool) -> None:
     _change(index, tag, "never-suggest", verb, never_suggest=never)
 
 
+def set_heading(index: Index, tag: str, heading: bool) -> None:
+    verb = "Make a heading of" if heading else "Make a keyword of"
+    _change(index, tag, "heading", verb, heading=heading)
+
+
+def set_judged_by(index: Index, tag: str, basis: str | None) -> None:
+    verb = f"Use {basis} to judge" if basis else "Learn how to judge"
+    _change(index, tag, "judged-by", verb, judged_by=basis)
+
+
 def _change(index: Index, tag: str, action: str, verb: str, **values: Any) -> None:
     path = index.catalog().vocabulary.resolve(tag)
     with index.store.editing(action, f"{verb} “{format_tag(path)}”") as edit:

@@ -13,6 +13,7 @@ from phototagger.core.progress import Progress, timed
 from phototagger.evaluation import scores
 from phototagger.evaluation.baselines import BASELINES, side_information
 from phototagger.evaluation.cold_start import cold_starts
+from phototagger.evaluation.headings import by_heading
 from phototagger.evaluation.results import Evaluation, Example, Scores
 from phototagger.evaluation.sets import Sets
 from phototagger.snapshot.index import Index
@@ -78,9 +79,9 @@ def compare(
         for at in shown
     ]
     sizes = len(sets.training), len(sets.database), len(sets.test)
-    return Evaluation(
-        sets.blank.descriptor.name, *sizes, results, calibration, cold_start, examples
-    )
+    headings = by_heading(index, sets, progress) if sets.is_own and DEFAULT in chosen else []
+    findings = results, calibration, cold_start, examples
+    return Evaluation(sets.blank.descriptor.name, *sizes, *findings, sets.days, headings)
 
 
 def _trained(index: Index, sets: Sets, chosen: set[str], progress: Progress) -> Iterator[_Method]:

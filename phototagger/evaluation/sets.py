@@ -7,6 +7,7 @@ from pathlib import Path
 import numpy as np
 
 from phototagger.algorithms.held_out import HeldOut
+from phototagger.core.arrays import Ints, Vector
 from phototagger.core.errors import PhototaggerError
 from phototagger.core.progress import quiet
 from phototagger.core.tags import Origin, TagPath, tag_key
@@ -20,7 +21,8 @@ from phototagger.store.tags import CODES, TagRow
 Tagging = dict[int, set[int]]
 """Each photo's tags."""
 
-_FEWEST = 25
+_FEWEST, _FEWEST_DAYS = 25, 5
+_SHARE, _MOST = 0.2, 800
 
 
 @dataclass(frozen=True)
@@ -30,6 +32,10 @@ class Sets:
     training: Tagging
     database: Tagging
     test: Tagging
+    days: int = 0
+    """How many whole days were held out to make the test, if that is how it was made."""
+    is_own: bool = False
+    """Whether the tags are the library's, and not those of tables."""
 
     def knowing(self, tagging: Tagging) -> Catalog:
         code = CODES[Origin.TABLE]
@@ -55,12 +61,15 @@ def choose_sets(
         _read(index, table, encoding) if table else None for table in (training, database, test)
     )
     voting = voting or learned_from or _own(index)
+    days = 0
     if not asked:
         if len(voting) < _FEWEST:
             raise PhototaggerError(f"An evaluation needs at least {_FEWEST} tagged photos.")
         photos = np.array(sorted(voting))
-        held_out = HeldOut.choose(space.vectors(photos), np.random.default_rng(0), quiet)
-        asked = {photo: voting[photo] for photo in photos[held_out.rows].tolist()}
+        rows, days = _whole_days(catalog.photos.contexts.days[photos])
+        if not days:
+            rows = HeldOut.choose(space.vectors(photos), np.random.default_rng(0), quiet).rows
+        asked = {photo: voting[photo] for photo in photos[rows].tolist()}
     for table, listed in (training, learned_from), (database, voting):
         if test and table and listed and (shared := listed.keys() & asked.keys()):
             raise PhototaggerError(f"{catalog.photos.path(min(shared))} is in {test} and {table}.")
@@ -76,11 +85,28 @@ def choose_sets(
     }
     ids = {key: tag for tag, key in enumerate(sorted(paths), 1)}
     vocabulary = Vocabulary({ids[key]: TagRow(None, path[-1]) for key, path in paths.items()})
-    numbered = (
+    learning, voters, questions = (
         {photo: {ids[tag_key(path)] for path in tags} for photo, tags in part.items()}
         for part in (*parts, asked)
     )
-    return Sets(replace(catalog, vocabulary=vocabulary), *numbered)
+    is_own = not (training or database or test)
+    return Sets(replace(catalog, vocabulary=vocabulary), learning, voters, questions, days, is_own)
+
+
+def _whole_days(days: Vector) -> tuple[Ints, int]:
+    """Return the places of about a fifth of the photos, or 800, and how many days they make up.
+
+    Single photos would flatter time and place, since the rest of their burst would vote.
+    """
+    each, sizes = np.unique(days[~np.isnan(days)], return_counts=True)
+    if len(each) < _FEWEST_DAYS or sizes.sum() < len(days) / 2:
+        return np.empty(0, int), 0
+    chosen, room = [], min(_SHARE * len(days), _MOST)
+    for at in np.random.default_rng(0).permutation(len(each)):
+        if sizes[at] <= room:
+            chosen.append(each[at])
+            room -= sizes[at]
+    return np.flatnonzero(np.isin(days, chosen)), len(chosen)
 
 
 def _own(index: Index) -> Mapping[int, list[TagPath]]:

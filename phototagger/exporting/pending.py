@@ -26,6 +26,8 @@ class Difference(NamedTuple):
     file: File
     tags: list[TagPath]
     sources: dict[SourceKind, KeywordSource]
+    headings: frozenset[TagPath]
+    """The keys of the tags that are marked as headings."""
 
 
 def wanted_tags(
@@ -41,7 +43,8 @@ def wanted_tags(
 def differences(
     db: Transaction, photo_ids: Iterable[int], embed: bool, progress: Progress = quiet
 ) -> list[Difference]:
-    paths, photos, found = tag_paths(load_tags(db)), sorted(photo_ids), []
+    paths, photos, found = tag_paths(rows := load_tags(db)), sorted(photo_ids), []
+    headings = frozenset(tag_key(paths[tag]) for tag in rows if rows[tag].heading)
     for done in range(0, len(photos), _A_BATCH):
         progress("Comparing keywords", done, len(photos))
         wanted = wanted_tags(db, photos[done : done + _A_BATCH], paths)
@@ -50,7 +53,9 @@ def differences(
         firsts = {file.photo_id: file for file in reversed(theirs)}
         chosen = [file for file in theirs if not file.missing or file is firsts[file.photo_id]]
         sources = load_sources(db, [file.id for file in chosen])
-        candidates = (Difference(file, wanted[file.photo_id], sources[file.id]) for file in chosen)
+        candidates = (
+            Difference(file, wanted[file.photo_id], sources[file.id], headings) for file in chosen
+        )
         found += [each for each in candidates if _differs(each, embed)]
     return found
 

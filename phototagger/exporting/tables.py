@@ -26,7 +26,7 @@ def export(catalog: Catalog, table: Path) -> int:
 def export_keyword_list(catalog: Catalog, path: Path) -> int:
     _refuse_photo(catalog, path)
     paths, rows = catalog.vocabulary.paths, catalog.vocabulary.rows
-    terms = [ListedTag(paths[tag], row.synonyms, row.heading) for tag, row in rows.items()]
+    terms = [ListedTag(paths[t], rows[t].synonyms, rows[t].heading) for t in catalog.own_tags()]
     with naming_file(path):
         write_keyword_list(path, sorted(terms, key=lambda term: term.path))
     return len(terms)

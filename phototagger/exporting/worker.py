@@ -68,7 +68,7 @@ def _embed(
     try:
         if not dry_run:
             _require_unchanged(path, last)
-            embed_keywords(path, *_changes(last, tags))
+            embed_keywords(path, *_changes(last, tags), task.difference.headings)
             readings[SourceKind.EMBEDDED] = _read_back(path, tags)
     except CannotEmbed as error:
         return False, f"Not embedded. {error}"
@@ -95,7 +95,7 @@ def _write_sidecar(
         return Written(path, sidecar, PENDING, note), None
     try:
         _require_unchanged(sidecar, last)
-        if not write_sidecar(sidecar, *_changes(last, tags), withdrawn=stale):
+        if not write_sidecar(sidecar, *_changes(last, tags), stale, task.difference.headings):
             return Written(path, sidecar, UNCHANGED, note), None
         return Written(path, sidecar, WRITTEN, note), _read_back(sidecar, tags)
     except (PhototaggerError, OSError) as error:

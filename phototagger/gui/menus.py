@@ -46,6 +46,9 @@ class Menus(QObject):
         super().__init__(window)
         self._window, self._app = window, window.app
         self.actions = {name: self._make(action) for name, action in actions.ACTIONS.items()}
+        submenu = QMenu(window)
+        submenu.addActions([self.actions[each.id] for each in actions.JUDGE_BY])
+        self.actions["judged-by"] = submenu.menuAction()
         window.addActions([*self.actions.values()])
         self._recent = QMenu("Recent libraries", window)
         self._recent.aboutToShow.connect(self._list_recent)
@@ -61,6 +64,7 @@ class Menus(QObject):
             self._give_menu(view, actions.PHOTO_ACTIONS)
         app = window.app
         listen(self, self._update, app.changed, app.selected, app.inputs_changed, app.browser.moved)
+        listen(self, self._update, app.judged)
         self._update()
 
     def _update(self) -> None:
@@ -71,6 +75,7 @@ class Menus(QObject):
         for name, step in ("undo", self._app.catalog.undo), ("redo", self._app.catalog.redo):
             caption = f"{actions.ACTIONS[name].caption} {step.caption if step else ''}"
             self.actions[name].setText(literal(caption[:70]))
+        self.actions["judged-by"].setText(f"Judged by {self._app.judged_by}".strip())
 
     def _make(self, action: Action) -> QAction:
         made = QAction(action.caption, self._window, checkable=action.checked is not None)

@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QApplication, QLineEdit, QMainWindow, QSplitter
 
 from phototagger.gui import preferences, theme
 from phototagger.gui.pages.model import ModelPage
+from phototagger.gui.pages.outings import OutingsPage
 from phototagger.gui.pages.photos import PhotosPage
 from phototagger.gui.pages.review import ReviewPage
 from phototagger.gui.pages.waiting import WaitingPage
@@ -32,6 +33,7 @@ class Window(QMainWindow):
         self.photos, self.inspector, self.strip = PhotosPage(app), Inspector(app), Strip(app)
         self.waiting, self.review, self.model = WaitingPage(app), ReviewPage(app), ModelPage(app)
         self.welcome, self.error, self.offer = Welcome(app), ErrorBanner(app), ModelOffer(app)
+        self.outings = OutingsPage(app)
         self._lay_out()
         self.setWindowTitle(f"{app.library.folder.name} – phototagger")
         self.setAcceptDrops(True)
@@ -49,6 +51,7 @@ class Window(QMainWindow):
 
     def start_typing(self) -> None:
         entries = {"review": self.review.entry, "waiting": self.waiting.entry}
+        entries["outings"] = self.outings.entry
         entries.get(self._page, self.inspector.entry).setFocus()
 
     def back(self) -> None:
@@ -86,7 +89,12 @@ class Window(QMainWindow):
         saved, workspace, outer = preferences.store(), QSplitter(), QSplitter()
         self._splitters = {"workspace": workspace, "outer": outer}
         others = {"waiting": self.waiting, "review": self.review, "model": self.model}
-        self._pages = {"photos": workspace, "welcome": self.welcome, **others}
+        self._pages = {
+            "photos": workspace,
+            "welcome": self.welcome,
+            "outings": self.outings,
+            **others,
+        }
         self.pages = stack(*self._pages.values())
         self._left = frame(down(self.sidebar, margins=(4, 6)), "panel")
         workspace.addWidget(frame(down(self.photos, self.strip, gap=0)))
@@ -116,7 +124,7 @@ class Window(QMainWindow):
             self._page = page
             self.pages.setCurrentWidget(self._pages[page])
             self._left.setVisible(page != "welcome")
-            if page == "review" or not self.sidebar.hasFocus():
+            if page in ("review", "outings") or not self.sidebar.hasFocus():
                 self.focus_page()
 
     def _restyle(self) -> None:

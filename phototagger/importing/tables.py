@@ -52,7 +52,7 @@ def import_keyword_list(index: Index, path: Path, encoding: str | None) -> int:
             tag = edit.ensure_tag(term.path)
             row = load_tags(edit.db, [tag])[tag]
             synonyms = tuple(dict.fromkeys(row.synonyms + term.synonyms))
-            edit.set_tag(tag, row._replace(synonyms=synonyms, heading=term.heading))
+            edit.set_tag(tag, row._replace(synonyms=synonyms, heading=row.heading or term.heading))
     return len(terms)
 
 

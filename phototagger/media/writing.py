@@ -6,7 +6,7 @@ import shutil
 import stat
 import struct
 import zlib
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from contextlib import suppress
 from pathlib import Path
 
@@ -29,6 +29,7 @@ def write_sidecar(
     add: Sequence[TagPath],
     remove: Sequence[TagPath],
     withdrawn: Sequence[TagPath] = (),
+    headings: Collection[TagPath] = (),
 ) -> bool:
     """Add and remove tags in a sidecar, creating it if needed. Return whether it changed.
 
@@ -40,7 +41,7 @@ def write_sidecar(
         old = None
     packet = EMPTY_PACKET if old is None else old
     before = Packet(packet)
-    edit = KeywordEdit(before.keywords(), add, remove)
+    edit = KeywordEdit(before.keywords(), add, remove, headings)
     if not edit.changes_anything and set(before.withdrawn()) == set(withdrawn):
         return False
     new = edit_packet(packet, edit, withdrawn)
@@ -50,7 +51,12 @@ def write_sidecar(
     return True
 
 
-def embed_keywords(photo: Path, add: Sequence[TagPath], remove: Sequence[TagPath]) -> bool:
+def embed_keywords(
+    photo: Path,
+    add: Sequence[TagPath],
+    remove: Sequence[TagPath],
+    headings: Collection[TagPath] = (),
+) -> bool:
     """Add and remove tags inside a JPEG, TIFF or PNG. Return whether it changed."""
     if not can_embed(photo):
         raise CannotEmbed(_WRONG_FORMAT)
@@ -58,7 +64,7 @@ def embed_keywords(photo: Path, add: Sequence[TagPath], remove: Sequence[TagPath
         old = read_limited(photo, MAX_EMBED_BYTES)
         if not (editor := format_of(old).embed):
             raise CannotEmbed(_WRONG_FORMAT)
-        edit = KeywordEdit(embedded_keywords(old), add, remove)
+        edit = KeywordEdit(embedded_keywords(old), add, remove, headings)
         if not edit.changes_anything:
             return False
         new = editor(old, edit)

@@ -17,7 +17,7 @@ from phototagger.descriptors.classic import CLASSIC
 from phototagger.descriptors.descriptor import Descriptor
 from phototagger.snapshot.decisions import Decisions, row, with_any
 from phototagger.snapshot.photos import Photos
-from phototagger.snapshot.vocabulary import Vocabulary, starter_subjects
+from phototagger.snapshot.vocabulary import Vocabulary
 from phototagger.store import database, history, journal
 from phototagger.store.database import Transaction
 from phototagger.store.files import load_columns
@@ -84,12 +84,9 @@ class Catalog:
         return sorted((self.vocabulary.rows[tag].name for tag in tags), key=str.casefold)
 
     def own_tags(self) -> list[int]:
-        """Return the tags alphabetically, less the starter subjects that were only rejected."""
-        rows, counts = self.vocabulary.rows, self.decisions.counts
-        rejected = set(np.unique(self.decisions.rejected.indices).tolist())
-        rejected -= {each.parent_id for each in rows.values()}
-        clutter = {t for t in rejected if not counts[t] and rows[t].name in starter_subjects()}
-        return [tag for tag in self.vocabulary.alphabetical if tag not in clutter]
+        """Return the tags alphabetically, less the starter subjects that were only declined."""
+        declined = self.decisions.declined_subjects
+        return [tag for tag in self.vocabulary.alphabetical if not declined[tag]]
 
 
 def load_catalog(db: Transaction, earlier: Catalog | None = None) -> Catalog:

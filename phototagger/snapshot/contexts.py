@@ -49,17 +49,17 @@ class Contexts:
         self._points = context.points_of(by_photo(files.position))
         from_camera = ~np.isnan(self._points[:, 0])
         from_camera[files.photo[files.has_shutter]] = True
-        self._clock = context.plausible_times(clock, from_camera, time.time())
+        self.clock = context.plausible_times(clock, from_camera, time.time())
         self._numbers, numbers = folders[0], np.full(size, np.nan)
         if len(self._numbers) > 1:  # One folder tells no photos apart.
             numbers[ids] = folders[1]
-        times = context.universal_times(self._clock, self._zones)
+        times = context.universal_times(self.clock, self._zones)
         self.all = Context(times, context.borrowed_points(times, self._points), numbers)
 
     @cached_property
     def days(self) -> Vector:
         """By the camera's clock. A day runs to four in the morning, so that a party is in one."""
-        return (self._clock - 4 * context.HOUR) // context.DAY
+        return (self.clock - 4 * context.HOUR) // context.DAY
 
     @cached_property
     def outings(self) -> Ints:
@@ -70,8 +70,8 @@ class Contexts:
         date, position = fields["date"], fields["position"] or "nan,nan"
         seconds = np.datetime64(date, "s").astype(float) if date else np.nan
         # The photos around it tell whether its clock was set, and lend their zone and position.
-        near = np.flatnonzero(abs(self._clock - seconds) < 30 * context.DAY)
-        clock = np.append(self._clock[near], seconds)
+        near = np.flatnonzero(abs(self.clock - seconds) < 30 * context.DAY)
+        clock = np.append(self.clock[near], seconds)
         clock = context.plausible_times(clock, np.ones(len(clock), bool), time.time())
         zone = _seconds(np.array([fields["zone"] or "nan"], float))
         times = context.universal_times(clock, np.append(self._zones[near], zone))

@@ -8,7 +8,7 @@ from scipy.sparse import csr_array
 from phototagger.core.arrays import Ints, Mask
 from phototagger.core.tags import Origin
 from phototagger.snapshot.photos import Photos
-from phototagger.snapshot.vocabulary import Vocabulary
+from phototagger.snapshot.vocabulary import Vocabulary, starter_subjects
 from phototagger.store.tags import CODES
 
 _TAGGED_AS_A_WHOLE = [CODES[origin] for origin in (Origin.SINGLE, Origin.FILE, Origin.TABLE)]
@@ -111,8 +111,18 @@ class Decisions:
         return headings
 
     @cached_property
+    def declined_subjects(self) -> Mask:
+        """Starter subjects that are in the tree only because they were rejected or dismissed."""
+        vocabulary, subjects = self._vocabulary, set(starter_subjects())
+        named = np.zeros(self.shape[1], bool)
+        named[[tag for tag, row in vocabulary.rows.items() if row.name in subjects]] = True
+        declined = (column_counts(self.rejected) > 0) | ~vocabulary.learnable
+        unused: Mask = named & declined & (vocabulary.branch == 0) & (self.counts == 0)
+        return unused
+
+    @cached_property
     def offered(self) -> Mask:
-        return self._vocabulary.learnable & ~self.headings
+        return self._vocabulary.learnable & ~self.headings & ~self.declined_subjects
 
     @cached_property
     def _as_a_whole(self) -> Mask:

@@ -79,6 +79,15 @@ def tag_bases(voters: Voters) -> TagBases:
     return TagBases(shares, reaches, priors, trials.examples, trials.gains)
 
 
+def judged_by(voters: Voters, tag: int) -> dict[str, float]:
+    """Return the share of each basis in a tag, or in the tags under a heading, greatest first."""
+    decisions, shares = voters.catalog.decisions, voters.derived(tag_bases).shares
+    below = with_any(voters.catalog.vocabulary.lineage, [tag]) & decisions.offered
+    mean = shares[below if decisions.headings[tag] and below.any() else [tag]].mean(axis=0)
+    found = sorted(zip(BASES, mean.tolist(), strict=True), key=lambda pair: -pair[1])
+    return {name: share for name, share in found if share}
+
+
 def _likelihoods(gains: Matrix) -> Matrix:
     credits, handicaps = np.array([(each.credit, each.handicap) for each in BASES.values()]).T
     return explaining.log_likelihoods(gains, credits, handicaps)

@@ -10,7 +10,8 @@ from phototagger.algorithms.confidence import fit_mixture, probability
 from phototagger.algorithms.context import DAY
 from phototagger.core.arrays import Ints, Mask, Matrix, Vector, small_matrices
 from phototagger.core.progress import Progress
-from phototagger.snapshot.decisions import row
+from phototagger.snapshot.catalog import Catalog
+from phototagger.snapshot.decisions import row, with_any
 from phototagger.snapshot.model import CLAIM, Weights
 from phototagger.snapshot.space import stable_sample
 from phototagger.snapshot.voters import Voters
@@ -22,6 +23,7 @@ from phototagger.suggesting.vote import Question
 _MOST_QUESTIONS = 3000
 _FEWEST_ANSWERS = 20
 _SAMPLED_BELOW = 0.02  # Nearly all tags are plainly wrong for a photo: a sample of those will do.
+_UNMEASURED = 0.05  # The share of guesses that may be of a kind that was not measured.
 _TRIP = 7 * DAY  # To either side.
 
 
@@ -137,3 +139,24 @@ def claims(voters: Voters, cases: Cases, weights: Weights | None) -> NDArray[Any
     outcome = cases.right, cases.decided, cases.counts
     columns = [branch[cases.tags], cases.same_day, confidence, *outcome]
     return np.rec.fromarrays(columns, CLAIM)[confidence >= 0.5]
+
+
+def like_precision(
+    catalog: Catalog, claims: NDArray[Any] | None, head: int, photos: Ints, threshold: float
+) -> float | None:
+    """Return how often held-out suggestions were right that are like those for these photos.
+
+    They are in the same branch, as confident, and as often on a day that has tagged photos.
+    """
+    if claims is None:
+        return None
+    days, tagged = catalog.photos.contexts.days, with_any(catalog.decisions.covered, [head])
+    same_day = np.isin(days[photos], days[np.flatnonzero(tagged)])
+    claims = claims[(claims["head"] == head) & (claims["confidence"] >= threshold)]
+    precisions, shares = [], []
+    for kind in True, False:
+        like = claims[claims["same_day"] == kind]
+        if like["decided"].sum() >= _FEWEST_ANSWERS:
+            precisions.append(np.average(like["right"], weights=like["count"]))
+            shares.append(np.mean(same_day == kind))
+    return float(np.average(precisions, weights=shares)) if sum(shares) > 1 - _UNMEASURED else None

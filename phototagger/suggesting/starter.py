@@ -1,4 +1,4 @@
-"""Everyday subjects, for a library that has too few tags of its own to learn from."""
+"""Everyday subjects, which are offered for as long as the library has no tag for them."""
 
 from collections.abc import Iterator
 
@@ -7,30 +7,35 @@ import numpy as np
 from phototagger.algorithms.nearest import largest
 from phototagger.core.arrays import Matrix, Vector
 from phototagger.core.records import Suggestion
+from phototagger.finding.neighbours import Target
 from phototagger.snapshot.catalog import Catalog
+from phototagger.snapshot.decisions import row
 from phototagger.snapshot.index import Index
 from phototagger.snapshot.names import Names
 from phototagger.snapshot.space import stable_sample
 from phototagger.snapshot.vocabulary import starter_subjects
 
-_MOST_TAGGED = 50  # Tagged photos.
 _SHARPNESS = 100  # About what SigLIP multiplies its cosines by.
 _CEILING = 0.85  # The best of a few hundred names may still be wrong.
 _PLAUSIBLE, _LIKELY = 0.1, 0.35
 
 
 def names_in_use(index: Index, catalog: Catalog) -> Names | None:
-    """Return the subjects' vectors, for as long as the library is offered them."""
-    wanted = catalog.settings.starter_vocabulary and catalog.decisions.tagged.sum() < _MOST_TAGGED
-    return index.names(catalog, starter=True) if wanted else None
+    """Return the subjects' vectors, if the library is offered them."""
+    return index.names(catalog, starter=True) if catalog.settings.starter_vocabulary else None
 
 
-def suggest(index: Index, catalog: Catalog, values: Vector) -> list[Suggestion]:
-    """Return the subjects that a photo with these descriptor values may show, best first."""
+def suggest(index: Index, catalog: Catalog, photo: Target) -> list[Suggestion]:
+    """Return the subjects that a photo may show, best first."""
     if not (names := names_in_use(index, catalog)):
         return []
-    shares = _best_new(catalog, _shares(names, values[None])[0], _PLAUSIBLE)
-    return [Suggestion(name, _CEILING * share, False, (), starter=True) for name, share in shares]
+    shares = _best_new(catalog, _shares(names, photo.values[None])[0], _PLAUSIBLE)
+    rejected = row(catalog.decisions.rejected, photo.id)
+    return [
+        Suggestion(name, _CEILING * share, False, (), starter=True, reason="by its name")
+        for name, share in shares
+        if catalog.vocabulary.find((name,)) not in rejected
+    ]
 
 
 def common_subjects(index: Index) -> dict[str, int]:
@@ -54,9 +59,10 @@ def _shares(names: Names, values: Matrix) -> Matrix:
 
 
 def _best_new(catalog: Catalog, values: Vector, least: float) -> Iterator[tuple[str, float]]:
-    """Yield the subjects that reach a value and are not tags already, best first."""
+    """Yield the subjects that reach a value and are neither tags nor dismissed, best first."""
+    still_open = catalog.decisions.declined_subjects & catalog.vocabulary.learnable
     for subject in largest(values, int((values >= least).sum())):
         name = starter_subjects()[subject]
         spellings = name, f"{name}s", f"{name}es", name.removesuffix("s")
-        if not any(map(catalog.vocabulary.matching, spellings)):
+        if all(still_open[catalog.vocabulary.matching(each)].all() for each in spellings):
             yield name, float(values[subject])

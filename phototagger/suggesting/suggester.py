@@ -29,6 +29,7 @@ from phototagger.suggesting.vote.paper import vote_as_paper
 _PHOTOS_SHOWN = 5
 _JOINT_SAMPLE = 30
 _ENOUGH_EXAMPLES = 5
+_ENOUGH_TAGGED = 50  # With fewer tagged photos, starter subjects fill up the suggestions.
 
 
 class TagScores(NamedTuple):
@@ -91,7 +92,7 @@ class Suggester:
         return (parts * supported).any(axis=0), scores
 
     def suggest(self, index: Index, target: Target, top: int | None) -> Suggestions:
-        """Return the `top` best, or all that reach the threshold. Starter subjects come last."""
+        """Return the `top` best, or all that reach the threshold."""
         question = Question(target.id, target.vector, target.context, np.array([target.id]))
         scores, catalog = self.score(question), self.voters.catalog
         own = [
@@ -100,14 +101,17 @@ class Suggester:
             if top is not None or confidence >= self._threshold(scores, tag)
         ]
         least = catalog.settings.threshold
-        leading = (each.confidence for each in own if top is None or each.confidence >= least)
-        ceiling = min(leading, default=1)
         subjects = [
-            replace(each, confidence=min(each.confidence, ceiling))
-            for each in starter.suggest(index, catalog, target.values)
+            each
+            for each in starter.suggest(index, catalog, target)
             if top is not None or each.confidence >= least
         ]
-        return Suggestions(target.path, sorted(own + subjects, key=lambda s: -s.confidence)[:top])
+        if self.weights or catalog.decisions.tagged.sum() >= _ENOUGH_TAGGED:
+            return Suggestions(target.path, own, subjects[:top])
+        leading = (each.confidence for each in own if top is None or each.confidence >= least)
+        ceiling = min(leading, default=1)
+        own += [replace(each, confidence=min(each.confidence, ceiling)) for each in subjects]
+        return Suggestions(target.path, sorted(own, key=lambda each: -each.confidence)[:top])
 
     def suggest_jointly(self, photos: Sequence[int]) -> list[Suggestion]:
         """Return the tags that suit a selection, by their mean confidence where still undecided."""

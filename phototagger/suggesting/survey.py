@@ -12,11 +12,12 @@ from scipy.sparse import csr_array
 
 from phototagger.core.arrays import Ints, Mask
 from phototagger.core.progress import Progress
-from phototagger.core.records import Guess
+from phototagger.core.records import Guess, HeadingGuesses
 from phototagger.snapshot.catalog import Catalog
 from phototagger.snapshot.decisions import row
 from phototagger.snapshot.index import Index
 from phototagger.store.derived import load_arrays, save_arrays
+from phototagger.suggesting.calibration import like_precision
 from phototagger.suggesting.suggester import Suggester, suggester_for
 
 _ENTRY = np.dtype(
@@ -33,10 +34,11 @@ class Survey:
 
     _catalog: Catalog
     _stored: NDArray[Any]
+    _claims: NDArray[Any] | None = None
 
     def under(self, catalog: Catalog) -> "Survey":
         """Return the same findings for another moment of the library."""
-        return Survey(catalog, self._stored)
+        return Survey(catalog, self._stored, self._claims)
 
     @property
     def is_empty(self) -> bool:
@@ -50,8 +52,19 @@ class Survey:
 
     def confident(self, threshold: float) -> list[Guess]:
         """Return the suggestions whose fitted confidence reaches a threshold, least sure first."""
-        chosen = self._open["calibrated"] & (self._open["confidence"] >= threshold)
-        return self._guesses(self._open[chosen])
+        return self._guesses(self._confident(threshold))
+
+    def by_heading(self, threshold: float) -> list[HeadingGuesses]:
+        """Return the `confident` suggestions under each heading, the most numerous first."""
+        entries, vocabulary = self._confident(threshold), self._catalog.vocabulary
+        heads, found = vocabulary.branch[entries["tag"]], []
+        for head in np.unique(heads).tolist():
+            theirs, heading = entries[heads == head], vocabulary.text(head) if head else ""
+            precision = like_precision(
+                self._catalog, self._claims, head, theirs["photo"], threshold
+            )
+            found.append(HeadingGuesses(heading, self._guesses(theirs), precision))
+        return sorted(found, key=lambda each: -len(each.guesses))
 
     def doubtful(self) -> list[Guess]:
         """Return the confirmed tags that the other photos speak against, most doubtful first."""
@@ -78,6 +91,11 @@ class Survey:
         still_open: NDArray[Any] = entries[offered & ~settled & ~entries["doubted"]]
         return still_open
 
+    def _confident(self, threshold: float) -> NDArray[Any]:
+        entries = self._open
+        chosen: NDArray[Any] = entries[entries["calibrated"] & (entries["confidence"] >= threshold)]
+        return chosen
+
     def _guesses(self, entries: NDArray[Any]) -> list[Guess]:
         text = self._catalog.vocabulary.text
         ordered = np.sort(entries, order="confidence").tolist()
@@ -85,8 +103,8 @@ class Survey:
 
 
 def last_survey(index: Index) -> Survey:
-    catalog = index.catalog()
-    return Survey(catalog, _load(index, catalog)[0])
+    catalog, model = index.catalog(), index.model()
+    return Survey(catalog, _load(index, catalog)[0], model.claims if model else None)
 
 
 def survey(index: Index, progress: Progress) -> Survey:

@@ -77,7 +77,7 @@ def test_bulk_accept_shows_its_least_certain_and_is_one_step(user):
     user.press("Ctrl+T")
     user.choose("bulk")
     dialog = user.window.findChild(BulkDialog)
-    assert len(dialog.sample.ids) == 20
+    assert len(dialog.sample.ids) == 15
     summary = dialog.summary.text()
     user.click(dialog.confirm)
     user.activate(user.window)

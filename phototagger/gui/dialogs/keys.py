@@ -24,6 +24,7 @@ _BEYOND_MENUS = {
         "Enter": "Confirm the page",
         "T": "Review another tag",
     },
+    "Outings": {"A, X": "Yes, no", "Enter": "Give the typed name, or skip"},
 }
 _COLUMNS = (("Photo", "Edit"), ("View", "Tags", "File"), tuple(_BEYOND_MENUS))
 

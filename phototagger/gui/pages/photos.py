@@ -37,7 +37,7 @@ class PhotosPage(QWidget):
         self.grid.setViewportMargins(7, 0, 0, 0)
         self.setLayout(down(bar, self._views, gap=0))
         listen(self, self._show, app.browser.listed)
-        listen(self, self._update, app.browser.moved, app.selected)
+        listen(self, self._update, app.browser.moved, app.selected, app.judged)
         self._update()
 
     def zoom(self, steps: int) -> None:
@@ -66,7 +66,8 @@ class PhotosPage(QWidget):
             current.setFocus()
         parts = counted(len(self.grid.ids), "photo"), f"{chosen:,} selected" * (chosen > 1)
         self.title.setText(view.title)
-        self.count.setText("  ·  ".join(filter(None, [*parts, view.kind.hint])))
+        hint = f"judged by {self._app.judged_by}" if self._app.judged_by else view.kind.hint
+        self.count.setText("  ·  ".join(filter(None, [*parts, hint])))
         self.sort.setVisible(view.query is not None)
         understands_words = self._app.catalog.descriptor.embed_text is not None
         self.describe.setVisible(view.id == "typed" and understands_words)

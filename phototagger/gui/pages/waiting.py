@@ -33,7 +33,8 @@ class WaitingPage(QWidget):
         self._app, self._learner = app, app.learner
         self._subjects: dict[str, int] = {}
         bulk = button(ACTIONS["bulk"].caption, lambda: BulkDialog(self, app).open())
-        heading = across(Line(WAITING.title, "title"), STRETCH, bulk)
+        self.dismiss = button("Never offer this subject", self._dismiss)
+        heading = across(Line(WAITING.title, "title"), STRETCH, self.dismiss, bulk)
         column = frame(down(heading, self.entry, self.note, self.list, gap=12, margins=(12, 8)))
         column.setMaximumWidth(720)
         self.setLayout(across(column))
@@ -42,12 +43,20 @@ class WaitingPage(QWidget):
         self.entry.finished.connect(self.list.setFocus)
         for picked in self.list.itemClicked, self.list.itemActivated:
             picked.connect(lambda: app.review.start(self.list.value) if self.isVisible() else None)
+        self.list.currentItemChanged.connect(self._offer_to_dismiss)
         listen(self, self._fill, app.learner.surveyed)
-        listen(self, self._find_subjects, app.inputs_changed)
+        listen(self, self._find_subjects, app.inputs_changed, app.replayed)
 
     def showEvent(self, event: QShowEvent) -> None:
         self._find_subjects()
         self._fill()
+
+    def _offer_to_dismiss(self) -> None:
+        self.dismiss.setVisible(self.list.value in self._subjects)
+
+    def _dismiss(self) -> None:
+        subject = self.list.value
+        self._app.edit(lambda: self._app.library.set_never_suggest(subject), self._find_subjects)
 
     def _find_subjects(self) -> None:
         def keep(subjects: dict[str, int]) -> None:
@@ -72,6 +81,7 @@ class WaitingPage(QWidget):
                 item.setIcon(0, theme.icon(glyph, "muted"))
                 item.setForeground(1, QColor(theme.colours().muted))
         self.list.go_to(place)
+        self._offer_to_dismiss()
         if self._learner.is_surveying:
             self.note.setText("Looking through the library. The counts follow when that ends.")
         elif waiting or self._subjects:

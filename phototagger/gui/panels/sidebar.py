@@ -61,8 +61,8 @@ class Sidebar(QTreeWidget):
 
     def _mark(self) -> None:
         """Show where the window is, without going there again."""
-        browser = self._app.browser
-        item = self.items_by_view.get(WAITING if browser.page == "review" else browser.view)
+        view = self._app.browser.view
+        item = self.items_by_view.get(WAITING if view.id in ("review", "stretches") else view)
         with QSignalBlocker(self):
             self.setCurrentItem(item) if item else self.clearSelection()
 

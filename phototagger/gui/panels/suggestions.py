@@ -8,7 +8,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtWidgets import QAbstractButton, QFrame, QScrollArea, QSizePolicy, QWidget
 
-from phototagger.app.suggestions import MOST_SUGGESTIONS
+from phototagger.app.suggestions import MOST_SUBJECTS, MOST_SUGGESTIONS
 from phototagger.core.records import Suggestion
 from phototagger.core.tags import parse_tag
 from phototagger.core.wording import percent, shown
@@ -28,18 +28,22 @@ from phototagger.gui.widgets.parts import (
     set_state,
 )
 
-_VOTERS, _SIDE = 3, 28
+_VOTERS, _SIDE = 3, 24
 
 
 class SuggestionList(QWidget):
     def __init__(self, app: QtApp) -> None:
         super().__init__(accessibleName="Suggested tags")
-        self.rows = [SuggestionRow(app, position) for position in range(MOST_SUGGESTIONS)]
+        self.rows = [
+            SuggestionRow(app, position) for position in range(MOST_SUGGESTIONS + MOST_SUBJECTS)
+        ]
+        self.divider = Line("NOT AMONG YOUR TAGS YET", "section")
         self.note, self._suggested = paragraph(role="small"), app.suggested
         self._area = QScrollArea(widgetResizable=True)
         self._area.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self._area.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-        self._area.setWidget(frame(down(*self.rows, self.note, STRETCH, gap=5)))
+        self._column = down(self.divider, *self.rows, self.note, STRETCH, gap=5)
+        self._area.setWidget(frame(self._column))
         self.setLayout(down(self._area))
         app.suggested.in_use = self.underMouse
         listen(self, self._show, app.suggested.loaded)
@@ -51,6 +55,10 @@ class SuggestionList(QWidget):
             row.setVisible(bool(suggestion))
             if suggestion:
                 row.show_suggestion(suggestion)
+        starter = [each.starter for each in self._suggested.shown]
+        self.divider.setVisible(any(starter))
+        self._column.removeWidget(self.divider)
+        self._column.insertWidget(starter.count(False), self.divider)
         self.note.setText(self._suggested.note)
 
     def _mark(self) -> None:
@@ -65,20 +73,20 @@ class SuggestionRow(QFrame):
     def __init__(self, app: QtApp, position: int) -> None:
         super().__init__()
         self.name, self.confidence = Line(), Line(role="small")
-        self.basis = Line("by its name", "small")
+        self.reason = Line(role="small")
         self.voters = [_Voter(app) for _ in range(_VOTERS)]
         decide = partial(app.suggested.decide, position=position)
         self.accept = icon_button("accept", "Accept", lambda: decide(True))
         self.reject = icon_button("reject", "Reject", lambda: decide(False), "muted")
-        self._app, self._bar = app, Meter("Confidence")
+        self.dismiss = icon_button("never", "", partial(app.suggested.dismiss, position), "muted")
+        self._app, self._bar = app, Meter("Confidence", 44)
         self.name.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
-        for each in self.accept, self.reject:
+        for each in self.accept, self.reject, self.dismiss:
             each.setFixedSize(28, 30)
-        evidence = frame(across(STRETCH, self.basis, *self.voters, gap=2))
-        evidence.setFixedWidth(30 * _VOTERS)
-        text = down(self.name, across(self._bar, self.confidence, gap=6), gap=0)
-        buttons = across(self.accept, self.reject, gap=0)
-        layout = across(text, evidence, buttons, gap=6, stretch=text)
+        claim = across(self.name, self._bar, self.confidence, gap=6, stretch=self.name)
+        text = down(claim, across(self.reason, *self.voters, STRETCH, gap=3), gap=1)
+        buttons = across(self.dismiss, self.accept, self.reject, gap=0)
+        layout = across(text, buttons, gap=4, stretch=text)
         layout.setContentsMargins(9, 4, 3, 4)
         self.setLayout(layout)
         set_state(self, "open")
@@ -89,16 +97,18 @@ class SuggestionRow(QFrame):
         self.name.setText(f"{leaf} ({' › '.join(parents)})" if parents else leaf)
         self._bar.setVisible(suggestion.calibrated)
         self._bar.show_share(suggestion.confidence)
-        unrated = "starter vocabulary" if suggestion.starter else "too little evidence"
+        unrated = "" if suggestion.starter else "too little evidence"
         self.confidence.setText(
             percent(suggestion.confidence) if suggestion.calibrated else unrated
         )
-        self.basis.setVisible(not suggestion.because)
+        self.reason.setText(suggestion.reason)
+        self.dismiss.setVisible(suggestion.starter)
+        name_it(self.dismiss, f"Never offer {name}")
         for voter, photo in zip_longest(self.voters, suggestion.because[:_VOTERS]):
             voter.stand_for(photo)
         name_it(self.accept, f"Accept {name}")
         name_it(self.reject, f"Reject {name}")
-        self.setAccessibleName(f"{name}, {self.confidence.text()}")
+        self.setAccessibleName(f"{name}, {self.confidence.text()}, {suggestion.reason}")
 
 
 class _Voter(QAbstractButton):

@@ -1,6 +1,6 @@
 """What adding and removing tags means for each kind of keyword field."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
 
 from phototagger.core.errors import PhototaggerError
 from phototagger.core.tags import TagPath, clean_path, name_key, tag_key
@@ -25,9 +25,16 @@ class KeywordEdit:
     """A change to the tags of one source.
 
     Every field gets all of the source's tags, as some programs read only the first that they find.
+    Flat fields get no `headings`, which are given by their keys.
     """
 
-    def __init__(self, found: Keywords, add: Sequence[TagPath], remove: Sequence[TagPath]) -> None:
+    def __init__(
+        self,
+        found: Keywords,
+        add: Sequence[TagPath],
+        remove: Sequence[TagPath],
+        headings: Collection[TagPath] = (),
+    ) -> None:
         before = found.tags()
         unwanted = [clean_path(tag) for tag in remove]
         gone = set(map(tag_key, unwanted))
@@ -38,8 +45,12 @@ class KeywordEdit:
         self.tags = unique([*kept, *(tag for tag in wanted if not is_machine_made(tag))])
         self.changes_anything = set(self.tags) != set(before)
         self._staying = kept + [path for path in found.all_paths() if is_machine_made(path)]
-        added = self.tags[len(kept) :]
-        self._names = [tag[-1] for tag in kept] + [name for tag in added for name in tag]
+        levels = kept + _levels(self.tags[len(kept) :])
+        self._names = [tag[-1] for tag in levels if tag_key(tag) not in headings]
+        keys = {*map(tag_key, _levels(self.tags))}
+        # A heading's name may be a keyword elsewhere in the tree.
+        self._headings = {key[-1] for key in keys if key in headings}
+        self._headings -= {key[-1] for key in keys if key not in headings}
 
     def is_done(self, found: Keywords) -> bool:
         """Say whether a source now holds exactly the wanted tags."""
@@ -66,7 +77,7 @@ class KeywordEdit:
 
     def flat(self, items: list[str], fit: Callable[[str], str] = str) -> list[str]:
         """Return the new items of a flat field. `fit` gives what the field can hold of a name."""
-        gone = covered_names(self._removed) - covered_names(self._staying)
+        gone = covered_names(self._removed) - covered_names(self._staying) | self._headings
         kept = [item for item in items if _flat_key(item) not in gone]
         return _extend(kept, filter(None, map(fit, self._names)), _flat_key)
 
@@ -79,6 +90,10 @@ class KeywordEdit:
 def has_bar(tag: TagPath) -> bool:
     """Say whether a name holds the character that Lightroom's field splits at."""
     return any("|" in name for name in tag)
+
+
+def _levels(tags: list[TagPath]) -> list[TagPath]:
+    return [tag[: depth + 1] for tag in tags for depth in range(len(tag))]
 
 
 def _flat_key(item: str) -> str:

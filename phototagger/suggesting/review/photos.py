@@ -18,10 +18,12 @@ from phototagger.snapshot.index import Index
 from phototagger.snapshot.space import stable_sample
 from phototagger.snapshot.voters import Voters
 from phototagger.suggesting.evidence.name import name_fit, name_trust
+from phototagger.suggesting.review.outings import bounding, for_tag
 
 _MOST_ANSWERS = 250  # Of each kind.
 _BACKGROUND = 100
 _SHORTLIST = 1500
+_LOOKS_OF_A_PLACE = 0.25  # Too little for a photo to arrive marked as right.
 _BASE_RATE = 0.02  # Above 0, so that rejections alone already lower the scores near them.
 
 
@@ -34,14 +36,24 @@ def review(index: Index, tag: str, top: int, skip: Collection[int]) -> list[Cand
     known = catalog.vocabulary.find(path)
     yes, no, undecided = _decided(catalog, [known] if known else [])
     undecided[[photo for photo in skip if photo in catalog.photos]] = False
-    among = voters.space.among
+    among, found, trust = voters.space.among, [], 1.0
+    if (bounds := bounding(voters, known)) and bounds[0].bound:
+        found = [
+            Candidate(photo, catalog.photos.path(photo), each.confidence or 0, each.calibrated)
+            for each in for_tag(index, tag)
+            for photo in [photo for photo in each.photos if undecided[photo]][:top]
+        ]
+        # Looks may only find the photos whose own time or position does not speak against it.
+        undecided &= ~bounds[0].bound.knows(catalog.photos.contexts.all)
+        undecided[[each.id for each in found]], trust = False, _LOOKS_OF_A_PLACE
     ids, chances, calibrated = rank_for_tag(
         voters, path[-1], among(yes), among(no), among(undecided), top
     )
-    return [
-        Candidate(photo, catalog.photos.path(photo), chance, calibrated)
+    found += [
+        Candidate(photo, catalog.photos.path(photo), trust * chance, calibrated and trust == 1)
         for photo, chance in zip(ids.tolist(), chances.tolist(), strict=True)
     ]
+    return sorted(found, key=lambda each: -each.confidence)[:top]
 
 
 def rank_for_tag(
