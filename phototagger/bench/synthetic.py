@@ -1,4 +1,7 @@
-"""A large library with nothing real in it: clustered vectors, and tags of very unequal counts."""
+"""A large library with nothing real in it: clustered vectors, and tags of very unequal counts.
+
+A folder is a trip of five days, with an event and a town. Two trips in three have positions.
+"""
 
 import os
 from datetime import datetime, timedelta
@@ -9,7 +12,7 @@ import numpy as np
 from phototagger.core.arrays import Ints, Matrix, unit_rows
 from phototagger.core.files import KeywordSource, SourceKind
 from phototagger.core.progress import Progress
-from phototagger.core.tags import Origin, State
+from phototagger.core.tags import Origin, State, TagPath
 from phototagger.demo.scenes import write_scenes
 from phototagger.descriptors.siglip import SIGLIP
 from phototagger.media.fields import FIELDS
@@ -25,6 +28,7 @@ TAGS = 2000
 _PICTURES, _A_FOLDER, _A_BATCH = 200, 250, 5000
 _SHARING_A_THUMBNAIL = 10  # One for each photo would take 4 GB.
 _TAGGED = 0.8
+_A_DAY, _TOWNS = 50, 200
 
 
 def build(home: Path, count: int, progress: Progress) -> Path:
@@ -57,8 +61,9 @@ def build(home: Path, count: int, progress: Progress) -> Path:
         scenes = zip(theme % _PICTURES, numbers % copies, strict=True)
         shown = [(pictures[scene], digests[scene][copy]) for scene, copy in scenes]
         _add(store, home / "photos", numbers, shown, vectors, tags)
-    names = [*BLANKS, *map(tag_name, range(TAGS))]
-    blanks = np.zeros((len(BLANKS), SIGLIP.size), np.float32)
+    trips = {name for first in range(0, count, _A_FOLDER) for _, name in _trip_tags(first)}
+    names = [*BLANKS, *(name.lower() for name in trips), *map(tag_name, range(TAGS))]
+    blanks = np.zeros((len(names) - TAGS, SIGLIP.size), np.float32)
     save_arrays(
         store.cache("names", SIGLIP.identity), {"names": names, "vectors": np.r_[blanks, meanings]}
     )
@@ -69,6 +74,20 @@ def build(home: Path, count: int, progress: Progress) -> Path:
 
 def tag_name(tag: int) -> str:
     return f"tag{tag:04}"
+
+
+def _trip_tags(number: int) -> list[TagPath]:
+    trip = number // _A_FOLDER
+    return [("Events", f"Trip {trip}"), ("Places", f"Town {trip % _TOWNS}")]
+
+
+def _when_and_where(number: int) -> dict[str, object]:
+    trip, (day, frame) = number // _A_FOLDER, divmod(number % _A_FOLDER, _A_DAY)
+    taken_at = datetime(2000, 1, 3, 9) + timedelta(days=11 * trip + day, minutes=9 * frame)
+    town = trip % _TOWNS
+    position = f"{town % 50 + day / 100:.5f},{town // 2 + frame / 10_000:.5f}" if trip % 3 else None
+    fields = dict.fromkeys(FIELDS) | {"position": position, "shutter": "1/250"}
+    return {"taken_at": taken_at, "fields": fields}
 
 
 def _add(
@@ -92,7 +111,8 @@ def _add(
             [(photo, str(path), False) for photo, path in zip(photos, paths, strict=True)],
         )
         values, sources = {}, {}
-        for file, (picture, digest) in zip(files.load_files(db, photos), shown, strict=True):
+        added = zip(files.load_files(db, photos), shown, numbers.tolist(), strict=True)
+        for file, (picture, digest), number in added:
             os.link(picture, file.path)
             status = picture.stat()
             values[file] = {
@@ -102,8 +122,7 @@ def _add(
                 "thumbnail": digest,
                 "width": 387,
                 "height": 258,
-                "fields": dict.fromkeys(FIELDS),
-                "taken_at": datetime(2005, 1, 1) + timedelta(minutes=47 * file.id),
+                **_when_and_where(number),
             }
             sources[file.id] = {
                 SourceKind.EMBEDDED: KeywordSource([], status.st_size, status.st_mtime_ns)
@@ -115,6 +134,12 @@ def _add(
             for photo, theirs in zip(photos, tags.tolist(), strict=True)
             for tag in theirs
             if tag >= 0
+        ]
+        pairs += [
+            (photo, edit.ensure_tag(path))
+            for photo, number, theirs in zip(photos, numbers.tolist(), tags, strict=True)
+            if theirs.max() >= 0
+            for path in _trip_tags(number)
         ]
         edit.decide(pairs, State.CONFIRMED, Origin.FILE)
     rows = zip(vectors, (digest for _, digest in shown), strict=True)

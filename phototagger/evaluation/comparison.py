@@ -78,10 +78,10 @@ def compare(
         )
         for at in shown
     ]
+    name = sets.blank.descriptor.name
     sizes = len(sets.training), len(sets.database), len(sets.test)
     headings = by_heading(index, sets, progress) if sets.is_own and DEFAULT in chosen else []
-    findings = results, calibration, cold_start, examples
-    return Evaluation(sets.blank.descriptor.name, *sizes, *findings, sets.days, headings)
+    return Evaluation(name, *sizes, results, calibration, cold_start, examples, sets.days, headings)
 
 
 def _trained(index: Index, sets: Sets, chosen: set[str], progress: Progress) -> Iterator[_Method]:

@@ -76,7 +76,7 @@ class Stopwatch:
             rest(0.1)
             times.append(self._type_tag())
         yield Measurement("A decision to its repaint, median", float(np.median(times)))
-        review.start(tag)
+        review.start(tag, by_photo=True)
         for page in range(11):
             until(lambda: review.seen)
             rest(0.3)

@@ -56,8 +56,9 @@ class Catalog:
         raise PhototaggerError(f"{photo} is not a photo in the library.")
 
     def commonest_names(self, count: int) -> list[str]:
-        commonest = (-self.decisions.counts).argsort(kind="stable").tolist()
-        return [name for tag in commonest if (name := self.vocabulary.offered_names[tag])][:count]
+        commonest = (-self.decisions.counts).argsort(kind="stable")
+        offered = commonest[self.decisions.offered[commonest]][:count]
+        return [self.vocabulary.rows[tag].name for tag in offered.tolist()]
 
     def record(self, photo: int) -> Photo:
         file = self.photos[photo]
