@@ -126,10 +126,11 @@ def _try_branch(voters: Voters, head: int, tags: Ints, trials: _Trials) -> None:
     """Compare some examples of each tag with photos that lack it, or probably do."""
     space, decisions = voters.space, voters.catalog.decisions
     times = voters.catalog.photos.contexts.all.time
-    known = space.among(with_any(decisions.covered, [head]))
-    by_time = np.append(known[np.argsort(times[known])], 0)
+    is_known, background = with_any(decisions.covered, [head]), voters.branch(head).background
+    known = space.among(is_known)
+    by_time = np.append(known[np.argsort(times[known], kind="stable")], 0)
     in_order, sample = times[by_time], stable_sample(known, _KNOWN)
-    unknown = stable_sample(np.setdiff1d(voters.branch(head).background, known), _KNOWN)
+    unknown = stable_sample(background[~is_known[background]], _KNOWN)
     each_known = len(known) / max(len(sample), 1)
     each_unknown = _UNKNOWN_WEIGHT * (len(space.ids) - len(known)) / max(len(unknown), 1)
     rejections = decisions.no.T.tocsr()
@@ -139,13 +140,14 @@ def _try_branch(voters: Voters, head: int, tags: Ints, trials: _Trials) -> None:
         # A sample of a large library would miss the other photos of the same hour.
         places = np.searchsorted(in_order, times[examples])[:, None]
         beside = by_time.take(places + np.arange(-_BESIDE, _BESIDE + 1), mode="clip").ravel()
-        exact = np.append(beside, stable_sample(row(rejections, tag), _REJECTED))
+        rejected = stable_sample(row(rejections, tag), _REJECTED).tolist()
+        exact = np.array([*beside, *filter(space.__contains__, rejected)])
         # Untagged photos of the tag's own days may well deserve it.
         elsewhen = unknown[~(abs(times[unknown, None] - times[examples]) < 2 * DAY).any(axis=1)]
         groups = exact, sample, elsewhen
         others, firsts = np.unique(np.concatenate(groups), return_index=True)
         counts = np.repeat([1, each_known, each_unknown], [*map(len, groups)])[firsts]
-        lacking = ~np.isin(others, carriers) & np.isin(others, space.ids, kind="table")
+        lacking = ~np.isin(others, carriers) & (others > 0)
         each_example = np.full(len(examples), (len(carriers) - 1) / (len(examples) - 1))
         photos, counts = (
             np.append(examples, others[lacking]),

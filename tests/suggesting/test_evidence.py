@@ -95,7 +95,8 @@ def test_a_name_that_does_not_fit_its_examples_has_no_say(voters):
     def gain(direction):
         named = Voters(space, voters.catalog, NameScores(space, Meanings(direction)))
         question = Question(0, unit_rows(direction), UNKNOWN, np.array([0]))
-        terms = name.NAME.weigh(named, Vote(question, [], None, named.examples, None)).terms
+        vote = Vote(question, named.examples >= 0, [], None, named.examples, None)
+        terms = name.NAME.weigh(named, vote).terms
         return np.array([terms[term][tag] for term in name.NAME.priors]) @ priors
 
     assert gain(-night) == 0

@@ -8,8 +8,8 @@ from phototagger.suggesting.vote.nearness import Nearness
 
 
 def _distances(these: Context, those: Context) -> Matrix:
-    differ: Matrix = np.sign(abs(these.folder[:, None] - those.folder))
-    return differ
+    difference = abs(these.folder[:, None] - those.folder)
+    return np.where(difference > 0, np.inf, difference)
 
 
-FOLDER = Nearness(_distances, (0.01,), 0, lambda photo, other: "in the same folder as")
+FOLDER = Nearness(_distances, (1,), 0, lambda photo, other: "in the same folder as")

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from phototagger.core.arrays import Ints, Mask, Vector
+from phototagger.core.arrays import Ints, Mask, Matrix, Vector
 from phototagger.snapshot.decisions import row
 from phototagger.snapshot.names import NameDirections
 from phototagger.snapshot.voters import Voters
@@ -26,12 +26,14 @@ def name_trust(fit: Vector) -> Vector:
 
 def _weigh(voters: Voters, vote: Vote) -> Evidence:
     (axes, offsets), named, totals = voters.derived(_score_examples)
-    photo, score = vote.question.photo, axes @ vote.question.vector - offsets
+    photo, score = vote.question.photo, np.zeros(len(offsets))
+    wanted = np.flatnonzero(vote.wanted & named)
+    score[wanted] = _products(axes, wanted, vote.question.vector) - offsets[wanted]
     # What the voters share with the name is in the vote already.
     of_voters = np.zeros_like(score)
     for tags, nearest, weights, *_ in vote.branches:
-        centre = weights @ voters.space.vectors(nearest)
-        of_voters[tags] = (axes @ centre - weights.sum() * offsets)[tags]
+        centre, theirs = weights @ voters.space.vectors(nearest), wanted[tags[wanted]]
+        of_voters[theirs] = _products(axes, theirs, centre) - weights.sum() * offsets[theirs]
     own, others = row(voters.catalog.decisions.yes, photo), totals.copy()
     others[own] -= score[own]
     count = voters.examples.copy()
@@ -46,6 +48,12 @@ def _weigh(voters: Voters, vote: Vote) -> Evidence:
         "fit_squared": fit**2,
     }
     return Evidence(terms, trust * score > 1, lambda tag: Reason("by its name"))
+
+
+def _products(axes: Matrix, tags: Ints, vector: Vector) -> Vector:
+    """Copying many rows would cost more than using them all."""
+    products: Vector = axes[tags] @ vector if 3 * len(tags) < len(axes) else (axes @ vector)[tags]
+    return products
 
 
 def _score_examples(voters: Voters) -> tuple[NameDirections, Mask, Vector]:

@@ -46,6 +46,8 @@ class Vote(NamedTuple):
     """Arrays over tags are indexed by id. The tags of hidden photos are not counted."""
 
     question: Question
+    wanted: Mask
+    """The tags that it was taken for. What it says of others is not used."""
     branches: list[BranchVote]
     shares: Vector
     examples: Ints

@@ -23,4 +23,4 @@ def vote_as_paper(
     whole = BranchVote(
         shares > 0, nearest, weights, backed, votes * weights[:, None], {None: weights}, weights > 0
     )
-    return Vote(question, [whole], shares, voters.examples, shares * np.nan)
+    return Vote(question, shares > 0, [whole], shares, voters.examples, shares * np.nan)

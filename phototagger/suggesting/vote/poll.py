@@ -22,6 +22,7 @@ from phototagger.suggesting.vote import BranchVote, Question, Vote
 from phototagger.suggesting.vote.nearness import Basis, Nearness
 
 _NEAR = 30  # Voters by each of time, place and folder.
+_SHORTLIST = 1000  # In each way. A branch usually finds its voters among these.
 _MOST_BRANCHES = 8  # Those of the nearest tagged photos. Each costs a fit.
 
 
@@ -42,20 +43,24 @@ class Poll:
         space, yes, eligible = voters.space, voters.catalog.decisions.yes, voters.eligible
         self._examples = voters.examples - column_counts(yes, question.hidden)
         cosines = space.products(question.vector, eligible)
-        barred = np.isin(eligible, question.hidden, kind="table")
-        barred |= held_out & (cosines >= NEAR_DUPLICATE)
+        barred = np.flatnonzero(np.isin(eligible, question.hidden))
+        if held_out:
+            barred = np.append(barred, np.flatnonzero(cosines >= NEAR_DUPLICATE))
         self._apart: dict[Nearness | None, Vector] = {}
         for way in ways:
             if way.knows(question.context).all():
                 apart = way.distances(question.context, voters.contexts)[0]
                 if not np.isnan(apart).all():
-                    self._apart[way] = np.where(barred, np.nan, apart)
-        self._apart[None] = looks = np.where(barred, np.nan, -cosines)
+                    self._apart[way] = apart
+        self._apart[None] = looks = -cosines
+        for apart in self._apart.values():
+            apart[barred] = np.nan
         if reorder:
             pool = _least(looks, POOL_SIZE - 1)
             order, _ = reorder(np.vstack([question.vector, space.vectors(eligible[pool])]))
             looks[pool[order - 1]] = np.arange(-len(pool), 0) - 1
-        closest = [_least(apart, _NEAR if way else 1000) for way, apart in self._apart.items()]
+        self._shortlists = {way: _least(apart, _SHORTLIST) for way, apart in self._apart.items()}
+        closest = [places[: _NEAR if way else None] for way, places in self._shortlists.items()]
         heads = voters.catalog.vocabulary.branch[yes[eligible[np.concatenate(closest)]].indices]
         self._heads = [*dict.fromkeys(heads.tolist())][:_MOST_BRANCHES] or [0]
         self._chosen: dict[tuple[int, Nearness | None], Ints] = {}
@@ -81,6 +86,8 @@ class Poll:
             nearest = voters.eligible[places]
             yes, no = decisions.yes[nearest], decisions.no[nearest]
             backed = np.unique(yes.indices[branch.tags[yes.indices]])
+            if basis.bound in near and not wanted[backed].any():
+                continue
             columns = np.append(0, backed)  # There is no tag 0: it stands for all that none has.
             votes = dense_columns(yes, columns)
             parts = {
@@ -104,15 +111,21 @@ class Poll:
             branches.append(
                 BranchVote(branch.tags, nearest, weights[:, 0], backed, says, ways, ridges <= RIDGE)
             )
-        return Vote(question, branches, shares, self._examples, gaps)
+        return Vote(question, wanted, branches, shares, self._examples, gaps)
 
     def _nearest(self, head: int, way: Nearness | None) -> Ints:
         """Return the places among a branch's members of those that are nearest in one way."""
         if (head, way) not in self._chosen:
-            branch = self._voters.branch(head)
-            apart = self._apart[way][branch.members]
-            apart[branch.undecided & bool(way)] = np.nan
-            self._chosen[head, way] = _least(apart, _NEAR if way else self._k)
+            branch, count = self._voters.branch(head), _NEAR if way else self._k
+            shortlist = self._shortlists[way]
+            found = np.searchsorted(branch.members[:-1], shortlist)
+            found = found[branch.members[found] == shortlist] if len(branch.members) else found[:0]
+            found = found[~(branch.undecided[found] & bool(way))]
+            if len(found) < count and len(shortlist) == _SHORTLIST:
+                apart = self._apart[way][branch.members]
+                apart[branch.undecided & bool(way)] = np.nan
+                found = _least(apart, count)
+            self._chosen[head, way] = found[:count]
         return self._chosen[head, way]
 
     def _kernel(self, way: Nearness | None, photos: Ints, undecided: Mask) -> Matrix:
@@ -127,6 +140,9 @@ class Poll:
 
 
 def _least(values: Vector, count: int) -> Ints:
-    """Return the places of the least values that are not NaN, least first."""
-    known = np.flatnonzero(~np.isnan(values))
+    """Return the places of the least values that are finite, least first."""
+    # The least of every tenth value set a bound, which spares sorting the rest.
+    sample = values[::10]
+    bound = np.partition(sample, count)[count] if len(sample) > count else np.inf
+    known = np.flatnonzero(values <= bound if bound < np.inf else values < np.inf)
     return known[largest(-values[known], count)]
