@@ -13,7 +13,11 @@ from phototagger.core.arrays import Mask, Matrix, Vector
 YES_RIDGE, NO_RIDGE, UNKNOWN_RIDGE = 0.6, 1.5, 3.0
 NAME_WEIGHT = 0.1
 
-_CURVE, _CURVE_DEVIATIONS = np.array([-3.5, 7.0]), np.array([1.5, 3.0])
+# Log-odds, fitted to simulated reviews. Scores are low while examples are few, so those add to it.
+_INTERCEPT, _SLOPE, _WHILE_FEW = -5.2, 9.2, 2.9
+_BY_MATCH, _BY_MISMATCH = 1.2, -2.2
+_FEW = 3
+_DEVIATIONS = np.array([0.5, 0.5])
 _FEWEST_TO_CALIBRATE = 8
 
 
@@ -24,26 +28,30 @@ class TagFit:
     curve: Vector
     """The intercept and slope that turn a score into log-odds."""
     calibrated: bool
+    fewness: float
+    """1 without examples, and towards 0 with many."""
 
     @classmethod
     def of(cls, examples: Matrix, yes: Mask, ridge: Vector, priors: Vector) -> Self:
         """Fit the answers less `priors`, the scores that the tag's name gives the examples."""
         inverse = np.linalg.inv(gram(examples, ridge))
         weights = inverse @ (yes - priors).astype(np.float32)
-        answered = ridge < UNKNOWN_RIDGE
+        answered, fewness = ridge < UNKNOWN_RIDGE, _FEW / (_FEW + int(yes.sum()))
+        guess = np.array([_INTERCEPT + _WHILE_FEW * fewness, _SLOPE])
         if min(yes.sum(), (answered & ~yes).sum()) >= _FEWEST_TO_CALIBRATE:
             left_out = yes - weights / inverse.diagonal()  # Leave-one-out scores.
-            curve = fit_logistic(_terms(left_out), yes, answered * 1.0, _CURVE, _CURVE_DEVIATIONS)
-            if curve[1] > 0:
-                return cls(examples, weights, curve, True)
-        return cls(examples, weights, _CURVE, False)
+            curve = fit_logistic(_terms(left_out), yes, answered * 1.0, guess, _DEVIATIONS)
+            return cls(examples, weights, curve, True, fewness)
+        return cls(examples, weights, guess, False, fewness)
 
     def scores(self, vectors: Matrix, priors: Vector) -> Vector:
         scores: Vector = kernel(vectors @ self.examples.T) @ self.weights + priors
         return scores
 
-    def confidence(self, scores: Vector) -> Vector:
-        return probability(_terms(scores), self.curve)
+    def confidence(self, scores: Vector, matches: Vector | None) -> Vector:
+        """`matches` tells how well the name fits each photo beside other names, from 0 to 1."""
+        by_name = 0 if matches is None else _BY_MATCH * matches + _BY_MISMATCH * (1 - matches)
+        return probability(_terms(scores + self.fewness * by_name / self.curve[1]), self.curve)
 
 
 def _terms(scores: Vector) -> Matrix:

@@ -17,7 +17,7 @@ Found = TypeVar("Found")
 
 YES, NO = State.CONFIRMED, State.REJECTED
 _LOOK_AHEAD = 500
-_PLAUSIBLE = 0.3
+_PLAUSIBLE, _CAUTION = 0.15, 0.75
 
 
 class Review:
@@ -71,7 +71,8 @@ class Review:
         )
         if self.seen:
             self._skipped.update(skipped)
-            self._last_yield = len(yes) / max(len(yes) + len(no), 1)
+            later = [mark == YES for mark in self.marks[len(self.marks) // 2 :] if mark]
+            self._last_yield = sum(later) / max(len(later), 1)
             self._turn_to([])
             self._session.decide([(self.tag, YES, yes), (self.tag, NO, no)], True, self._next_page)
 
@@ -93,13 +94,15 @@ class Review:
         catalog = self._session.catalog
         tag = catalog.vocabulary.meant_by(self.tag)
         found = int(catalog.decisions.counts[tag]) if tag else 0
-        left = round(sum(each.confidence for each in ranked if each.confidence >= _PLAUSIBLE))
+        # Nothing tells how many lie scattered beyond these, so only a lower bound is given.
+        chances = (min(each.confidence, self._last_yield) for each in ranked)
+        left = int(_CAUTION * sum(chance for chance in chances if chance >= _PLAUSIBLE))
         if not (found or catalog.descriptor.embed_text):
             outlook = "Mark any that fit: the next page learns from them."
         elif not ranked or (self._last_yield < 0.5 and left < 3):
-            outlook = "Little is left to find."
+            outlook = "Few likely photos are left."
         else:
-            outlook = f"Perhaps {left:,} more." if left and found else ""
+            outlook = f"Probably {left:,} or more are left." if left > 1 and found else ""
         self.status, self.share_found = f"{found:,} found. {outlook}", found / max(found + left, 1)
         but = f", except {counted(len(self._skipped), 'photo')} skipped" if self._skipped else ""
         message = "" if ranked else f"Every photo has been decided for this tag{but}."
@@ -107,7 +110,6 @@ class Review:
 
     def _turn_to(self, page: list[Candidate], message: str = "") -> None:
         self.page, self.message, self.seen = page, message, set()
-        # Confidence that is not calibrated must be higher before a photo arrives marked as right.
-        self.marks = [YES if c.confidence >= (0.5 if c.calibrated else 0.9) else NO for c in page]
+        self.marks = [YES if each.confidence >= 0.5 else NO for each in page]
         self.turned()
         self.marked()

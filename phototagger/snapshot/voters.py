@@ -93,6 +93,11 @@ class Voters:
         return column_counts(self.catalog.decisions.whole, self.tagged)
 
     @cached_property
+    def reviewed(self) -> Vector:
+        """The share of each tag's examples that were not."""
+        return np.divide(self.examples - self.whole_examples, np.maximum(self.examples, 1))
+
+    @cached_property
     def contexts(self) -> Context:
         """Of the eligible."""
         return self.catalog.photos.contexts.all.take(self.eligible)

@@ -23,6 +23,7 @@ from phototagger.suggesting.vote import Question
 _MOST_QUESTIONS = 3000
 _FEWEST_ANSWERS = 20
 _SAMPLED_BELOW = 0.02  # Nearly all tags are plainly wrong for a photo: a sample of those will do.
+_PRESUMED = 0.05  # The weight of a photo that nobody rejected, and that may well deserve the tag.
 _UNMEASURED = 0.05  # The share of guesses that may be of a kind that was not measured.
 _TRIP = 7 * DAY  # To either side.
 
@@ -58,8 +59,7 @@ def held_out_cases(voters: Voters, photos: Ints, progress: Progress) -> Cases:
     decisions, branch = voters.catalog.decisions, voters.catalog.vocabulary.branch
     rng = np.random.default_rng(0)
     # A review shows only the likeliest photos. The background stands for the rest.
-    whole = voters.whole_examples
-    reviewed = np.where(voters.examples, 1 - whole / np.maximum(voters.examples, 1), 0)
+    reviewed = _PRESUMED * voters.reviewed
     backgrounds = {head: voters.branch(head).background for head in np.unique(branch[reviewed > 0])}
     undecided = np.setdiff1d(np.concatenate([photos[:0], *backgrounds.values()]), voters.decided)
     chosen = np.union1d(stable_sample(photos, _MOST_QUESTIONS), stable_sample(undecided, 600))

@@ -5,7 +5,8 @@ from collections.abc import Iterator
 import numpy as np
 
 from phototagger.algorithms.nearest import largest
-from phototagger.core.arrays import Matrix, Vector
+from phototagger.core.arrays import Ints, Matrix, Vector
+from phototagger.core.progress import quiet
 from phototagger.core.records import Suggestion
 from phototagger.finding.neighbours import Target
 from phototagger.snapshot.catalog import Catalog
@@ -47,6 +48,21 @@ def common_subjects(index: Index) -> dict[str, int]:
     counts = (_shares(names, index.vectors(catalog).read(sample)) >= _LIKELY).sum(axis=0)
     scale = len(described) / max(len(sample), 1)
     return {name: round(count * scale) for name, count in _best_new(catalog, counts, 1)}
+
+
+def matches(index: Index, catalog: Catalog, name: str, photos: Ints) -> Vector | None:
+    """Return a name's odds against the best subject for each photo, up to 1.
+
+    Even "Anna" fits some photos better than others, but hardly any as well as "dog" fits a dog.
+    """
+    own, subjects = index.names(catalog), index.names(catalog, starter=True)
+    if not (own and subjects) or own.lacking([name]):
+        return None
+    subjects.read(starter_subjects(), quiet)
+    vectors = np.vstack([own.vectors([name]), subjects.vectors(starter_subjects())])
+    logits = _SHARPNESS * index.vectors(catalog).read(photos) @ vectors.T
+    odds: Vector = np.exp(logits[:, 0] - logits.max(axis=1))
+    return odds
 
 
 def _shares(names: Names, values: Matrix) -> Matrix:

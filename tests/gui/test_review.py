@@ -59,7 +59,7 @@ def test_a_review_says_when_little_is_left(user, scenes):
     assert right == [*range(len(right))]
     user.click_row(sheet, right[-1])
     user.click(user.window.review.confirm)
-    assert "Little is left" in user.window.review.status.text()
+    assert "Few likely photos are left" in user.window.review.status.text()
 
 
 def test_the_queue_lists_what_waits(user):

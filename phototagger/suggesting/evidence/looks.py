@@ -29,6 +29,8 @@ def _weigh(voters: Voters, vote: Vote) -> Evidence:
         "vote_cubed": share**3,
         "log_vote": np.log(share + 0.02),
         "log_rate": np.log(rate),
+        # A review leaves many true photos in the background, where they vote against the tag.
+        "reviewed_vote": share * voters.reviewed,
     }
     return Evidence(terms, supported, partial(reason, voters, vote))
 
@@ -58,6 +60,7 @@ LOOKS = Source(
         "vote_cubed": (0.0, 1.5),
         "log_vote": (1.2, 0.5),
         "log_rate": (0.4, 0.3),
+        "reviewed_vote": (3.0, 0.5),
     },
     _weigh,
 )

@@ -17,6 +17,7 @@ from phototagger.snapshot.decisions import with_any
 from phototagger.snapshot.index import Index
 from phototagger.snapshot.space import stable_sample
 from phototagger.snapshot.voters import Voters
+from phototagger.suggesting import starter
 from phototagger.suggesting.evidence.name import name_fit, name_trust
 from phototagger.suggesting.review.outings import bounding, for_tag
 
@@ -46,22 +47,19 @@ def review(index: Index, tag: str, top: int, skip: Collection[int]) -> list[Cand
         # Looks may only find the photos whose own time or position does not speak against it.
         undecided &= ~bounds[0].bound.knows(catalog.photos.contexts.all)
         undecided[[each.id for each in found]], trust = False, _LOOKS_OF_A_PLACE
-    ids, chances, calibrated = rank_for_tag(
-        voters, path[-1], among(yes), among(no), among(undecided), top
-    )
+    ids, scores, fit = rank_for_tag(voters, path[-1], among(yes), among(no), among(undecided), top)
+    chances = trust * fit.confidence(scores, starter.matches(index, catalog, path[-1], ids))
     found += [
-        Candidate(photo, catalog.photos.path(photo), trust * chance, calibrated and trust == 1)
+        Candidate(photo, catalog.photos.path(photo), chance, fit.calibrated and trust == 1)
         for photo, chance in zip(ids.tolist(), chances.tolist(), strict=True)
     ]
-    return sorted(found, key=lambda each: -each.confidence)[:top]
+    return found[:top]
 
 
 def rank_for_tag(
     voters: Voters, name: str, yes: Ints, no: Ints, undecided: Ints, top: int
-) -> tuple[Ints, Vector, bool]:
-    """Return the best of the undecided photos, their confidence, and whether that was fitted."""
-    if not len(undecided):
-        return undecided, np.empty(0), False
+) -> tuple[Ints, Vector, TagFit]:
+    """Return the best of the undecided photos, their scores, and the fit that gave those."""
     space = voters.space
     (axis,), (offset,) = voters.names.directions([name])
     total = voters.names.mean_score(space, name, yes) * len(yes)
@@ -85,7 +83,7 @@ def rank_for_tag(
         undecided = np.union1d(*(space.nearest(guide, count, undecided)[0] for guide in guides))
     scores = fit.scores(space.vectors(undecided), priors(undecided))
     best = largest(scores, top)
-    return undecided[best], fit.confidence(scores[best]), fit.calibrated
+    return undecided[best], scores[best], fit
 
 
 def _decided(catalog: Catalog, tags: list[int]) -> tuple[Mask, Mask, Mask]:

@@ -118,7 +118,7 @@ class Poll:
         if (head, way) not in self._chosen:
             branch, count = self._voters.branch(head), _NEAR if way else self._k
             shortlist = self._shortlists[way]
-            found = np.searchsorted(branch.members[:-1], shortlist)
+            found: Ints = np.searchsorted(branch.members[:-1], shortlist)
             found = found[branch.members[found] == shortlist] if len(branch.members) else found[:0]
             found = found[~(branch.undecided[found] & bool(way))]
             if len(found) < count and len(shortlist) == _SHORTLIST:
