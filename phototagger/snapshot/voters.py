@@ -95,7 +95,8 @@ class Voters:
     @cached_property
     def reviewed(self) -> Vector:
         """The share of each tag's examples that were not."""
-        return np.divide(self.examples - self.whole_examples, np.maximum(self.examples, 1))
+        shares: Vector = (self.examples - self.whole_examples) / np.maximum(self.examples, 1)
+        return shares
 
     @cached_property
     def contexts(self) -> Context:

@@ -6,7 +6,6 @@ from typing import NamedTuple
 import numpy as np
 
 from phototagger.algorithms import explaining
-from phototagger.algorithms.context import DAY
 from phototagger.algorithms.voting import kernel
 from phototagger.core.arrays import Ints, Matrix, Vector
 from phototagger.snapshot.decisions import row, with_any
@@ -16,7 +15,7 @@ from phototagger.suggesting.evidence import BASES, WAYS
 
 _EXAMPLES = 12
 _KNOWN, _REJECTED, _BESIDE = 200, 50, 6  # How many photos of each kind they are compared with.
-_UNKNOWN_WEIGHT = 0.1
+_UNKNOWN_WEIGHT = 0.03
 _DRIFT = 0.03  # When this share of the library has changed, all tags are looked at again.
 
 
@@ -125,7 +124,8 @@ def _trials(voters: Voters, known: list[int], has_context: bool) -> _Trials:
 def _try_branch(voters: Voters, head: int, tags: Ints, trials: _Trials) -> None:
     """Compare some examples of each tag with photos that lack it, or probably do."""
     space, decisions = voters.space, voters.catalog.decisions
-    times = voters.catalog.photos.contexts.all.time
+    contexts = voters.catalog.photos.contexts.all
+    times = contexts.time
     is_known, background = with_any(decisions.covered, [head]), voters.branch(head).background
     known = space.among(is_known)
     by_time = np.append(known[np.argsort(times[known], kind="stable")], 0)
@@ -142,9 +142,10 @@ def _try_branch(voters: Voters, head: int, tags: Ints, trials: _Trials) -> None:
         beside = by_time.take(places + np.arange(-_BESIDE, _BESIDE + 1), mode="clip").ravel()
         rejected = stable_sample(row(rejections, tag), _REJECTED).tolist()
         exact = np.array([*beside, *filter(space.__contains__, rejected)])
-        # Untagged photos of the tag's own days may well deserve it.
-        elsewhen = unknown[~(abs(times[unknown, None] - times[examples]) < 2 * DAY).any(axis=1)]
-        groups = exact, sample, elsewhen
+        # Untagged photos of the tag's own days or places may well deserve it.
+        pair = contexts.take(examples), contexts.take(unknown)
+        near = np.any([way.distances(*pair) < way.least_reach for way in WAYS], axis=(0, 1))
+        groups = exact, sample, unknown[~near]
         others, firsts = np.unique(np.concatenate(groups), return_index=True)
         counts = np.repeat([1, each_known, each_unknown], [*map(len, groups)])[firsts]
         lacking = ~np.isin(others, carriers) & (others > 0)

@@ -26,10 +26,15 @@ _STEEP = {"intercept": -1.0, "vote": 12.0, "log_vote": 0.5, "log_rate": 0.0} | d
 BASES = {
     "looks": Basis(0.15, 1),
     "everything": Basis(
-        0.65, 0.5, WAYS, None, {"same_day": 1.0, "same_day_without": -0.3}, -0.2, 0.3
+        0.65,
+        0.5,
+        WAYS,
+        priors={"same_day": 0.5, "same_day_without": -0.3},
+        handicap=-0.2,
+        credit=0.5,
     ),
-    "time": Basis(0.09, 0, (TIME,), TIME, _STEEP, 1),
-    "place": Basis(0.08, 0, (PLACE, TIME), PLACE, _STEEP, 1),
+    "time": Basis(0.09, 0, (TIME,), TIME, _STEEP, handicap=1.5),
+    "place": Basis(0.08, 0, (PLACE, TIME), PLACE, _STEEP, handicap=1.5),
     "folder": Basis(0.03, 0.25, (FOLDER,), handicap=1),
 }
 

@@ -17,4 +17,4 @@ def _words(photo: Context, other: Context) -> str:
     return f"{round(km * 100) * 10} m from" if km < 0.995 else f"{km:,.0f} km from"
 
 
-PLACE = Nearness(_distances, (0.3, 10, 300), 25, _words)
+PLACE = Nearness(_distances, (0.3, 10, 300), 15, _words)

@@ -72,6 +72,8 @@ class Poll:
         """
         voters, question, decisions = self._voters, self._question, self._voters.catalog.decisions
         near = [way for way in basis.near if way in self._apart]
+        if (bound := basis.bound) in near and bound and self._is_near(bound):
+            near = [bound]  # A town is the same years later, so time only stands in for place.
         mix: dict[Nearness | None, float] = {way: (1 - basis.looks) / len(near) for way in near}
         mix |= {None: basis.looks if near else 1} if basis.looks else {}
         rates = self._examples / max(len(voters.space.ids), 1)
@@ -112,6 +114,9 @@ class Poll:
                 BranchVote(branch.tags, nearest, weights[:, 0], backed, says, ways, ridges <= RIDGE)
             )
         return Vote(question, wanted, branches, shares, self._examples, gaps)
+
+    def _is_near(self, way: Nearness) -> bool:
+        return bool((self._apart[way][self._shortlists[way][:1]] <= way.least_reach).any())
 
     def _nearest(self, head: int, way: Nearness | None) -> Ints:
         """Return the places among a branch's members of those that are nearest in one way."""
