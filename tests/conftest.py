@@ -10,6 +10,7 @@ from phototagger.core.arrays import small_matrices
 from phototagger.core.workers import Worker
 from phototagger.demo.scenes import write_scenes
 from tests.collection import collection  # noqa: F401
+from tests.trips import travelled, trips  # noqa: F401
 
 os.environ["QT_QPA_PLATFORM"] = "offscreen"
 

@@ -57,10 +57,11 @@ class Index:
         read = names.count if names else 0
         read_then, last = self._voters.get(learned, (0, None))
         if not (last and last.space is space and last.catalog is catalog and read_then == read):
+            cache = self.store.cache("bases", catalog.descriptor.identity)
             if last and last.names.suits(space):
-                last = Voters(space, catalog, last.names, last.memory)
+                last = Voters(space, catalog, last.names, last.memory, cache)
             else:
-                last = Voters(space, catalog, NameScores(space, names))
+                last = Voters(space, catalog, NameScores(space, names), cache=cache)
             self._voters[learned] = read, last
         return last
 

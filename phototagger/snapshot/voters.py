@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from functools import cached_property
+from pathlib import Path
 from typing import Any, NamedTuple, TypeVar, cast
 
 import numpy as np
@@ -50,9 +51,10 @@ class Voters:
         catalog: Catalog,
         names: NameScores,
         memory: dict[object, Any] | None = None,
+        cache: Path | None = None,
     ) -> None:
-        """`memory` is for results that stay good through a few decisions."""
-        self.space, self.catalog, self.names = space, catalog, names
+        """`memory` is for results that last through a few decisions, and `cache` keeps them."""
+        self.space, self.catalog, self.names, self.cache = space, catalog, names, cache
         self.memory = {} if memory is None else memory
         decisions, exists = catalog.decisions, catalog.photos.exists
         self.tagged = space.among(has_any(decisions.yes))

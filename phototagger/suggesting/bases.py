@@ -1,6 +1,8 @@
 """Learning what each tag is judged by, from its own examples and from its siblings."""
 
+from contextlib import suppress
 from dataclasses import dataclass
+from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
@@ -11,11 +13,13 @@ from phototagger.core.arrays import Ints, Matrix, Vector
 from phototagger.snapshot.decisions import row, with_any
 from phototagger.snapshot.space import stable_sample
 from phototagger.snapshot.voters import Voters
+from phototagger.store.derived import load_arrays, save_arrays
 from phototagger.suggesting.evidence import BASES, WAYS
 
 _EXAMPLES = 12
 _KNOWN, _REJECTED, _BESIDE = 200, 50, 6  # How many photos of each kind they are compared with.
 _UNKNOWN_WEIGHT = 0.03
+_WORTH_SAVING = 100  # Tags, at 2 ms each.
 _DRIFT = 0.03  # When this share of the library has changed, all tags are looked at again.
 
 
@@ -108,7 +112,8 @@ def _trials(voters: Voters, known: list[int], has_context: bool) -> _Trials:
     marks = np.sqrt(np.arange(decisions.shape[0]) + np.pi)  # No two sets of these have one sum.
     trials.signatures = decisions.yes.T @ marks - np.e * (decisions.no.T @ marks)
     stale = voters.examples > 1
-    if (last := voters.memory.get(_Trials)) and np.allclose(sizes, last.sizes, _DRIFT):
+    last = voters.memory.get(_Trials) or _load(voters.cache, trials)
+    if last and np.allclose(sizes, last.sizes, _DRIFT):
         shared = min(size, len(last.signatures))
         same = np.flatnonzero(trials.signatures[:shared] == last.signatures[:shared])
         trials.sizes, stale[same] = last.sizes, False
@@ -118,7 +123,17 @@ def _trials(voters: Voters, known: list[int], has_context: bool) -> _Trials:
     for head in np.unique(branch[stale]).tolist():
         _try_branch(voters, head, np.flatnonzero(stale & (branch == head)), trials)
     voters.memory[_Trials] = trials
+    if voters.cache and stale.sum() > _WORTH_SAVING:
+        with suppress(OSError):  # A read-only library can still be asked.
+            save_arrays(voters.cache, vars(trials))
     return trials
+
+
+def _load(path: Path | None, like: _Trials) -> _Trials | None:
+    """Return the saved trials, unless they are of other bases."""
+    stored = load_arrays(path) if path else {}
+    fits = stored.keys() == vars(like).keys() and stored["gains"].shape[1:] == like.gains.shape[1:]
+    return _Trials(**stored) if fits else None
 
 
 def _try_branch(voters: Voters, head: int, tags: Ints, trials: _Trials) -> None:

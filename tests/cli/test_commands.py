@@ -187,3 +187,20 @@ def test_with_no_display_the_demo_prints(monkeypatch, capsys):
     assert "generated scenes" in errors
     assert all(part in output for part in ("place|", "Neighbours of", "RL-Sim* on"))
     assert not os.path.exists(os.environ["PHOTOTAGGER_LIBRARY"])  # noqa: PTH110
+
+
+def test_places_and_events(trips, capsys):
+    def run(*arguments):
+        assert main(["--library", str(trips.folder), *map(str, arguments), "--json"]) == 0
+        return [json.loads(line) for line in capsys.readouterr().out.splitlines()]
+
+    siena = run("outings")[0]
+    assert run("accept", siena["town"], siena["paths"][0], "--outing") == [{"changed": 15}]
+    (line,) = run("tag", "Anlässe", "--heading", "--judged-by", "time")
+    assert (line["heading"], line["judged_by"]) == (True, {"time": 1})
+    before = trips.tags()
+    *counts, _ = run("accept-above", 0.9, "--without", "Orte", "--dry-run")
+    assert trips.tags() == before
+    *_, total = run("accept-above", 0.9, "--without", "Orte")
+    assert total["changed"] == sum(line["count"] for line in counts) > 0
+    assert trips.tags()["Orte"] == before["Orte"]

@@ -175,3 +175,20 @@ def test_no_tag_is_lost_and_none_returns(collection, tmp_path, seed):
     assert [set(library.photo(path).tags) for path in paths] == expected
     assert [library.photo(path).id for path in paths] == ids
     assert collection.rebuilt_tags(tmp_path / "second") == collection.tags()
+
+
+@pytest.mark.parametrize("embed", [False, True])
+def test_a_bracketed_heading_is_no_flat_keyword_and_leaves_bracketed(collection, tmp_path, embed):
+    photo, library, keywords = collection.add("a.jpg"), collection.library, tmp_path / "list.txt"
+    collection.scan()
+    library.accept("Places|Italy|Siena", photo)
+    library.write(embed=embed)
+    keywords.write_text("[Places]\n\tItaly\n\t\tSiena\n")
+    library.import_keyword_list(keywords)
+    library.accept("Places|Italy|Pisa", photo)
+    library.write(embed=embed)
+    (fields,) = fields_of(photo if embed else sidecar_of(photo))
+    assert set(listed(fields["XMP-dc:Subject"])) == {"Italy", "Siena", "Pisa"}
+    assert collection.rebuilt_tags(tmp_path / "new") == collection.tags()
+    library.export_keyword_list(keywords)
+    assert keywords.read_text().split() == ["[Places]", "Italy", "Pisa", "Siena"]

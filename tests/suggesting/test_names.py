@@ -84,3 +84,28 @@ def test_an_untagged_species_is_not_given_its_neighbours_name(shared_data, tmp_p
             print(f"{left_out}: {sure} of {len(results)} given another name at 95% or more")
             assert sure <= 5
             library.undo()
+
+
+def test_subjects_go_on_apart_from_own_tags_until_dismissed(library, scenes, tmp_path):
+    city, other = [path for path in scenes if "place|city" in scenes[path]][:2]
+    library.accept("mine", *[path for path in scenes if path not in (city, other)][:60])
+
+    def subjects(photo):
+        (result,) = library.suggest(photo, top=20)
+        assert not any(each.starter for each in result.suggestions)
+        return [each.tag for each in result.subjects]
+
+    subject = next(name for name in subjects(city) if name in subjects(other))
+    library.reject(subject, city)
+    assert (subject in subjects(city), subject in subjects(other)) == (False, True)
+    library.set_never_suggest(subject)
+    assert subject not in [*subjects(other), *library.starter_subjects()]
+    library.export_keyword_list(tmp_path / "list.txt")
+    assert (tmp_path / "list.txt").read_text().split() == ["kept", "mine", "refused"]
+
+
+def test_a_first_page_arrives_marked_only_if_the_name_means_something(library, scenes):
+    marked = [each for each in library.review("city skyline", top=40) if each.confidence >= 0.5]
+    assert len(marked) >= 8
+    assert share_with("place|city", scenes, marked) == 1
+    assert max(each.confidence for each in library.review("Anna")) < 0.5
