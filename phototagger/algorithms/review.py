@@ -49,9 +49,15 @@ class TagFit:
         return scores
 
     def confidence(self, scores: Vector, matches: Vector | None) -> Vector:
-        """`matches` tells how well the name fits each photo beside other names, from 0 to 1."""
+        """Return chances that fall as the scores do, which come best first.
+
+        `matches` tells how well the name fits each photo beside other names, from 0 to 1.
+        """
+        from scipy.optimize import isotonic_regression
+
         by_name = 0 if matches is None else _BY_MATCH * matches + _BY_MISMATCH * (1 - matches)
-        return probability(_terms(scores + self.fewness * by_name / self.curve[1]), self.curve)
+        chances = probability(_terms(scores + self.fewness * by_name / self.curve[1]), self.curve)
+        return isotonic_regression(chances, increasing=False).x if len(chances) else chances
 
 
 def _terms(scores: Vector) -> Matrix:

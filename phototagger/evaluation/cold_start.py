@@ -68,7 +68,8 @@ def _count_sure(
     sure = right = true = 0
     for photo in untouched.tolist():
         offered = suggester.score(photo).offered
-        claims = {tag for tag in tags if offered.get(tag, 0) >= SURE}
+        testable = (tag for tag in tags if sets.settles(sets.database[photo], tag))
+        claims = {tag for tag in testable if offered.get(tag, 0) >= SURE}
         sure += len(claims)
         right += len(claims & sets.database[photo])
         true += len(tags & sets.database[photo])
@@ -79,6 +80,7 @@ def _review(
     voters: Voters, sets: Sets, shown: Ints, tag: int, first: int
 ) -> list[tuple[int, int, int]]:
     name, seen = voters.catalog.vocabulary.offered_names[tag], np.array([first])
+    shown = shown[[sets.settles(sets.database[photo], tag) for photo in shown.tolist()]]
     for _ in range(_PAGES):
         right = np.array([tag in sets.database[photo] for photo in seen])
         undecided = np.setdiff1d(shown, seen)

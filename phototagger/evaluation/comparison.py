@@ -49,11 +49,11 @@ def compare(
     results, calibration, cold_start, firsts = [], None, [], {}
     for method, suggester, seconds in _trained(index, sets, chosen, progress):
         with small_matrices():
-            offers = _offers(suggester, photos, f"Testing {method}", progress)
+            offers = _offers(suggester, sets, f"Testing {method}", progress)
             by_voters = {}
             for k in _VOTERS:
                 stage = f"Testing {method}, k = {k}"
-                fewer = _offers(replace(suggester, k=k), photos, stage, progress)
+                fewer = _offers(replace(suggester, k=k), sets, stage, progress)
                 by_voters[k] = scores.precision_and_recall(fewer, truth, 1)[0]
             if method == DEFAULT:
                 calibration = scores.calibration(offers, truth)
@@ -68,7 +68,7 @@ def compare(
         )
         firsts[method] = {at: [*offers[at]][:5] for at in shown}
 
-    text, library = sets.blank.vocabulary.text, sets.blank.photos
+    text, library = sets.blank.vocabulary.offered_names.__getitem__, sets.blank.photos
     examples = [
         Example(
             library.path(photos[at]),
@@ -130,13 +130,11 @@ def _trained(index: Index, sets: Sets, chosen: set[str], progress: Progress) -> 
         yield _Method(DEFAULT, Suggester(voters, weights), seconds[DEFAULT])
 
 
-def _offers(
-    suggester: Suggester, photos: list[int], stage: str, progress: Progress
-) -> scores.Offers:
-    """Return what is offered, less the tags that only test photos have."""
+def _offers(suggester: Suggester, sets: Sets, stage: str, progress: Progress) -> scores.Offers:
+    """Return what is offered, less the tags that only test photos have or that cannot be tested."""
     offers = []
-    for done, photo in enumerate(photos):
-        progress(stage, done, len(photos))
-        offered = suggester.score(photo).offered
-        offers.append({tag: offered[tag] for tag in offered if suggester.voters.examples[tag]})
+    for done, (photo, true) in enumerate(sets.test.items()):
+        progress(stage, done, len(sets.test))
+        offered, known = suggester.score(photo).offered, suggester.voters.examples
+        offers.append({t: offered[t] for t in offered if known[t] and sets.settles(true, t)})
     return offers

@@ -28,7 +28,7 @@ _SHARE, _MOST = 0.2, 800
 @dataclass(frozen=True)
 class Sets:
     blank: Catalog
-    """The library's photos, under a flat vocabulary: a parent would be too easy to get right."""
+    """The library's photos, with each tag directly under its top level: a parent is too easy."""
     training: Tagging
     database: Tagging
     test: Tagging
@@ -36,6 +36,11 @@ class Sets:
     """How many whole days were held out to make the test, if that is how it was made."""
     is_own: bool = False
     """Whether the tags are the library's, and not those of tables."""
+
+    def settles(self, true: set[int], tag: int) -> bool:
+        """Tell whether a photo with these tags was tagged in a tag's branch, and so can test it."""
+        branch = self.blank.vocabulary.branch
+        return any(branch[each] == branch[tag] for each in true)
 
     def knowing(self, tagging: Tagging) -> Catalog:
         code = CODES[Origin.TABLE]
@@ -84,7 +89,11 @@ def choose_sets(
         tag_key(path): path for part in (*parts, asked) for tags in part.values() for path in tags
     }
     ids = {key: tag for tag, key in enumerate(sorted(paths), 1)}
-    vocabulary = Vocabulary({ids[key]: TagRow(None, path[-1]) for key, path in paths.items()})
+    tops = sorted({key[0] for key in paths if key[1:]})
+    heads = {top: head for head, top in enumerate(tops, len(ids) + 1)}
+    tree = {head: TagRow(None, top, heading=True) for top, head in heads.items()}
+    tree |= {ids[k]: TagRow(heads[k[0]] if k[1:] else None, paths[k][-1]) for k in paths}
+    vocabulary = Vocabulary(tree)
     learning, voters, questions = (
         {photo: {ids[tag_key(path)] for path in tags} for photo, tags in part.items()}
         for part in (*parts, asked)

@@ -83,7 +83,7 @@ def for_tag(index: Index, text: str) -> list[Outing]:
             confidence, calibrated = float(scores.confidence[tag]), bool(scores.calibrated[tag])
             outing = replace(outing, confidence=confidence, calibrated=calibrated)
         found.append(outing)
-    return sorted(found, key=lambda each: -round(each.confidence or 0, 1))
+    return sorted(found, key=lambda each: (-round(each.confidence or 0, 1), each.start))
 
 
 def _runs(catalog: Catalog, chosen: Mask) -> list[Ints]:
