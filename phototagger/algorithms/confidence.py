@@ -2,13 +2,21 @@
 
 import numpy as np
 
-from phototagger.core.arrays import Mask, Matrix, Vector
+from phototagger.core.arrays import Ints, Mask, Matrix, Vector
 
 _ROUNDS = 3
+_OFFSET_DEVIATION = 0.6
 
 
-def probability(terms: Matrix, weights: Vector) -> Vector:
-    return _logistic(terms @ weights)
+def probability(terms: Matrix, weights: Vector, offsets: Vector | float = 0) -> Vector:
+    return _logistic(terms @ weights + offsets)
+
+
+def fit_offsets(groups: Ints, chances: Vector, right: Mask, counts: Vector) -> Vector:
+    """Return the log-odds by which each group's chances are too low: one Newton step."""
+    surprise = np.bincount(groups, counts * (right - chances))
+    certainty = np.bincount(groups, counts * chances * (1 - chances)) + _OFFSET_DEVIATION**-2
+    return surprise / certainty
 
 
 def fit_logistic(

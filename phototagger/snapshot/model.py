@@ -19,7 +19,7 @@ _FIRST_WEIGHTS = (
 )
 
 Weights = dict[str, float]
-"""By the name of a term of `suggesting.evidence`, after that of its basis."""
+"""By the name of a term of `suggesting.evidence`, after that of its basis, or by a tag's id."""
 
 CLAIM = np.dtype(
     [

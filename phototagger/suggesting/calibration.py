@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from phototagger.algorithms.confidence import fit_mixture, probability
+from phototagger.algorithms.confidence import fit_mixture, fit_offsets, probability
 from phototagger.algorithms.context import DAY
 from phototagger.core.arrays import Ints, Mask, Matrix, Vector, small_matrices
 from phototagger.core.progress import Progress
@@ -45,6 +45,7 @@ class Cases(NamedTuple):
     """Whether another photo of that day was tagged in the same branch."""
 
     def confidence(self, weights: Weights | None) -> Vector:
+        """Without the tags' own offsets, which were fitted to these very cases."""
         parts = [
             self.shares[:, at] * probability(self.terms[:, at], evidence.in_order(weights, basis))
             for at, basis in enumerate(BASES)
@@ -125,12 +126,15 @@ def fitted_weights(cases: Cases) -> Weights | None:
     deviations = np.array([deviation for _, deviation in evidence.priors().values()])
     fitted = fit_mixture(cases.shares, cases.terms, cases.right, cases.counts, priors, deviations)
     answers = cases.right @ (cases.shares > 0).astype(int)
-    return {
+    shared = {
         name: weight
         for basis, weights, count in zip(BASES, fitted.tolist(), answers, strict=True)
         for name, weight in zip(evidence.weight_names(basis), weights, strict=True)
         if count >= _FEWEST_ANSWERS
-    } or None
+    }
+    # People apply some tags more faithfully than others.
+    offsets = fit_offsets(cases.tags, cases.confidence(shared), cases.right, cases.counts)
+    return shared | evidence.named_offsets(offsets) if shared else None
 
 
 def claims(voters: Voters, cases: Cases, weights: Weights | None) -> NDArray[Any]:

@@ -27,9 +27,10 @@ class Verdict(NamedTuple):
     evidence: list[Evidence]
     terms: Matrix
 
-    def confidence(self, weights: Weights | None) -> Vector:
+    def confidence(self, weights: Weights | None, offsets: Vector) -> Vector:
         """Return its part of each tag's confidence."""
-        return self.shares * probability(self.terms, evidence.in_order(weights, self.basis))
+        chances = probability(self.terms, evidence.in_order(weights, self.basis), offsets)
+        return self.shares * chances
 
 
 def verdicts(

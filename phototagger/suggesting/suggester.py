@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
-from functools import partial
+from functools import cached_property, partial
 from typing import NamedTuple
 
 import numpy as np
@@ -66,6 +66,10 @@ class Suggester:
             offered=most_specific(voters.catalog.vocabulary, tags, scores.confidence)
         )
 
+    @cached_property
+    def _offsets(self) -> Vector:
+        return evidence.offsets_in(self.weights, self.voters.catalog.vocabulary.size)
+
     def _by_paper(self, question: Question) -> tuple[Mask, TagScores]:
         vote = vote_as_paper(self.voters, question, self.k, self.reorder)
         never = np.zeros(len(vote.shares), bool)
@@ -75,7 +79,7 @@ class Suggester:
 
     def _by_mixture(self, question: Question) -> tuple[Mask, TagScores]:
         found = verdicts(self.voters, question, self.k, self.reorder)
-        parts = np.array([each.confidence(self.weights) for each in found])
+        parts = np.array([each.confidence(self.weights, self._offsets) for each in found])
         supported = np.array(
             [np.any([e.supported for e in each.evidence], axis=0) for each in found]
         )

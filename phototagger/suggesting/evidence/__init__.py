@@ -20,6 +20,7 @@ from phototagger.suggesting.vote.nearness import Basis
 
 SOURCES = [LOOKS, NAME, SAME_DAY]
 WAYS = (TIME, PLACE, FOLDER)
+_TAG = "#"
 _STEEP = {"intercept": -1.0, "vote": 12.0, "log_vote": 0.5, "log_rate": 0.0} | dict.fromkeys(
     NAME.priors, 0.0
 )
@@ -66,5 +67,14 @@ def in_order(weights: Weights | None, basis: str) -> Vector:
     return np.array([BASES[basis].priors.get(term, prior) for term, (prior, _) in priors().items()])
 
 
+def named_offsets(offsets: Vector) -> Weights:
+    return {f"{_TAG}{tag}": offset for tag, offset in enumerate(offsets.tolist()) if offset}
+
+
+def offsets_in(weights: Weights | None, tags: int) -> Vector:
+    """Return each tag's own log-odds, which hold under every basis."""
+    return np.array([weights.get(f"{_TAG}{tag}", 0) if weights else 0 for tag in range(tags)])
+
+
 def terms_of(weights: Weights) -> set[str]:
-    return {name.rpartition(":")[2] for name in weights}
+    return {name.rpartition(":")[2] for name in weights if not name.startswith(_TAG)}
