@@ -20,9 +20,10 @@ _EXPORTS = {
     "algorithms.prca": "PRCA",
     "algorithms.rerank.rlsim": "Reranking rerank",
     "core.errors": "Cancelled DamagedLibrary DeviceError NotDescribed PhototaggerError",
-    "core.records": "Candidate Checkup Chunklet DescriptorStatus Device Failure Guess"
+    "core.records": "BeforeAndAfter Candidate Checkup Chunklet DescriptorStatus Device Failure Guess"
     " HeadingGuesses ImportReport Match Neighbour Neighbours Outing Pending Photo Restored"
-    " Suggestion Suggestions TagQuality Timing Training Written",
+    " Suggestion Suggestions TagQuality Training Written",
+    "core.timing": "Timing",
     "core.settings": "Settings",
     "core.tags": "State",
     "evaluation.results": "Band Calibration ColdStart Evaluation Example HeadingScores Scores",

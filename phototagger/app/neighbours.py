@@ -7,7 +7,8 @@ from phototagger.app.jobs.queues import Notifier
 from phototagger.app.session import Session
 from phototagger.core.errors import NotDescribed
 from phototagger.core.log import explain
-from phototagger.core.records import Device, Neighbours, Timing
+from phototagger.core.records import Device, Neighbours
+from phototagger.core.timing import Timing
 from phototagger.library import Library
 
 _NO_PHOTO = "Select a photo to see those that look like it."

@@ -5,6 +5,7 @@ from datetime import datetime
 from pathlib import Path
 from typing import Literal, NamedTuple
 
+from phototagger.core.timing import Timing
 from phototagger.core.wording import counted, percent, shown
 
 DeviceKind = Literal["gpu", "cpu", "accelerator", "compiled"]
@@ -18,32 +19,6 @@ class Device:
     kind: DeviceKind
     usable: bool
     reason: str | None = None
-
-
-@dataclass(frozen=True)
-class Timing:
-    """The measured times of one re-ranking, summed over its iterations.
-
-    The kernels and transfers are timed by OpenCL's events, or by the clock on the compiled path.
-    `total_ms` is wall time from handing the lists over to having them back, without one-time
-    compilation. `fallback` says why OpenCL did not run, when the default device fell back.
-    """
-
-    device: str
-    opencl: bool
-    fallback: str | None
-    initialise_ms: float
-    update_ms: float
-    sort_ms: float
-    transfer_ms: float
-    total_ms: float
-
-    def summary(self) -> str:
-        return (
-            f"RL-Sim* on {self.device} took {self.total_ms:.2f} ms: initialise"
-            f" {self.initialise_ms:.2f}, update {self.update_ms:.2f}, sort {self.sort_ms:.2f},"
-            f" transfers {self.transfer_ms:.2f}. {self.fallback or ''}"
-        ).strip()
 
 
 @dataclass(frozen=True)
@@ -122,6 +97,8 @@ class Neighbour:
     distance: float
     moved: int
     """How many places re-ranking moved it up."""
+    shared: tuple[str, ...] = ()
+    """Those of its tags that the photo has too, or would probably be given."""
 
 
 @dataclass(frozen=True)
@@ -276,6 +253,15 @@ class Chunklet:
 
 
 @dataclass(frozen=True)
+class BeforeAndAfter:
+    """A held-out photo's nearest, by their ids, under the plain metric and the learned one."""
+
+    photo: int
+    before: list[int]
+    after: list[int]
+
+
+@dataclass(frozen=True)
 class Training:
     tagged: int
     """How many tagged photos it looked at."""
@@ -291,6 +277,11 @@ class Training:
     """Those that most need examples come first."""
     chunklets: list[Chunklet]
     """Largest first."""
+    agreement_before: float | None = None
+    """The mean cosine between a held-out photo's tags and those of its ten nearest, untrained."""
+    agreement_after: float | None = None
+    examples: list[BeforeAndAfter] = field(default_factory=list)
+    """Those that gained most come first."""
 
     def summary(self) -> str:
         """Say what training changed, even when that is nothing."""

@@ -13,11 +13,13 @@ from phototagger.algorithms.rerank import POOL_SIZE
 from phototagger.algorithms.voting import distance
 from phototagger.core.arrays import Ints, Matrix, Vector
 from phototagger.core.errors import NotDescribed, PhototaggerError, reason
-from phototagger.core.records import Neighbour, Neighbours, Timing
+from phototagger.core.records import Neighbour, Neighbours
 from phototagger.core.tags import PhotoRef
+from phototagger.core.timing import Timing
 from phototagger.core.workers import SECONDS_A_FILE, map_in_workers
 from phototagger.importing.worker import describe_file
 from phototagger.snapshot.contexts import Context
+from phototagger.snapshot.decisions import row
 from phototagger.snapshot.index import Index
 from phototagger.snapshot.space import Space, stable_sample
 
@@ -107,7 +109,12 @@ def neighbours(
     ranking = rank(space, query.id, query.vector, count, among, reorder)
     apart = distance(ranking.cosines)
     columns = zip(ranking.ids.tolist(), apart.tolist(), ranking.moved.tolist(), strict=True)
-    found = [Neighbour(id_, catalog.photos.path(id_), far, moved) for id_, far, moved in columns]
+    carried, text = catalog.decisions.carried, catalog.vocabulary.text
+    own = {tag for tag in row(carried, query.id).tolist() if not catalog.decisions.headings[tag]}
+    found = []
+    for id_, far, moved in columns:
+        shared = tuple(text(tag) for tag in row(carried, id_).tolist() if tag in own)
+        found.append(Neighbour(id_, catalog.photos.path(id_), far, moved, shared))
     return Neighbours(query.path, found, ranking.timing)
 
 

@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from phototagger.algorithms.projection import Projection
-from phototagger.core.records import Chunklet, TagQuality, Training
+from phototagger.core.records import BeforeAndAfter, Chunklet, TagQuality, Training
 from phototagger.store.derived import load_arrays, save_arrays
 
 VERSION = 2
@@ -67,5 +67,6 @@ def load_model(path: Path) -> Model | None:
     report = json.loads(str(stored["report"]))
     report["tags"] = [TagQuality(**each) for each in report["tags"]]
     report["chunklets"] = [Chunklet(**each) for each in report["chunklets"]]
+    report["examples"] = [BeforeAndAfter(**each) for each in report.get("examples", [])]
     projection = Projection(stored["mean"], stored["spread"], stored.get("transform"))
     return Model(projection, weights, int(stored["head"]), Training(**report), stored.get("claims"))

@@ -8,21 +8,20 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from phototagger.algorithms.metric import LearnedMetric, learn_metric
-from phototagger.algorithms.nearest import largest
 from phototagger.algorithms.projection import Projection
 from phototagger.core.arrays import Ints, Matrix, Vector
 from phototagger.core.errors import PhototaggerError
 from phototagger.core.progress import Progress, timed
-from phototagger.core.records import Chunklet, TagQuality, Training
+from phototagger.core.records import TagQuality, Training
 from phototagger.snapshot.catalog import Catalog
 from phototagger.snapshot.decisions import has_any
 from phototagger.snapshot.index import Index
 from phototagger.snapshot.model import Model, save_model
 from phototagger.snapshot.names import NameScores
 from phototagger.snapshot.space import Space, stable_sample
-from phototagger.snapshot.vocabulary import Vocabulary
 from phototagger.snapshot.voters import Voters
 from phototagger.suggesting.calibration import Cases, claims, fitted_weights, held_out_cases
+from phototagger.suggesting.chunklets import describe_chunklets
 from phototagger.suggesting.names import read_names
 from phototagger.suggesting.visual_words import word_counts
 
@@ -68,7 +67,7 @@ def train(index: Index, paper: bool, progress: Progress) -> Training:
         calibrated=weights is not None,
         seconds=seconds,
         tags=_tag_qualities(voters, cases, cases.confidence(weights)),
-        chunklets=_chunklets(metric, training.photos[metric.trained], catalog.vocabulary),
+        chunklets=describe_chunklets(metric, training.photos[metric.trained], catalog.vocabulary),
     )
     model = Model(
         voters.space.projection, weights, catalog.head, report, claims(voters, cases, weights)
@@ -129,19 +128,3 @@ def _tag_qualities(voters: Voters, cases: Cases, confidence: Vector) -> list[Tag
         qualities,
         key=lambda each: (_UNRATED if each.quality is None else each.quality, each.examples),
     )
-
-
-def _chunklets(metric: LearnedMetric, photos: Ints, vocabulary: Vocabulary) -> list[Chunklet]:
-    sizes = metric.memberships.sum(axis=0)
-    kept = largest(sizes, max(int((sizes >= 1).sum()), 1))
-    relations = metric.relations[np.ix_(kept, kept)] / sizes[kept]
-    np.fill_diagonal(relations, -1)
-    chunklets = []
-    for position, chunklet in enumerate(kept):
-        shares, members = metric.tag_distributions[chunklet], metric.memberships[:, chunklet]
-        tags = [tag for tag in largest(shares, 5).tolist() if shares[tag] > shares.max() / 25]
-        typical = largest(members, min(12, int((members > members.max() / 3).sum())))
-        related = largest(relations[position], min(3, len(kept) - 1)).tolist()
-        texts = [*map(vocabulary.text, tags)]
-        chunklets.append(Chunklet(float(sizes[chunklet]), texts, photos[typical].tolist(), related))
-    return chunklets

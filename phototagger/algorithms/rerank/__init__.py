@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from phototagger.algorithms.rerank import rlsim
 from phototagger.core.arrays import Ints, Matrix
-from phototagger.core.records import Timing
+from phototagger.core.timing import Timing
 
 POOL_SIZE = 500
 

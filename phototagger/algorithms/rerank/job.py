@@ -7,7 +7,7 @@ from typing import Literal, Protocol
 import numpy as np
 
 from phototagger.core.arrays import Ints
-from phototagger.core.records import Timing
+from phototagger.core.timing import Timing
 
 Measure = Literal["jaccard", "intersection"]
 

@@ -14,7 +14,7 @@ from phototagger.algorithms.rerank.kernels import MAX_GROUP, CpuKernels, GpuKern
 from phototagger.core.arrays import Ints
 from phototagger.core.errors import DeviceError, reason
 from phototagger.core.locations import bundled
-from phototagger.core.records import Timing
+from phototagger.core.timing import Timing
 
 
 class OpenCLEngine:

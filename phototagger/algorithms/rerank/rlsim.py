@@ -17,7 +17,7 @@ from phototagger.algorithms.rerank.job import TRIVIAL, Job, Measure
 from phototagger.algorithms.rerank.lists import lists_by_cosine, valid_lists
 from phototagger.core.arrays import Ints, Matrix
 from phototagger.core.errors import PhototaggerError
-from phototagger.core.records import Timing
+from phototagger.core.timing import Timing
 
 _PAPER_K, _PAPER_ITERATIONS = 15, 3
 _CONTEXT_WEIGHT = 0.5
