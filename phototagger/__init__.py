@@ -20,8 +20,8 @@ _EXPORTS = {
     "algorithms.prca": "PRCA",
     "algorithms.rerank.rlsim": "Reranking rerank",
     "core.errors": "Cancelled DamagedLibrary DeviceError NotDescribed PhototaggerError",
-    "core.records": "BeforeAndAfter Candidate Checkup Chunklet DescriptorStatus Device Failure Guess"
-    " HeadingGuesses ImportReport Match Neighbour Neighbours Outing Pending Photo Restored"
+    "core.records": "BeforeAndAfter Candidate Checkup Chunklet DescriptorStatus Device Failure"
+    " Guess HeadingGuesses ImportReport Match Neighbour Neighbours Outing Pending Photo Restored"
     " Suggestion Suggestions TagQuality Training Written",
     "core.timing": "Timing",
     "core.settings": "Settings",

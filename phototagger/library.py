@@ -6,6 +6,7 @@ import threading
 from collections.abc import Collection, Iterable, Sequence
 from contextlib import nullcontext
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import Any, Self
 
@@ -33,7 +34,9 @@ from phototagger.store import backups, history
 from phototagger.store.folder import DATABASE_NAME, Store, restore
 from phototagger.store.settings import save_settings
 from phototagger.suggesting import names, starter, survey
+from phototagger.suggesting.agreement import agreement
 from phototagger.suggesting.bases import judged_by
+from phototagger.suggesting.chunklets import chunklet_photos
 from phototagger.suggesting.evidence import BASES
 from phototagger.suggesting.retraining import is_training_due
 from phototagger.suggesting.review import outings
@@ -194,14 +197,21 @@ class Library:
         rerank: bool = False,
         preset: str | None = None,
         device: str | None = None,
+        under: str | None = None,
     ) -> records.Neighbours:
         """Return the `top` nearest photos that lie `within` a distance. Either may be None.
 
-        `metric` is "learned" or "euclidean". With `rerank`, the re-ranker that `preset` names
-        reorders them on one of `devices`.
+        The `metric` "learned" goes by looks and by the tags that photos have or probably deserve,
+        and "euclidean" by looks alone. With `under`, one of the `headings`, only its tags count.
+        With `rerank`, the re-ranker that `preset` names reorders them on one of `devices`.
         """
-        reorder = _reorder(rerank, preset, device)
-        return neighbours.neighbours(self._index, photo, _is_learned(metric), top, within, reorder)
+        reorder, learned = _reorder(rerank, preset, device), _is_learned(metric)
+        agree = partial(agreement, self._index, learned, under)
+        return neighbours.neighbours(self._index, photo, learned, top, within, reorder, agree)
+
+    def headings(self) -> list[str]:
+        """Return the heads of the branches whose tags are in use, such as Places."""
+        return self._index.catalog().branch_heads()
 
     def same_shot(self, photo: PhotoRef) -> list[int]:
         """Return the ids of a photo, its near-duplicates, and the frames of its burst."""
@@ -248,6 +258,10 @@ class Library:
     def last_training(self) -> records.Training | None:
         """Return the report of the model in use, if there is one."""
         return model.report if (model := self._index.model()) else None
+
+    def chunklet_photos(self, chunklet: records.Chunklet) -> list[int]:
+        """Return the ids of a chunklet's typical photos, then of those like them, tagged or not."""
+        return chunklet_photos(self._index, chunklet)
 
     def needs_training(self) -> bool:
         """Tell whether enough has changed to make training worthwhile."""

@@ -1,4 +1,4 @@
-"""Setting tagged photos aside, and validating a metric by how well they are tagged under it."""
+"""Setting tagged photos aside, and validating a metric by their neighbours and their vote."""
 
 from dataclasses import dataclass
 from typing import NamedTuple, Self
@@ -16,6 +16,7 @@ NEAR_DUPLICATE = 0.95
 _SHARE = 0.2
 _MOST = 800
 _BLOCK = 100
+JUDGED_NEIGHBOURS = 10
 
 
 class Quality(NamedTuple):
@@ -53,6 +54,17 @@ class HeldOut:
         order = np.argsort(rows)
         return cls(np.array(rows, int)[order], np.array(shots, int)[order])
 
+    def agreement(self, vectors: Matrix, tags: csr_array) -> Vector:
+        """Return the mean cosine between each held-out photo's tags and those of its nearest."""
+        unit, found = unit_tags(tags), []
+        for start in range(0, len(self.rows), _BLOCK):
+            rows, shots = self.rows[start : start + _BLOCK], self.shots[start : start + _BLOCK]
+            cosines, alike = vectors[rows] @ vectors.T, (unit[rows] @ unit.T).toarray()
+            for shot, near, theirs in zip(shots, cosines, alike, strict=True):
+                nearest = _nearest(near, self.rows[self.shots == shot], JUDGED_NEIGHBOURS)
+                found.append(theirs[nearest].mean())
+        return np.array(found)
+
     @small_matrices()
     def validate(self, vectors: Matrix, tags: csr_array, progress: Progress) -> Quality:
         """Let all photos outside its own shot vote on each held-out photo."""
@@ -63,7 +75,7 @@ class HeldOut:
             block = slice(start, start + _BLOCK)
             cosines = vectors[self.rows[block]] @ vectors.T
             for row, shot, near in zip(self.rows[block], self.shots[block], cosines, strict=True):
-                voters = _nearest(near, excluded=self.rows[self.shots == shot])
+                voters = _nearest(near, self.rows[self.shots == shot], WEIGHTED_VOTERS)
                 votes = tags[np.append(voters, row)].toarray()
                 votes, truth = votes[:-1], votes[-1] > 0
                 weights = voter_weights(vectors[row], vectors[voters])
@@ -71,13 +83,17 @@ class HeldOut:
                 results.append((truth[scores.argmax()], average_precision(scores, truth)))
         return Quality(*map(np.array, zip(*results, strict=True)))
 
-    def standard_error(self, values: Vector) -> float:
-        """Return the standard error of the mean of a value a photo, with shots as the units."""
-        _, shot = np.unique(self.shots, return_inverse=True)
-        residuals = np.bincount(shot, values - values.mean())
-        if len(residuals) < 2:
-            return np.inf
-        return float(residuals.std(ddof=1) * np.sqrt(len(residuals)) / len(values))
+
+def is_gain(gains: Vector, groups: Ints, errors: float) -> bool:
+    """Tell whether the mean gain exceeds so many standard errors. Each group counts as one case."""
+    residuals = np.bincount(np.unique(groups, return_inverse=True)[1], gains - gains.mean())
+    spread = residuals.std(ddof=1) * np.sqrt(len(residuals)) if len(residuals) > 1 else np.inf
+    return bool(gains.sum() > errors * spread)
+
+
+def unit_tags(tags: csr_array) -> csr_array:
+    """Scale each photo's tags to length 1, so that a product is a cosine."""
+    return csr_array(tags / np.sqrt(np.maximum(tags.sum(axis=1), 1))[:, None])
 
 
 def average_precision(scores: Vector, truth: Mask) -> float:
@@ -100,8 +116,8 @@ def _take_shot(vectors: Matrix, first: int, unseen: Mask) -> list[int]:
     return shot
 
 
-def _nearest(cosines: Vector, excluded: Ints) -> Ints:
+def _nearest(cosines: Vector, excluded: Ints, count: int) -> Ints:
     cosines[excluded] = -np.inf
-    count = min(WEIGHTED_VOTERS, len(cosines) - len(excluded))
+    count = min(count, len(cosines) - len(excluded))
     nearest = np.argpartition(-cosines, count - 1)[:count]
     return nearest[np.argsort(-cosines[nearest])]

@@ -6,10 +6,11 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
+from numpy.linalg import eigh
 from scipy.sparse import csr_array
 
 from phototagger.algorithms.checks import as_counts, require
-from phototagger.algorithms.held_out import HeldOut, Quality
+from phototagger.algorithms.held_out import HeldOut, Quality, is_gain, unit_tags
 from phototagger.algorithms.lce import LCE
 from phototagger.algorithms.prca import PRCA
 from phototagger.core.arrays import Ints, Matrix, unit_rows
@@ -23,7 +24,9 @@ _SHRINKAGES = (0.1, 0.5, 2.5)
 _BLENDS = (0.5, 0.8, 0.95)
 _PAPER_SHRINKAGE = 1e-4  # Just enough to invert the scatter of fewer photos than dimensions.
 _FEWEST_HELD_OUT = 10
-_LEAST_GAIN = 2.5  # In standard errors.
+_DIRECTIONS = 64
+_LEAST_GAIN, _LEAST_GAIN_IN_VOTE = 2.5, 1  # In standard errors.
+_MOST_TRIED = 4
 
 
 @dataclass(frozen=True)
@@ -57,6 +60,9 @@ class _Blend(NamedTuple):
     blend: float
     shrinkage: float
 
+    def place(self, vectors: Matrix) -> Matrix:
+        return vectors if self.transform is None else unit_rows(vectors @ self.transform)
+
 
 _PLAIN = _Blend(None, 0.0, 0.0)
 
@@ -88,30 +94,24 @@ def learn_metric(
         tag_distributions = np.zeros((lce.n_chunklets, tags.shape[1]), np.float32)
         tag_distributions[:, common] = lce.tag_distributions_
 
-    candidates = [_PLAIN]
+    chosen, blends, before, after = _PLAIN, [], None, None
     with timed(seconds, "prca"):
         if paper:
-            candidates.append(_whitening(vectors[trained], lce.memberships_, progress))
+            chosen = _whitening(vectors[trained], lce.memberships_, progress)
         elif can_validate:
-            candidates += _blends(vectors[trained], lce.memberships_, progress)
-
-    chosen, before, after = len(candidates) - 1, None, None
+            blends = [*_blends(vectors[trained], tags[trained], lce.memberships_, progress)]
     if can_validate:
         with timed(seconds, "validation"):
-            qualities = [
-                held_out.validate(
-                    vectors if transform is None else unit_rows(vectors @ transform),
-                    tags,
-                    _part(progress, index, len(candidates)),
-                )
-                for index, (transform, _, _) in enumerate(candidates)
-            ]
-        if not paper:
-            chosen = _best(qualities, held_out)
-        before, after = float(qualities[0].hits.mean()), float(qualities[chosen].hits.mean())
+            best, plain, trained_quality = _choose(
+                [_PLAIN, *blends], vectors, tags, held_out, progress
+            )
+            if paper:
+                trained_quality = held_out.validate(chosen.place(vectors), tags, progress)
+        chosen = chosen if paper else best
+        before, after = float(plain.hits.mean()), float(trained_quality.hits.mean())
 
     return LearnedMetric(
-        *candidates[chosen],
+        *chosen,
         held_out=held_out.rows,
         before=before,
         after=after,
@@ -147,33 +147,55 @@ def _whitening(vectors: Matrix, memberships: Matrix, progress: Progress) -> _Ble
     return _Blend(prca.components_.T.astype(np.float32), 1.0, _PAPER_SHRINKAGE)
 
 
-def _blends(vectors: Matrix, memberships: Matrix, progress: Progress) -> Iterator[_Blend]:
-    """Yield roots of (1 − a)·I + a·AAᵀ, where A is pRCA's map, scaled to keep lengths near 1."""
-    for index, shrinkage in enumerate(_SHRINKAGES):
-        prca = PRCA(shrinkage=shrinkage)
-        prca.fit(vectors, memberships, _part(progress, index, len(_SHRINKAGES)))
-        gains, axes = np.linalg.eigh(prca.components_.T @ prca.components_)
-        mean_square = np.square(vectors @ axes).mean(axis=0) @ gains
-        if mean_square > 1e-12:
+def _blends(
+    vectors: Matrix, tags: csr_array, memberships: Matrix, progress: Progress
+) -> Iterator[_Blend]:
+    """Yield roots of (1 − a)·I + a·AAᵀ, where A is the learned map, scaled to keep lengths near 1.
+
+    pRCA tells how photos vary within chunklets, which A whitens. Of the whitened directions, it
+    keeps those that go with the tags.
+    """
+    prca = PRCA(shrinkage=_SHRINKAGES[0]).fit(vectors, memberships, progress)
+    centred = vectors - vectors.mean(axis=0)
+    total, with_tags = centred.T @ centred, unit_tags(tags).T @ centred
+    unit = np.eye(len(total)) * np.trace(total) / len(total)
+    # Chunklets are fitted to these very photos, so alone they would make the noise seem too small.
+    noise = (np.linalg.inv(prca.metric_) - prca.shrinkage * unit + total) / 2
+    for shrinkage in _SHRINKAGES if unit.any() else ():
+        whitening = np.linalg.inv(np.linalg.cholesky(noise + shrinkage * unit))
+        signal = with_tags @ whitening.T
+        strengths, directions = (each[..., -_DIRECTIONS:] for each in eigh(signal.T @ signal))
+        learned = whitening.T @ directions * np.maximum(strengths, 0) ** 0.25
+        axes, roots, _ = np.linalg.svd(learned, full_matrices=False)
+        if (mean_square := np.square(vectors @ learned).sum(axis=1).mean()) > 1e-12:
             for blend in _BLENDS:
-                root = axes * np.sqrt(1 - blend + blend * np.maximum(gains, 0) / mean_square)
-                # Rotated back to the original axes, the values are alike in size and round well.
-                yield _Blend((root @ axes.T).astype(np.float32), blend, shrinkage)
+                rest = np.sqrt(1 - blend)
+                gains = np.sqrt(1 - blend + blend * roots**2 / mean_square) - rest
+                # In the original axes, the values are alike in size and round well.
+                root = rest * np.eye(len(total)) + axes * gains @ axes.T
+                yield _Blend(root.astype(np.float32), blend, shrinkage)
 
 
-def _best(qualities: list[Quality], held_out: HeldOut) -> int:
-    """Return the candidate that tags best, of those that surely beat the first, else the first."""
-    plain = qualities[0]
+def _choose(
+    candidates: list[_Blend],
+    vectors: Matrix,
+    tags: csr_array,
+    held_out: HeldOut,
+    progress: Progress,
+) -> tuple[_Blend, Quality, Quality]:
+    """Return the blend whose neighbours agree best, with the vote's quality before and after.
 
-    def merit(index: int) -> float:
-        gain = qualities[index].precision - plain.precision
-        if gain.mean() <= _LEAST_GAIN * held_out.standard_error(gain):
-            return 0
-        return float(gain.mean())
-
-    return max(range(len(qualities)), key=merit)
-
-
-def _part(progress: Progress, index: int, parts: int) -> Progress:
-    """Report one of several equal runs as its part of a single stage."""
-    return lambda stage, done, total: progress(stage, index * total + done, parts * total)
+    It must surely beat the plain metric, which comes first, and must help the vote too.
+    """
+    agreements = []
+    for done, candidate in enumerate(candidates):
+        progress("Comparing metrics", done, len(candidates))
+        agreements.append(held_out.agreement(candidate.place(vectors), tags))
+    gains = np.array(agreements) - agreements[0]
+    plain = held_out.validate(vectors, tags, progress)
+    for index in np.argsort(-gains.mean(axis=1), kind="stable")[:_MOST_TRIED]:
+        if is_gain(gains[index], held_out.shots, _LEAST_GAIN):
+            quality = held_out.validate(candidates[index].place(vectors), tags, progress)
+            if is_gain(quality.precision - plain.precision, held_out.shots, _LEAST_GAIN_IN_VOTE):
+                return candidates[index], plain, quality
+    return _PLAIN, plain, plain

@@ -19,8 +19,8 @@ def neighbour_options(command: Callable[..., None]) -> Callable[..., None]:
     metrics, presets = ["learned", "euclidean"], Listed(lambda: phototagger.Library.rerankers())
     for option in (
         click.option("--device", metavar="NAME", help="Re-rank on opencl or one of `devices`."),
-        click.option("--preset", type=presets, help="Re-rank with these settings."),
-        click.option("--rerank", is_flag=True, help="Re-rank the neighbours with RL-Sim*."),
+        click.option("--preset", type=presets, help="The re-ranker. Default: RL-Sim*."),
+        click.option("--rerank", is_flag=True, help="Re-rank the neighbours."),
         click.option("--metric", type=click.Choice(metrics), default="learned", show_default=True),
     ):
         command = option(command)
@@ -49,9 +49,10 @@ def search(text: tuple[str, ...], top: int) -> None:
 @click.argument("photo")
 @click.option("--top", type=COUNT, metavar="N", help="Default: 20, or all that are --within.")
 @click.option("--within", type=click.FloatRange(min=0), metavar="D", help="A distance, 0 to 2.")
+@click.option("--under", metavar="HEADING", help="Go by the tags under this one alone.")
 @neighbour_options
 def neighbours(photo: str, top: int | None, **options: Any) -> None:
-    """List the photos that look most like one, nearest first."""
+    """List the photos nearest to one: by looks, and after training by tags too."""
     options["rerank"] |= bool(options["device"] or options["preset"])
     top = top or (20 if options["within"] is None else None)
     result = described_library().neighbours(photo, top=top, **options)
@@ -62,7 +63,8 @@ def neighbours(photo: str, top: int | None, **options: Any) -> None:
 
 def neighbours_text(result: Neighbours) -> str:
     line = "{0.distance:.3f}  " + "{0.moved:+4}  " * bool(result.timing) + "{0.path}"
-    return "\n".join(map(line.format, result.neighbours))
+    lines = (f"{line.format(each)}\t{'; '.join(each.shared)}" for each in result.neighbours)
+    return "\n".join(each.removesuffix("\t") for each in lines)
 
 
 def described_library() -> "phototagger.Library":

@@ -27,6 +27,23 @@ def train(preset: str | None) -> None:
 
 
 @root.command()
+@click.argument("number", type=COUNT, required=False)
+def chunklets(number: int | None) -> None:
+    """List the groups of photos that training found, or the photos of one."""
+    library = open_library()
+    if not (report := library.last_training()):
+        raise click.ClickException("Nothing has been trained yet: run `train`.")
+    if number is None:
+        for at, each in enumerate(report.chunklets, 1):
+            say({"number": at, "name": each.name, **asdict(each)}, f"{at:4}  {each.name}")
+    elif number > len(report.chunklets):
+        raise click.BadParameter(f"there are {len(report.chunklets)}.", param_hint="NUMBER")
+    else:
+        for photo in map(library.photo, library.chunklet_photos(report.chunklets[number - 1])):
+            say(photo, f"{photo.path}\t{'; '.join(photo.tags)}")
+
+
+@root.command()
 @click.argument("photos", nargs=-1, metavar="[PHOTO]...")
 @click.option("--untagged", is_flag=True, help="For every photo that has no tag.")
 @click.option("--top", type=COUNT, metavar="N", help="The N best, whatever their confidence.")

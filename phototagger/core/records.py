@@ -5,6 +5,7 @@ from datetime import datetime
 from pathlib import Path
 from typing import Literal, NamedTuple
 
+from phototagger.core.tags import parse_tag
 from phototagger.core.timing import Timing
 from phototagger.core.wording import counted, percent, shown
 
@@ -107,6 +108,8 @@ class Neighbours:
     neighbours: list[Neighbour]
     timing: Timing | None
     """Of the re-ranking, if there was one."""
+    tags: list[str] = field(default_factory=list)
+    """The photo's own. Where tags count, also those that it probably deserves."""
 
 
 @dataclass(frozen=True)
@@ -251,6 +254,10 @@ class Chunklet:
     related: list[int]
     """Positions in the list of chunklets."""
 
+    @property
+    def name(self) -> str:
+        return ", ".join(parse_tag(tag)[-1] for tag in self.tags[:3])
+
 
 @dataclass(frozen=True)
 class BeforeAndAfter:
@@ -278,18 +285,21 @@ class Training:
     chunklets: list[Chunklet]
     """Largest first."""
     agreement_before: float | None = None
-    """The mean cosine between a held-out photo's tags and those of its ten nearest, untrained."""
+    """The mean cosine between a held-out photo's tags and those of its nearest, untrained."""
     agreement_after: float | None = None
     examples: list[BeforeAndAfter] = field(default_factory=list)
     """Those that gained most come first."""
 
     def summary(self) -> str:
         """Say what training changed, even when that is nothing."""
-        start = f"Trained on {counted(self.tagged, 'photo')}."
-        if self.before is None or self.after is None:
-            return f"{start} It takes about 50 to measure a gain."
-        held_out = f"{self.held_out:,} held-out photos"
-        right = f"The first tag is right for {self.after:.0%} of {held_out}"
-        if self.blend:
-            return f"{start} {right}, against {self.before:.0%} untrained."
-        return f"{start} {right}. No learned metric surely beat the plain one, so that stays."
+        start, before, after = (
+            f"Trained on {counted(self.tagged, 'photo')}",
+            self.agreement_before,
+            self.agreement_after,
+        )
+        if before is None or after is None:
+            return f"{start}." + " It takes about 50 to measure a gain." * (self.before is None)
+        shares = f"a held-out photo's neighbours share {after:.0%} of its tags"
+        if f"{before:.0%}" == f"{after:.0%}":
+            return f"{start}: {shares}, as they do by looks alone."
+        return f"{start}: {shares}, against {before:.0%} by looks alone."

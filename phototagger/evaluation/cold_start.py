@@ -79,7 +79,7 @@ def _count_sure(
 def _review(
     voters: Voters, sets: Sets, shown: Ints, tag: int, first: int
 ) -> list[tuple[int, int, int]]:
-    name, seen = voters.catalog.vocabulary.offered_names[tag], np.array([first])
+    name, seen = voters.catalog.vocabulary.wordings[tag], np.array([first])
     shown = shown[[sets.settles(sets.database[photo], tag) for photo in shown.tolist()]]
     for _ in range(_PAGES):
         right = np.array([tag in sets.database[photo] for photo in seen])

@@ -1,7 +1,6 @@
 """How the default method does under each heading, on a new day and on one that is partly tagged."""
 
 from collections import defaultdict
-from dataclasses import replace
 
 import numpy as np
 
@@ -10,10 +9,9 @@ from phototagger.core.progress import Progress
 from phototagger.evaluation import scores
 from phototagger.evaluation.results import HeadingScores
 from phototagger.evaluation.sets import Sets
-from phototagger.snapshot.decisions import Decisions, row
+from phototagger.snapshot.decisions import row
 from phototagger.snapshot.index import Index
 from phototagger.snapshot.space import stable_sample
-from phototagger.snapshot.voters import Voters
 from phototagger.suggesting.calibration import fitted_weights, held_out_cases
 from phototagger.suggesting.suggester import Suggester
 
@@ -30,11 +28,9 @@ def by_heading(index: Index, sets: Sets, progress: Progress) -> list[HeadingScor
         return []
     others = np.setdiff1d(full.tagged, test)
     singles = stable_sample(others, min(len(others) // 10, _MOST_PHOTOS) * bool(sets.days))
-    hidden = {*test.tolist(), *singles.tolist()}
-    hidden |= set(np.flatnonzero(np.isin(days, days[test])).tolist()) if sets.days else set()
-    nothing = np.empty(0, int)
-    left = Decisions(known.replaced(hidden, (nothing,) * 3), catalog.photos, vocabulary)
-    voters = Voters(full.space, replace(catalog, decisions=left), full.names)
+    same_days = np.flatnonzero(np.isin(days, days[test])) if sets.days else test
+    voters = full.without(np.concatenate([test, singles, same_days]))
+    left = voters.catalog.decisions
     suggester = Suggester(voters, fitted_weights(held_out_cases(voters, voters.decided, progress)))
 
     results = defaultdict(list)

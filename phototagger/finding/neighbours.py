@@ -1,4 +1,4 @@
-"""The photos that look most like one photo, from the library or from outside it."""
+"""The photos nearest to one photo, from the library or from outside it."""
 
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing
@@ -9,9 +9,11 @@ from typing import NamedTuple
 
 import numpy as np
 
+from phototagger.algorithms.held_out import NEAR_DUPLICATE
+from phototagger.algorithms.nearest import largest
 from phototagger.algorithms.rerank import POOL_SIZE
 from phototagger.algorithms.voting import distance
-from phototagger.core.arrays import Ints, Matrix, Vector
+from phototagger.core.arrays import Ints, Mask, Matrix, Vector
 from phototagger.core.errors import NotDescribed, PhototaggerError, reason
 from phototagger.core.records import Neighbour, Neighbours
 from phototagger.core.tags import PhotoRef
@@ -67,29 +69,29 @@ Reorder = Callable[[Matrix], tuple[Ints, Timing]]
 """A re-ranker, on its device."""
 
 
-class Ranking(NamedTuple):
-    ids: Ints
+class Agreement(NamedTuple):
+    """How far some photos' tags agree with those of one photo."""
+
+    share: float
+    """Its weight beside looks."""
     cosines: Vector
-    moved: Ints
-    timing: Timing | None
+    tags: Ints
+    """Those that the one photo has, or probably deserves."""
+
+    def blend(self, looks: Vector, duplicate: Mask) -> Vector:
+        """Return similarities. Whatever its tags, no photo comes before a near-duplicate."""
+        mixed = (1 - self.share) * looks + self.share * self.cosines.clip(0, 1)
+        return np.where(duplicate, np.maximum(looks, NEAR_DUPLICATE), NEAR_DUPLICATE * mixed)
 
 
-def rank(
-    space: Space, photo: int, query: Vector, count: int, among: Ints, reorder: Reorder | None
-) -> Ranking:
-    """Return the first `count` of these photos, the one at `query` left out."""
-    others = among[among != photo]
-    if not reorder:
-        ids, cosines = space.nearest(query, count, others)
-        return Ranking(ids, cosines, np.zeros(len(ids), int), None)
-
-    ids, cosines = space.nearest(query, max(count, POOL_SIZE), others)
-    pool = np.vstack([query, space.vectors(ids[: POOL_SIZE - 1])])
-    pool_order, timing = reorder(pool)
-    order = np.arange(len(ids))
-    order[: len(pool_order)] = pool_order - 1
-    order = order[:count]
-    return Ranking(ids[order], cosines[order], order - np.arange(len(order)), timing)
+def reranked(
+    space: Space, query: Vector, photos: Ints, cosines: Vector, reorder: Reorder
+) -> tuple[Vector, Timing]:
+    """Deal the cosines of the nearest photos out again, in the order that a re-ranker finds."""
+    pool, dealt = largest(cosines, POOL_SIZE - 1), cosines.copy()
+    order, timing = reorder(np.vstack([query, space.vectors(photos[pool])]))
+    dealt[pool[order - 1]] = cosines[pool]
+    return dealt, timing
 
 
 def neighbours(
@@ -99,30 +101,41 @@ def neighbours(
     top: int | None,
     within: float | None,
     reorder: Reorder | None,
+    agree: Callable[[Target, Ints, Vector], Agreement | None],
 ) -> Neighbours:
     space, catalog = index.space(learned), index.catalog()
     (query,) = targets(index, space, [photo])
-    among = space.among(catalog.photos.exists)
-    if within is not None:
-        among = among[distance(space.products(query.vector, among)) <= within]
-    count = len(among) if top is None else top
-    ranking = rank(space, query.id, query.vector, count, among, reorder)
-    apart = distance(ranking.cosines)
-    columns = zip(ranking.ids.tolist(), apart.tolist(), ranking.moved.tolist(), strict=True)
+    ids = space.among(catalog.photos.exists)
+    looks = space.products(query.vector, ids := ids[ids != query.id])
+    agreement, duplicate = agree(query, ids, looks), looks >= NEAR_DUPLICATE
+    similar = agreement.blend(looks, duplicate) if agreement else looks.copy()
+    kept = np.arange(len(ids)) if within is None else np.flatnonzero(distance(similar) <= within)
+    count = len(kept) if top is None else top
+    order = kept[largest(similar[kept], count + POOL_SIZE * bool(reorder))]
+    places, timing = np.arange(len(order))[:count], None
+    if reorder:
+        looks[kept], timing = reranked(space, query.vector, ids[kept], looks[kept], reorder)
+        again = agreement.blend(looks, duplicate) if agreement else looks
+        places = largest(again[order], count)
+
     carried, text = catalog.decisions.carried, catalog.vocabulary.text
-    own = {tag for tag in row(carried, query.id).tolist() if not catalog.decisions.headings[tag]}
+    own = agreement.tags if agreement else row(carried, query.id)
+    tags = {tag: text(tag) for tag in own.tolist() if not catalog.decisions.headings[tag]}
+    chosen, moved = order[places], places - np.arange(len(places))
+    columns = ids[chosen].tolist(), distance(similar[chosen]).tolist(), moved.tolist()
     found = []
-    for id_, far, moved in columns:
-        shared = tuple(text(tag) for tag in row(carried, id_).tolist() if tag in own)
-        found.append(Neighbour(id_, catalog.photos.path(id_), far, moved, shared))
-    return Neighbours(query.path, found, ranking.timing)
+    for id_, far, up in zip(*columns, strict=True):
+        shared = tuple(tags[tag] for tag in row(carried, id_).tolist() if tag in tags)
+        found.append(Neighbour(id_, catalog.photos.path(id_), far, up, shared))
+    return Neighbours(query.path, found, timing, [*tags.values()])
 
 
 def same_shot(index: Index, photo: int) -> list[int]:
     """Return a photo, its near-duplicates, and the frames of its burst."""
     photos, found = index.catalog().photos, [photo]
     taken = photos[photo].taken_at
-    for other in neighbours(index, photo, False, None, _BURST_DISTANCE, None).neighbours:
+    near = neighbours(index, photo, False, None, _BURST_DISTANCE, None, lambda *_: None)
+    for other in near.neighbours:
         then = photos[other.id].taken_at if other.id in photos else None
         in_burst = taken and then and abs(then - taken) <= _BURST_TIME
         if in_burst or other.distance <= _DUPLICATE_DISTANCE:

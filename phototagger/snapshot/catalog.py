@@ -55,10 +55,16 @@ class Catalog:
             return found
         raise PhototaggerError(f"{photo} is not a photo in the library.")
 
+    def branch_heads(self) -> list[str]:
+        in_use = self.decisions.offered & (self.decisions.counts > 0)
+        heads = set(self.vocabulary.branch[in_use].tolist())
+        return [self.vocabulary.text(tag) for tag in self.vocabulary.alphabetical if tag in heads]
+
     def commonest_names(self, count: int) -> list[str]:
+        """Return the names and synonyms of so many tags."""
         commonest = (-self.decisions.counts).argsort(kind="stable")
         offered = commonest[self.decisions.offered[commonest]][:count]
-        return [self.vocabulary.rows[tag].name for tag in offered.tolist()]
+        return [name for tag in offered.tolist() for name in self.vocabulary.wordings[tag]]
 
     def record(self, photo: int) -> Photo:
         file = self.photos[photo]

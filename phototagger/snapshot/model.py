@@ -44,6 +44,8 @@ class Model:
     report: Training
     claims: NDArray[Any] | None
     """None in a model that was fitted to looks alone, on single held-out photos."""
+    tag_share: float = 0
+    """The weight of agreeing tags beside looks, in finding a photo's neighbours."""
 
 
 def save_model(path: Path, model: Model) -> None:
@@ -52,6 +54,7 @@ def save_model(path: Path, model: Model) -> None:
         "weights": json.dumps(model.weights),
         "head": model.head,
         "claims": model.claims,
+        "tag_share": model.tag_share,
         "report": json.dumps(asdict(model.report)),
     }
     save_arrays(path, {name: value for name, value in arrays.items() if value is not None})
@@ -69,4 +72,5 @@ def load_model(path: Path) -> Model | None:
     report["chunklets"] = [Chunklet(**each) for each in report["chunklets"]]
     report["examples"] = [BeforeAndAfter(**each) for each in report.get("examples", [])]
     projection = Projection(stored["mean"], stored["spread"], stored.get("transform"))
-    return Model(projection, weights, int(stored["head"]), Training(**report), stored.get("claims"))
+    head, share = int(stored["head"]), float(stored.get("tag_share", 0))
+    return Model(projection, weights, head, Training(**report), stored.get("claims"), share)

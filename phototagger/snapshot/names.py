@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from functools import cached_property
+from itertools import compress
 from pathlib import Path
 from typing import NamedTuple
 
@@ -16,6 +17,9 @@ from phototagger.store.derived import load_arrays, save_arrays
 
 # The mean vector of these is subtracted, to remove what all prompts have in common.
 BLANKS = ("something", "a thing", "a place", "a subject")
+
+Wording = tuple[str, ...]
+"""A tag's name and its synonyms."""
 
 
 class Names:
@@ -50,10 +54,14 @@ class Names:
         rows = [self._known.get(name.lower(), unread) for name in names]
         return np.array(rows, np.float32).reshape(len(names), len(unread))
 
-    def meanings(self, names: Sequence[str]) -> Matrix:
-        vectors = self.vectors(names)
+    def meanings(self, wordings: Sequence[Wording]) -> Matrix:
+        """Return a row for each: zeros until all its names have been read."""
         blank = self.vectors(BLANKS).mean(axis=0)
-        return np.where(vectors.any(axis=1, keepdims=True), vectors - blank, vectors)
+        found = np.zeros((len(wordings), len(blank)), np.float32)
+        for at, vectors in enumerate(map(self.vectors, wordings)):
+            if vectors.any(axis=1).all():
+                found[at] = vectors.mean(axis=0) - blank
+        return found
 
     @cached_property
     def _known(self) -> dict[str, Vector]:
@@ -86,16 +94,16 @@ class NameScores:
 
     def __init__(self, space: Space, names: Names | None) -> None:
         self._space, self._names = space, names
-        self._directions: dict[str, tuple[Vector, float]] = {}
-        self._means: dict[str, tuple[Ints, float]] = {}
+        self._directions: dict[Wording, tuple[Vector, float]] = {}
+        self._means: dict[Wording, tuple[Ints, float]] = {}
 
     def suits(self, space: Space) -> bool:
         return space.projection is self._space.projection and len(space.ids) <= 2 * len(
             self._space.ids
         )
 
-    def directions(self, names: Sequence[str]) -> NameDirections:
-        """Return a direction for each name. An unread name, or "", scores 0 on every photo."""
+    def directions(self, names: Sequence[Wording]) -> NameDirections:
+        """Return a direction for each name. An unread or empty one scores 0 on every photo."""
         if self._names is not None:
             self._measure(
                 self._names, [*{name for name in names if name} - self._directions.keys()]
@@ -105,7 +113,7 @@ class NameScores:
         axes = np.array([axis for axis, _ in rows], np.float32).reshape(len(rows), size)
         return NameDirections(axes, np.array([offset for _, offset in rows], np.float32))
 
-    def mean_score(self, space: Space, name: str, photos: Ints) -> float:
+    def mean_score(self, space: Space, name: Wording, photos: Ints) -> float:
         """Return a name's mean score over the photos that carry it."""
         if name not in self._directions or not len(photos):
             return 0
@@ -120,7 +128,7 @@ class NameScores:
     def _sample(self) -> Matrix:
         return self._space.vectors(stable_sample(self._space.ids, _SAMPLE))
 
-    def _measure(self, source: Names, names: list[str]) -> None:
+    def _measure(self, source: Names, names: list[Wording]) -> None:
         meanings = source.meanings(names)
         if not (read := meanings.any(axis=1)).any() or not len(self._sample):
             return
@@ -130,4 +138,4 @@ class NameScores:
         variances = (len(scores) * scores.var(axis=0) + prior) / (len(scores) + _PRIOR_PHOTOS)
         spreads = np.sqrt(variances)
         directions = zip(axes / spreads[:, None], scores.mean(axis=0) / spreads, strict=True)
-        self._directions.update(zip(np.array(names, object)[read], directions, strict=True))
+        self._directions.update(zip(compress(names, read), directions, strict=True))

@@ -109,6 +109,12 @@ class Vocabulary:
         return [rows[tag].name if can and not rows[tag].heading else "" for tag, can in learnable]
 
     @cached_property
+    def wordings(self) -> list[tuple[str, ...]]:
+        """Each offered name with its synonyms. A parent's name would only blur its meaning."""
+        names = enumerate(self.offered_names)
+        return [(name, *self.rows[tag].synonyms) if name else () for tag, name in names]
+
+    @cached_property
     def alphabetical(self) -> list[int]:
         """Every tag, each before its children."""
         return sorted(

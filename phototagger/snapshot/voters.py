@@ -1,6 +1,7 @@
 """The photos that may vote, and how many of them have each tag."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
 from typing import Any, NamedTuple, TypeVar, cast
@@ -12,7 +13,7 @@ from phototagger.algorithms.voting import RIDGE
 from phototagger.core.arrays import Ints, Mask, Vector
 from phototagger.snapshot.catalog import Catalog
 from phototagger.snapshot.contexts import Context
-from phototagger.snapshot.decisions import column_counts, has_any, row, with_any
+from phototagger.snapshot.decisions import Decisions, column_counts, has_any, row, with_any
 from phototagger.snapshot.names import NameScores
 from phototagger.snapshot.space import Space, stable_sample
 
@@ -104,6 +105,13 @@ class Voters:
     def contexts(self) -> Context:
         """Of the eligible."""
         return self.catalog.photos.contexts.all.take(self.eligible)
+
+    def without(self, photos: Ints) -> "Voters":
+        """Return the voters that there would be if nothing were decided for these photos."""
+        catalog, nothing = self.catalog, np.empty(0, int)
+        left = catalog.decisions.replaced(set(photos.tolist()), (nothing, nothing, nothing))
+        decisions = Decisions(left, catalog.photos, catalog.vocabulary)
+        return Voters(self.space, replace(catalog, decisions=decisions), self.names)
 
     def carriers(self, tag: int) -> Ints:
         return self.tagged[row(self._by_tag, tag)]

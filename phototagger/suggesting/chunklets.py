@@ -1,16 +1,23 @@
 """LCE's chunklets, as groups of photos to show."""
 
+from typing import TYPE_CHECKING
+
 import numpy as np
 
-from phototagger.algorithms.metric import LearnedMetric
 from phototagger.algorithms.nearest import largest
 from phototagger.core.arrays import Ints
 from phototagger.core.records import Chunklet
+from phototagger.snapshot.index import Index
 from phototagger.snapshot.vocabulary import Vocabulary
+
+if TYPE_CHECKING:  # scikit-learn is slow to import.
+    from phototagger.algorithms.metric import LearnedMetric
+
+_MOST_PHOTOS = 500
 
 
 def describe_chunklets(
-    metric: LearnedMetric, photos: Ints, vocabulary: Vocabulary
+    metric: "LearnedMetric", photos: Ints, vocabulary: Vocabulary
 ) -> list[Chunklet]:
     sizes = metric.memberships.sum(axis=0)
     kept = largest(sizes, max(int((sizes >= 1).sum()), 1))
@@ -25,3 +32,19 @@ def describe_chunklets(
         texts = [*map(vocabulary.text, tags)]
         chunklets.append(Chunklet(float(sizes[chunklet]), texts, photos[typical].tolist(), related))
     return chunklets
+
+
+def chunklet_photos(index: Index, chunklet: Chunklet) -> list[int]:
+    """Return its typical photos, then those nearest to them, tagged or not.
+
+    They are as many as it would have if the whole library had been tagged.
+    """
+    space, photos, model = index.space(), index.catalog().photos, index.model()
+    typical = [photo for photo in chunklet.photos if photo in space and photo in photos]
+    if not (typical and model):
+        return typical
+    learned_from = sum(each.size for each in model.report.chunklets)
+    count = min(round(chunklet.size * len(space.ids) / learned_from), _MOST_PHOTOS)
+    centre = space.vectors(np.array(typical)).mean(axis=0)
+    nearest, _ = space.nearest(centre, count, space.among(photos.exists))
+    return [*dict.fromkeys(typical + nearest.tolist())]

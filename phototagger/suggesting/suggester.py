@@ -22,7 +22,7 @@ from phototagger.snapshot.voters import Voters
 from phototagger.suggesting import evidence, starter
 from phototagger.suggesting.evidence.looks import reason
 from phototagger.suggesting.evidence.source import Reason
-from phototagger.suggesting.mixture import verdicts
+from phototagger.suggesting.mixture import Verdict, verdicts
 from phototagger.suggesting.vote import Question
 from phototagger.suggesting.vote.paper import vote_as_paper
 
@@ -40,6 +40,7 @@ class TagScores(NamedTuple):
     examples: Ints
     calibrated: Mask
     reason: Callable[[int], Reason]
+    verdicts: Sequence[Verdict] = ()
 
 
 @dataclass(frozen=True, eq=False)
@@ -92,7 +93,7 @@ class Suggester:
                 e.reason(tag) for e in found[int(leading[tag])].evidence if e.supported[tag]
             )
 
-        scores = TagScores(parts.sum(axis=0), {}, examples, calibrated, why)
+        scores = TagScores(parts.sum(axis=0), {}, examples, calibrated, why, found)
         return (parts * supported).any(axis=0), scores
 
     def suggest(self, index: Index, target: Target, top: int | None) -> Suggestions:

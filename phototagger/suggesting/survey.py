@@ -139,7 +139,7 @@ def survey(index: Index, progress: Progress) -> Survey:
 
 
 def _findings(suggester: Suggester, photo: int) -> list[tuple[Any, ...]]:
-    confidence, offered, examples, calibrated, _ = suggester.score(photo)
+    confidence, offered, examples, calibrated, *_ = suggester.score(photo)
     doubted = [
         (photo, tag, confidence[tag], False, True)
         for tag in row(suggester.voters.catalog.decisions.confirmed, photo).tolist()

@@ -22,6 +22,7 @@ from phototagger.snapshot.space import Space, stable_sample
 from phototagger.snapshot.voters import Voters
 from phototagger.suggesting.calibration import Cases, claims, fitted_weights, held_out_cases
 from phototagger.suggesting.chunklets import describe_chunklets
+from phototagger.suggesting.gain import TAG_SHARES, Gain, measure_gain
 from phototagger.suggesting.names import read_names
 from phototagger.suggesting.visual_words import word_counts
 
@@ -57,6 +58,11 @@ def train(index: Index, paper: bool, progress: Progress) -> Training:
         )
         cases = held_out_cases(voters, unseen_by_metric(voters, training, metric), progress)
         weights = fitted_weights(cases)
+    gain = Gain(0, None, None, [])
+    if metric.before is not None:
+        with timed(seconds, "neighbours"):
+            known = training.photos, training.vectors, metric.held_out
+            gain = measure_gain(voters, weights, *known, (0,) if paper else TAG_SHARES, progress)
 
     report = Training(
         tagged=len(training.photos),
@@ -68,10 +74,12 @@ def train(index: Index, paper: bool, progress: Progress) -> Training:
         seconds=seconds,
         tags=_tag_qualities(voters, cases, cases.confidence(weights)),
         chunklets=describe_chunklets(metric, training.photos[metric.trained], catalog.vocabulary),
+        agreement_before=gain.before,
+        agreement_after=gain.after,
+        examples=gain.examples,
     )
-    model = Model(
-        voters.space.projection, weights, catalog.head, report, claims(voters, cases, weights)
-    )
+    claimed = claims(voters, cases, weights)
+    model = Model(voters.space.projection, weights, catalog.head, report, claimed, gain.tag_share)
     save_model(index.store.model(catalog.descriptor.identity), model)
     with index.store.editing("train") as edit:
         edit.touch([None])

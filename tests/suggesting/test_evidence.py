@@ -81,10 +81,10 @@ def voters(tagged):
 def test_sets_of_photos_with_one_sum_of_ids_have_their_own_scores(voters):
     space = voters.space
     scores = NameScores(space, Meanings(space.vector(1)))
-    ((axis,), (offset,)) = scores.directions(["x"])
+    ((axis,), (offset,)) = scores.directions([("x",)])
     for photos in np.array([[1, 4], [2, 3]]):
         expected = (space.vectors(photos) @ axis).mean() - offset
-        assert scores.mean_score(space, "x", photos) == pytest.approx(expected, abs=0.01)
+        assert scores.mean_score(space, ("x",), photos) == pytest.approx(expected, abs=0.01)
 
 
 def test_a_name_that_does_not_fit_its_examples_has_no_say(voters):

@@ -76,5 +76,9 @@ def offsets_in(weights: Weights | None, tags: int) -> Vector:
     return np.array([weights.get(f"{_TAG}{tag}", 0) if weights else 0 for tag in range(tags)])
 
 
+def without_offsets(weights: Weights | None) -> Weights | None:
+    return weights and {name: each for name, each in weights.items() if not name.startswith(_TAG)}
+
+
 def terms_of(weights: Weights) -> set[str]:
-    return {name.rpartition(":")[2] for name in weights if not name.startswith(_TAG)}
+    return {name.rpartition(":")[2] for name in without_offsets(weights) or ()}

@@ -5,10 +5,12 @@ import numpy as np
 from phototagger.core.arrays import Ints, Mask, Matrix, Vector
 from phototagger.snapshot.decisions import row
 from phototagger.snapshot.names import NameDirections
+from phototagger.snapshot.space import stable_sample
 from phototagger.snapshot.voters import Voters
 from phototagger.suggesting.evidence.source import Evidence, Reason, Source
 from phototagger.suggesting.vote import Vote
 
+_NEARBY, _LEAST_COSINE = 8, 0.3
 _EXPECTED_FIT = 1.5  # How well a name fits its photos until they show otherwise, in deviations.
 
 
@@ -34,11 +36,18 @@ def _weigh(voters: Voters, vote: Vote) -> Evidence:
     for tags, nearest, weights, *_ in vote.branches:
         centre, theirs = weights @ voters.space.vectors(nearest), wanted[tags[wanted]]
         of_voters[theirs] = _products(axes, theirs, centre) - weights.sum() * offsets[theirs]
-    own, others = row(voters.catalog.decisions.yes, photo), totals.copy()
-    others[own] -= score[own]
+    # The nearest photos, tagged or not, show the same thing with other noise.
+    nearby, space = np.zeros_like(score), voters.space
+    others = voters.derived(_sample)
+    nearest, cosines = space.nearest(vote.question.vector, _NEARBY, others[others != photo])
+    if len(nearest := nearest[cosines > _LEAST_COSINE]):
+        centre = space.vectors(nearest).mean(axis=0)
+        nearby[wanted] = _products(axes, wanted, centre - vote.question.vector)
+    own, rest = row(voters.catalog.decisions.yes, photo), totals.copy()
+    rest[own] -= score[own]
     count = voters.examples.copy()
     count[own] -= 1
-    fit = name_fit(others, count) * named
+    fit = name_fit(rest, count) * named
     trust = name_trust(fit)
     terms = {
         "name": trust * score,
@@ -46,8 +55,21 @@ def _weigh(voters: Voters, vote: Vote) -> Evidence:
         # These two give the score's log-likelihood ratio, if a tag's photos score `fit` on average.
         "name_by_fit": fit * score,
         "fit_squared": fit**2,
+        "name_nearby": fit * nearby,
     }
     return Evidence(terms, trust * score > 1, lambda tag: Reason("by its name"))
+
+
+def name_shifts(voters: Voters, tags: Ints, moves: Matrix) -> Matrix:
+    """Return moves × tags: how the score of each name changes with a move, as far as it counts."""
+    (axes, _), named, totals = voters.derived(_score_examples)
+    trust = name_trust(name_fit(totals[tags], voters.examples[tags])) * named[tags]
+    shifts: Matrix = moves @ axes[tags].T * trust
+    return shifts
+
+
+def _sample(voters: Voters) -> Ints:
+    return stable_sample(voters.space.among(voters.catalog.photos.exists))
 
 
 def _products(axes: Matrix, tags: Ints, vector: Vector) -> Vector:
@@ -58,7 +80,7 @@ def _products(axes: Matrix, tags: Ints, vector: Vector) -> Vector:
 
 def _score_examples(voters: Voters) -> tuple[NameDirections, Mask, Vector]:
     """Return each name's direction, whether it was read, and its total score on its own photos."""
-    names = voters.catalog.vocabulary.offered_names
+    names = voters.catalog.vocabulary.wordings
     directions = voters.names.directions(names)
     named, means = np.asarray(directions.axes.any(axis=1)), np.zeros(len(names))
     for tag in np.flatnonzero(named).tolist():
@@ -72,6 +94,7 @@ NAME = Source(
         "name_on_voters": (-0.7, 0.4),
         "name_by_fit": (0.2, 0.1),
         "fit_squared": (-0.2, 0.1),
+        "name_nearby": (0.2, 0.15),
     },
     _weigh,
 )

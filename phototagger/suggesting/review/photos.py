@@ -15,6 +15,7 @@ from phototagger.core.records import Candidate
 from phototagger.snapshot.catalog import Catalog
 from phototagger.snapshot.decisions import with_any
 from phototagger.snapshot.index import Index
+from phototagger.snapshot.names import Wording
 from phototagger.snapshot.space import stable_sample
 from phototagger.snapshot.voters import Voters
 from phototagger.suggesting import starter
@@ -29,12 +30,13 @@ _BASE_RATE = 0.02  # Above 0, so that rejections alone already lower the scores 
 
 
 def review(index: Index, tag: str, top: int, skip: Collection[int]) -> list[Candidate]:
-    path = index.catalog().vocabulary.resolve(tag)
+    vocabulary = index.catalog().vocabulary
+    known = vocabulary.find(path := vocabulary.resolve(tag))
+    wording = path[-1], *(vocabulary.rows[known].synonyms if known else ())
     if names := index.names(index.catalog()):
-        names.read([path[-1]], quiet)
+        names.read(wording, quiet)
     voters = index.voters()
     catalog = voters.catalog
-    known = catalog.vocabulary.find(path)
     yes, no, undecided = _decided(catalog, [known] if known else [])
     undecided[[photo for photo in skip if photo in catalog.photos]] = False
     among, found, trust = voters.space.among, [], 1.0
@@ -47,7 +49,7 @@ def review(index: Index, tag: str, top: int, skip: Collection[int]) -> list[Cand
         # Looks may only find the photos whose own time or position does not speak against it.
         undecided &= ~bounds[0].bound.knows(catalog.photos.contexts.all)
         undecided[[each.id for each in found]], trust = False, _LOOKS_OF_A_PLACE
-    ids, scores, fit = rank_for_tag(voters, path[-1], among(yes), among(no), among(undecided), top)
+    ids, scores, fit = rank_for_tag(voters, wording, among(yes), among(no), among(undecided), top)
     chances = trust * fit.confidence(scores, starter.matches(index, catalog, path[-1], ids))
     found += [
         Candidate(photo, catalog.photos.path(photo), chance, fit.calibrated and trust == 1)
@@ -57,7 +59,7 @@ def review(index: Index, tag: str, top: int, skip: Collection[int]) -> list[Cand
 
 
 def rank_for_tag(
-    voters: Voters, name: str, yes: Ints, no: Ints, undecided: Ints, top: int
+    voters: Voters, name: Wording, yes: Ints, no: Ints, undecided: Ints, top: int
 ) -> tuple[Ints, Vector, TagFit]:
     """Return the best of the undecided photos, their scores, and the fit that gave those."""
     space = voters.space

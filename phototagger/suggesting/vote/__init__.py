@@ -1,5 +1,6 @@
 """The vote of a photo's nearest voters: what is asked, and what comes of it."""
 
+from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
@@ -40,6 +41,8 @@ class BranchVote(NamedTuple):
     """Each voter's similarity to the photo, by its parts. None is looks."""
     whole: Mask
     """The voters whose lack of a tag counts as a no."""
+    elsewhere: Callable[[Ints, Matrix, Ints], Matrix] | None = None
+    """Given other photos, their vectors and some tags, returns the same voters' vote on those."""
 
 
 class Vote(NamedTuple):

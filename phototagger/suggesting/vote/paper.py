@@ -2,8 +2,9 @@
 
 import numpy as np
 
+from phototagger.algorithms.nearest import largest
 from phototagger.algorithms.voting import PAPER_VOTERS, paper_vote
-from phototagger.finding.neighbours import Reorder, rank
+from phototagger.finding.neighbours import Reorder, reranked
 from phototagger.snapshot.decisions import dense_columns
 from phototagger.snapshot.voters import Voters
 from phototagger.suggesting.vote import BranchVote, Question, Vote
@@ -13,9 +14,12 @@ def vote_as_paper(
     voters: Voters, question: Question, k: int | None = None, reorder: Reorder | None = None
 ) -> Vote:
     """Take the paper's vote, as a share of the most that it can give."""
-    among, count = voters.tagged, k or PAPER_VOTERS
-    nearest = rank(voters.space, question.photo, question.vector, count, among, reorder).ids
-    cosines, yes = voters.space.products(question.vector, nearest), voters.catalog.decisions.yes
+    space, yes = voters.space, voters.catalog.decisions.yes
+    among = voters.tagged[voters.tagged != question.photo]
+    cosines = space.products(question.vector, among)
+    ranked = reranked(space, question.vector, among, cosines, reorder)[0] if reorder else cosines
+    best = largest(ranked, k or PAPER_VOTERS)
+    nearest, cosines = among[best], cosines[best]
     backed = np.unique(yes[nearest].indices)
     votes, weights = dense_columns(yes[nearest], backed), 2 + cosines
     shares = np.zeros(voters.catalog.vocabulary.size)

@@ -1,6 +1,7 @@
 """Finding a photo's nearest voters, and taking their vote branch by branch."""
 
 from collections.abc import Iterable
+from functools import partial
 
 import numpy as np
 
@@ -110,8 +111,13 @@ class Poll:
                 apart = np.where(votes[:, 1:], self._apart[basis.bound][places, None], np.inf)
                 gaps[backed] = np.fmin.reduce(apart, axis=0, initial=np.inf)
             ways = {way: part[0, 1:] for way, part in parts.items()}
+            located, system = nearest * ~branch.undecided[chosen], similar[1:, 1:] + np.diag(ridges)
+            elsewhere = partial(_vote_elsewhere, voters, mix, nearest, located, system)
+            whole = ridges <= RIDGE
             branches.append(
-                BranchVote(branch.tags, nearest, weights[:, 0], backed, says, ways, ridges <= RIDGE)
+                BranchVote(
+                    branch.tags, nearest, weights[:, 0], backed, says, ways, whole, elsewhere
+                )
             )
         return Vote(question, wanted, branches, shares, self._examples, gaps)
 
@@ -142,6 +148,29 @@ class Poll:
         theirs = self._voters.catalog.photos.contexts.all.take(photos * ~undecided)
         contexts = Context(*map(np.concatenate, zip(self._question.context, theirs, strict=True)))
         return way.kernel(way.distances(contexts, contexts))
+
+
+def _vote_elsewhere(
+    voters: Voters,
+    mix: dict[Nearness | None, float],
+    nearest: Ints,
+    located: Ints,
+    system: Matrix,
+    photos: Ints,
+    vectors: Matrix,
+    tags: Ints,
+) -> Matrix:
+    """Return photos × tags. `located` is `nearest`, with 0 for those whose context says nothing."""
+    contexts, yes = voters.catalog.photos.contexts.all, voters.catalog.decisions.yes
+    similar = np.zeros((len(photos), len(nearest)), np.float32)
+    for way, share in mix.items():
+        similar += share * (
+            way.kernel(way.distances(contexts.take(photos), contexts.take(located)))
+            if way
+            else kernel(vectors @ voters.space.vectors(nearest).T)
+        )
+    shares: Matrix = similar @ np.linalg.solve(system, dense_columns(yes[nearest], tags))
+    return shares
 
 
 def _least(values: Vector, count: int) -> Ints:
