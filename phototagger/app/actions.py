@@ -37,6 +37,10 @@ def _selected(app: App) -> bool:
     return _browsing(app) and bool(app.selection)
 
 
+def _may_compare(app: App) -> bool:
+    return _selected(app) or app.browser.page == "compare"
+
+
 def _on_folder(app: App) -> bool:
     return app.browser.view.id == "folder"
 
@@ -87,6 +91,7 @@ PHOTO_ACTIONS = [
     Action(
         "like", "More like this", "M", _selected, lambda a: a.browser.show_similar(a.selection[0])
     ),
+    Action("compare", "Compare its neighbours", "V", _may_compare, lambda a: a.browser.compare()),
     Action("same-shot", "Select near-duplicates", "D", _selected, commands.select_same_shot),
     Action("same-outing", "Select this outing", "O", _selected, commands.select_same_outing),
     Action("copy", "Copy tags", "Ctrl+C", _selected),
@@ -148,7 +153,7 @@ MENUS: dict[str, list[Action | None]] = {
             "previous",
             "Back to the previous photo",
             "Alt+Left",
-            _browsing,
+            lambda a: a.browser.page in ("photos", "compare"),
             lambda a: a.nearest.go_back(),
         ),
         None,

@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import Any, Literal
 
 from phototagger.app.browser import Browser
+from phototagger.app.comparing import Comparison
 from phototagger.app.jobs.files import FileJobs
 from phototagger.app.jobs.learner import Learner
 from phototagger.app.jobs.queues import Notifier
@@ -33,6 +34,7 @@ class App(Session):
         for cause in self.browser.moved, self.changed:
             cause.connect(self._look_up_basis)
         self.suggested, self.nearest = Suggested(self), Nearest(self)
+        self.comparison = Comparison(self, self.browser, self.nearest)
         self.switch_wanted = Notifier()
         """With the folder of another library."""
         self.jobs.imported.connect(self.learner.want_survey)

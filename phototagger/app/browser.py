@@ -11,7 +11,7 @@ import numpy as np
 from phototagger.app.jobs.learner import Learner
 from phototagger.app.jobs.queues import Notifier
 from phototagger.app.session import Session
-from phototagger.app.views import ALL, WAITING, View
+from phototagger.app.views import ALL, MODEL, WAITING, View
 from phototagger.core.arrays import Ints
 from phototagger.core.errors import PhototaggerError
 from phototagger.core.log import explain
@@ -32,7 +32,7 @@ class Listing(NamedTuple):
 class Browser:
     def __init__(self, session: Session, learner: Learner) -> None:
         self.view, self.listing = ALL, Listing(ALL, np.empty(0, int))
-        self.row, self.in_loupe = -1, False
+        self.row, self.in_loupe, self._comparing = -1, False, False
         self.moved, self.listed = Notifier(), Notifier()
         self._session, self._learner = session, learner
         session.changed.connect(self._refresh)
@@ -45,6 +45,8 @@ class Browser:
             return self.view.id
         if self.view.id == "stretches":
             return "outings"
+        if self._comparing:
+            return "compare"
         return "photos" if self._session.catalog.roots else "welcome"
 
     @property
@@ -70,15 +72,25 @@ class Browser:
         self._open(self.view)
 
     def show_loupe(self, wanted: bool = True) -> None:
+        self._comparing = False
         if self.page != "photos":
             self.go(ALL)
         self.in_loupe = wanted and bool(self._session.anchor)
         self.moved()
 
+    def compare(self) -> None:
+        """Show the anchor's neighbours large, or go back to the photos."""
+        self._comparing = self.page == "photos" and bool(self._session.anchor)
+        self.moved()
+
     def back(self) -> None:
-        """Leave the innermost thing: a review, a search, the loupe or a page."""
-        if self.view.id in ("review", "stretches"):
+        """Leave the innermost thing: a comparison, a review, a search, the loupe or a page."""
+        if self._comparing:
+            self.compare()
+        elif self.view.id in ("review", "stretches"):
             self.go(WAITING)
+        elif self.view.id == "chunklet" and not self.in_loupe:
+            self.go(MODEL)
         elif self.view.is_search and not self.in_loupe:
             self.go(ALL)
         else:
@@ -100,7 +112,7 @@ class Browser:
         return self._session.preferences.sort == "confidence"
 
     def _open(self, view: View) -> None:
-        self.view, self.in_loupe = view, False
+        self.view, self.in_loupe, self._comparing = view, False, False
         if view.id in ("waiting", "doubtful") or self._by_confidence:
             self._learner.want_survey()
         if self.page in ("photos", "welcome"):
@@ -171,6 +183,10 @@ def _list(library: Library, view: View, sort: str) -> Listing:
             nearest = library.neighbours(Path(view.subject), top=_MOST_RANKED).neighbours
             itself = filter(None, [library.catalog().find(view.subject)])
             notes |= {photo: [] for photo in (*itself, *(each.id for each in nearest))}
+        case "chunklet":
+            report, number = library.last_training(), int(view.subject.partition(".")[0])
+            for chunklet in report.chunklets[number - 1 : number] if report else ():
+                notes |= {photo: [] for photo in library.chunklet_photos(chunklet)}
         case "recent":
             for photo, tag, confirmed in library.recent():
                 notes[photo].append(("" if confirmed else "not ") + parse_tag(tag)[-1])

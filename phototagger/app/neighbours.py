@@ -1,35 +1,108 @@
 """The photos nearest to the anchor, and the trail of those that were visited."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Collection, Sequence
 from functools import partial
+from typing import Any, NamedTuple
 
 from phototagger.app.jobs.queues import Notifier
 from phototagger.app.session import Session
 from phototagger.core.errors import NotDescribed
 from phototagger.core.log import explain
 from phototagger.core.records import Device, Neighbours
+from phototagger.core.tags import parse_tag
 from phototagger.core.timing import Timing
-from phototagger.library import Library
+from phototagger.core.wording import shown
+from phototagger.library import Catalog, Library
 
 _NO_PHOTO = "Select a photo to see those that look like it."
 
 
+class Row(NamedTuple):
+    """Neighbours as they are shown."""
+
+    captions: dict[int, str]
+    """By photo, nearest first."""
+    marks: dict[int, str]
+    """Of those that moved."""
+    note: str
+
+
+class Sense(NamedTuple):
+    """What "near" means, as `Library.neighbours` takes it."""
+
+    metric: str = "learned"
+    under: str | None = None
+
+
+BY_LOOKS = Sense("euclidean")
+
+
+def row_of(
+    catalog: Catalog, photos: Sequence[int], tags: Collection[str], marks: Sequence[str], note: str
+) -> Row:
+    """Caption each photo with its rank, and with those of the `tags` that it has."""
+    captions = {}
+    for place, photo in enumerate(photos, 1):
+        shared = (parse_tag(tag)[-1] for tag in catalog.carried_by(photo) if tag in tags)
+        captions[photo] = "  ".join(filter(None, [str(place), ", ".join(shared)]))
+    return Row(captions, {p: mark for p, mark in zip(photos, marks, strict=True) if mark}, note)
+
+
+def arrow(moved: int) -> str:
+    return f"{'↑' if moved > 0 else '↓'}{abs(moved)}" if moved else ""
+
+
+def as_found(catalog: Catalog, found: Neighbours, tags: Collection[str]) -> Row:
+    """Mark what re-ranking moved."""
+    marks, note = [arrow(each.moved) for each in found.neighbours], ""
+    if moved := sum(map(bool, marks)):
+        note = f"Moved {moved} of {len(marks)}"
+    elif found.timing:
+        note = "Kept this order"
+    return row_of(catalog, [each.id for each in found.neighbours], tags, marks, note)
+
+
 class Nearest:
     def __init__(self, session: Session) -> None:
-        self.captions: dict[int, str] = {}
-        """By photo, nearest first."""
-        self.note = _NO_PHOTO
+        self.row, self.sense = Row({}, {}, _NO_PHOTO), Sense()
         self.timing: Timing | None = None
+        self.without_opencl: Timing | None = None
+        """Of the same re-ranking, once `time_without_opencl` has run."""
         self.trail: list[int] = []
         self.in_use: Callable[[], bool] = lambda: False
         """Tells whether the photos have the pointer or the keyboard, and so must not move."""
         self.devices: list[Device] = []
-        self.loaded, self.devices_found = Notifier(), Notifier()
+        self.loaded, self.timed, self.devices_found = Notifier(), Notifier(), Notifier()
         self._session, self._incomplete = session, False
         self._of: int | None = None
         session.selected.connect(lambda: self._load() if session.anchor != self._of else None)
         session.inputs_changed.connect(self._load)
         session.changed.connect(self._catch_up)
+
+    def senses(self) -> dict[Sense, str]:
+        headings = self._session.catalog.branch_heads()
+        under = {Sense(under=each): f"By {shown(each)}" for each in headings}
+        return {Sense(): "By looks and tags", BY_LOOKS: "By looks alone", **under}
+
+    def go_by(self, sense: Sense) -> None:
+        self.sense = sense
+        self._load()
+
+    def query(self, sense: Sense, rerank: bool, **others: Any) -> Callable[[], Neighbours]:
+        """Return the work of finding the anchor's neighbours."""
+        session, chosen = self._session, self._session.preferences
+        options = sense._asdict() | {"top": chosen.neighbours, "within": chosen.within or None}
+        options |= (chosen.reranking() if rerank else {}) | others
+        return partial(session.library.neighbours, session.anchor or 0, **options)
+
+    def time_without_opencl(self) -> None:
+        def keep(found: Neighbours) -> None:
+            self.without_opencl = found.timing
+            self.timed()
+
+        if self.timing and self.timing.opencl and not self.without_opencl:
+            work = self.query(self.sense, True, device="cpu")
+            self._session.queries.submit(lambda _: work(), keep, key="without OpenCL")
 
     def visit(self, photo: int) -> None:
         self.trail += filter(None, [self._of])
@@ -54,40 +127,37 @@ class Nearest:
             self._session.queries.submit(lambda _: Library.devices(), keep, key="devices")
 
     def _catch_up(self) -> None:
-        """Look again while an import brings new photos."""
-        if self._incomplete and not (self.in_use() or self._session.queries.has("neighbours")):
+        """Look again while an import brings new photos, or if the chosen heading is gone."""
+        if self.sense.under and self.sense not in self.senses():
+            self.go_by(Sense())
+        elif self._incomplete and not (self.in_use() or self._session.queries.has("neighbours")):
             self._load()
 
     def _load(self) -> None:
-        session, chosen = self._session, self._session.preferences
+        session = self._session
         self._of, self._incomplete = session.anchor, session.files.has("import")
+        session.queries.drop("without OpenCL")
         if not self._of:
             session.queries.drop("neighbours")
-            self._show({}, _NO_PHOTO)
+            self._show(Row({}, {}, _NO_PHOTO))
             return
-        options = chosen.reranking() if chosen.rerank else {}
-        options |= {"top": chosen.neighbours, "within": chosen.within or None}
-        work = partial(session.library.neighbours, self._of, **options)
+        work = self.query(self.sense, session.preferences.rerank)
         session.queries.submit(lambda _: work(), self._found, failed=self._failed, key="neighbours")
 
     def _found(self, found: Neighbours) -> None:
-        captions = {
-            each.id: f"{place}  ·  {each.distance:.2f}"
-            + (f"  {'↑' if each.moved > 0 else '↓'}{abs(each.moved)}" if each.moved else "")
-            for place, each in enumerate(found.neighbours, 1)
-        }
-        self.timing, note = found.timing, "Rank and distance. Ctrl+click selects."
-        if moved := sum(bool(each.moved) for each in found.neighbours):
-            note = f"Re-ranking moved {moved} of {len(captions)}"
-        elif found.timing:
-            note = "Re-ranking kept this order"
-        self._show(captions, note if captions else "No other photo is near enough.")
+        row = as_found(self._session.catalog, found, found.tags)
+        if not row.captions:
+            row = row._replace(note="No other photo is near enough.")
+        elif self.sense.under and not found.tags:
+            row = row._replace(note="It has no likely tag there, so these go mostly by looks")
+        self._show(row, found.timing)
 
     def _failed(self, error: Exception) -> None:
         early = isinstance(error, NotDescribed)
         self._incomplete |= early
-        self._show({}, "The import has not described this photo yet." if early else explain(error))
+        note = "The import has not described this photo yet." if early else explain(error)
+        self._show(Row({}, {}, note))
 
-    def _show(self, captions: dict[int, str], note: str) -> None:
-        self.captions, self.note = captions, note
+    def _show(self, row: Row, timing: Timing | None = None) -> None:
+        self.row, self.timing, self.without_opencl = row, timing, None
         self.loaded()

@@ -56,6 +56,7 @@ _KINDS = {
     "typed": ViewKind("{subject}", "", "{subject}", "No tag or file name matches."),
     "described": ViewKind("Looks like “{subject}”", when_empty="No photo has been described yet."),
     "similar": ViewKind("Like {name}", when_empty="There is no other photo."),
+    "chunklet": ViewKind("Group {subject}", hint="Its typical photos, then those like them"),
     "waiting": ViewKind("To review", "review"),
     "review": ViewKind("Which are “{tag}”?"),
     "outings": ViewKind("Outings to name", "outings"),
@@ -68,7 +69,7 @@ _KINDS = {
 class View(NamedTuple):
     id: str
     subject: str = ""
-    """A folder's or a photo's path, a tag in its written form, or what was typed."""
+    """A folder's or a photo's path, a tag in its written form, a group's number and name, or typed text."""
 
     @property
     def kind(self) -> ViewKind:
@@ -98,7 +99,7 @@ class SidebarLine(NamedTuple):
 
 
 ALL, WAITING, OUTINGS = View("all"), View("waiting"), View("outings")
-TAGS = View("heading", "TAGS")
+MODEL, TAGS = View("model"), View("heading", "TAGS")
 
 
 def sidebar_lines(catalog: Catalog, survey: Survey | None) -> dict[View, SidebarLine]:

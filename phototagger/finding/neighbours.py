@@ -21,7 +21,6 @@ from phototagger.core.timing import Timing
 from phototagger.core.workers import SECONDS_A_FILE, map_in_workers
 from phototagger.importing.worker import describe_file
 from phototagger.snapshot.contexts import Context
-from phototagger.snapshot.decisions import row
 from phototagger.snapshot.index import Index
 from phototagger.snapshot.space import Space, stable_sample
 
@@ -118,16 +117,18 @@ def neighbours(
         again = agreement.blend(looks, duplicate) if agreement else looks
         places = largest(again[order], count)
 
-    carried, text = catalog.decisions.carried, catalog.vocabulary.text
-    own = agreement.tags if agreement else row(carried, query.id)
-    tags = {tag: text(tag) for tag in own.tolist() if not catalog.decisions.headings[tag]}
+    tags = (
+        [*map(catalog.vocabulary.text, agreement.tags.tolist())]
+        if agreement
+        else catalog.carried_by(query.id)
+    )
     chosen, moved = order[places], places - np.arange(len(places))
     columns = ids[chosen].tolist(), distance(similar[chosen]).tolist(), moved.tolist()
     found = []
     for id_, far, up in zip(*columns, strict=True):
-        shared = tuple(tags[tag] for tag in row(carried, id_).tolist() if tag in tags)
+        shared = tuple(tag for tag in catalog.carried_by(id_) if tag in tags)
         found.append(Neighbour(id_, catalog.photos.path(id_), far, up, shared))
-    return Neighbours(query.path, found, timing, [*tags.values()])
+    return Neighbours(query.path, found, timing, tags)
 
 
 def same_shot(index: Index, photo: int) -> list[int]:

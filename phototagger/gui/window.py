@@ -7,6 +7,7 @@ from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QGuiApplicat
 from PySide6.QtWidgets import QApplication, QLineEdit, QMainWindow, QSplitter
 
 from phototagger.gui import preferences, theme
+from phototagger.gui.pages.compare import ComparePage
 from phototagger.gui.pages.model import ModelPage
 from phototagger.gui.pages.outings import OutingsPage
 from phototagger.gui.pages.photos import PhotosPage
@@ -33,7 +34,7 @@ class Window(QMainWindow):
         self.photos, self.inspector, self.strip = PhotosPage(app), Inspector(app), Strip(app)
         self.waiting, self.review, self.model = WaitingPage(app), ReviewPage(app), ModelPage(app)
         self.welcome, self.error, self.offer = Welcome(app), ErrorBanner(app), ModelOffer(app)
-        self.outings = OutingsPage(app)
+        self.outings, self.compare = OutingsPage(app), ComparePage(app)
         self._lay_out()
         self.setWindowTitle(f"{app.library.folder.name} – phototagger")
         self.setAcceptDrops(True)
@@ -44,6 +45,7 @@ class Window(QMainWindow):
         QGuiApplication.styleHints().colorSchemeChanged.connect(self._restyle)
         for finished in self.sidebar.opened, self.inspector.entry.finished:
             finished.connect(self.focus_page)
+        self.status.examples.clicked.connect(self.model.show_examples)
         self._moved()
 
     def focus_page(self) -> None:
@@ -93,6 +95,7 @@ class Window(QMainWindow):
             "photos": workspace,
             "welcome": self.welcome,
             "outings": self.outings,
+            "compare": self.compare,
             **others,
         }
         self.pages = stack(*self._pages.values())
@@ -124,7 +127,7 @@ class Window(QMainWindow):
             self._page = page
             self.pages.setCurrentWidget(self._pages[page])
             self._left.setVisible(page != "welcome")
-            if page in ("review", "outings") or not self.sidebar.hasFocus():
+            if page in ("review", "outings", "compare") or not self.sidebar.hasFocus():
                 self.focus_page()
 
     def _restyle(self) -> None:

@@ -55,6 +55,11 @@ class Catalog:
             return found
         raise PhototaggerError(f"{photo} is not a photo in the library.")
 
+    def carried_by(self, photo: int) -> list[str]:
+        """Return a photo's tags and their parents, without headings."""
+        tags = row(self.decisions.carried, photo).tolist() if photo in self.photos else []
+        return [self.vocabulary.text(tag) for tag in tags if not self.decisions.headings[tag]]
+
     def branch_heads(self) -> list[str]:
         in_use = self.decisions.offered & (self.decisions.counts > 0)
         heads = set(self.vocabulary.branch[in_use].tolist())

@@ -154,10 +154,10 @@ def test_the_view_follows_a_renamed_tag_and_leaves_a_deleted_one(app):
 
 
 def test_neighbours_are_visited_and_left(app):
-    start, nearest = app.anchor, next(iter(app.nearest.captions))
+    start, nearest = app.anchor, next(iter(app.nearest.row.captions))
     app.nearest.visit(nearest)
     app.settle()
-    assert nearest not in app.nearest.captions
+    assert nearest not in app.nearest.row.captions
     app.do("previous")
     assert app.selection == [start]
 

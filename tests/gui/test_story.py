@@ -1,5 +1,6 @@
 """The main job, from an empty window to the next day."""
 
+import re
 import shutil
 
 from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
@@ -51,9 +52,8 @@ def test_a_folder_in_and_tags_out_by_mouse(open_window, scenes, tmp_path, monkey
     plain = window.strip.list.ids.tolist()
     user.click(tool(user, "rerank"))
     assert window.strip.list.ids.tolist() != plain
-    assert any("↑" in caption for caption in window.strip.list.captions.values())
-    assert all(label.text().endswith(" ms") for label in window.strip.timing.times.values())
-    assert window.strip.timing.ran_on.text().startswith("RL-Sim*")
+    assert any("↑" in mark for mark in window.strip.list.marks.values())
+    assert re.fullmatch(r"RL-Sim\* .*: [\d.]+ ms", window.strip.timing.text())
     neighbour = window.strip.list.ids[1]
     user.click_row(window.strip.list, 1)
     assert user.photo.id == neighbour
@@ -65,8 +65,7 @@ def test_a_folder_in_and_tags_out_by_mouse(open_window, scenes, tmp_path, monkey
     assert again.library.photo(photo.id).rejected == (second.tag,)
     assert again.menus["rerank"].isChecked()
     again.go("model")
-    assert again.window.model.figures[2].text() == "90"
-    assert len(again.window.model.members.ids)
+    assert again.window.model.summary.text().startswith("Trained on 90 photos")
 
 
 def test_the_whole_job_without_the_mouse(open_window, untagged, scenes, monkeypatch):

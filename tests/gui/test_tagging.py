@@ -6,10 +6,8 @@ from PySide6.QtGui import QDropEvent, QGuiApplication
 from PySide6.QtWidgets import (
     QAbstractButton,
     QAbstractItemView,
-    QDialog,
     QLabel,
     QLineEdit,
-    QProgressBar,
     QToolButton,
 )
 
@@ -213,14 +211,6 @@ def test_text_stays_text_and_every_control_has_a_name(user):
         for control in user.window.findChildren(kind):
             if control.isVisible() and not isinstance(control.parent(), QLineEdit):
                 assert control.accessibleName() or control.property("text"), control
-
-
-def test_the_timing_panel_runs_the_benchmark(user):
-    user.press("R")
-    user.click(user.window.strip.timing.bench)
-    (dialog,) = user.window.findChildren(QDialog)
-    assert len(dialog.findChildren(QProgressBar)) >= 3
-    assert any(label.text().startswith("MAP ") for label in dialog.findChildren(QLabel))
 
 
 def test_many_chips_all_arrive(user):

@@ -17,7 +17,7 @@ _CHANGES_BEFORE_RETRYING = 100
 class Learner:
     def __init__(self, session: Session) -> None:
         self.survey: Survey | None = None
-        self.surveyed = Notifier()
+        self.surveyed, self.trained = Notifier(), Notifier()
         self._session, self._queue, self._library = session, session.learning, session.library
         self._survey_wanted = False
         self._stopped_at: int | None = None
@@ -92,6 +92,7 @@ class Learner:
     def _trained(self, report: Training) -> None:
         self._survey_wanted, self._stopped_at = True, None
         self._session.said(report.summary())
+        self.trained(report)
         self._learned(None)
 
     def _learned(self, _: None) -> None:

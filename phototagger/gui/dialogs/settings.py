@@ -36,7 +36,7 @@ class SettingsDialog(Dialog):
                 "Vote": self._choice("paper_vote", {False: "Weighted", True: "The paper's"}),
                 "Voters, k": self._number("voters", 0, 300, specialValueText="Default"),
                 "Starter vocabulary": self._switch(
-                    "starter_vocabulary", "Use it until 50 photos are tagged"
+                    "starter_vocabulary", "Offer subjects that have no tag yet"
                 ),
                 "Descriptor": self._choice("descriptor", descriptors),
                 "Offline": button(

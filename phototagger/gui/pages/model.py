@@ -1,65 +1,74 @@
-"""What training found: how well it does, which tags need examples, and LCE's chunklets."""
+"""What training learned: groups of photos, which tags it knows, and examples of what changed."""
 
-from PySide6.QtCore import QSize, Qt
+from PySide6.QtCore import QSize
 from PySide6.QtGui import QShowEvent
-from PySide6.QtWidgets import QFrame, QWidget
+from PySide6.QtWidgets import QTabWidget, QWidget
 
-from phototagger.core.records import Chunklet, Training
-from phototagger.core.tags import parse_tag
+from phototagger.app.comparing import example_rows
+from phototagger.app.views import MODEL
+from phototagger.core.records import Training
 from phototagger.core.wording import shown
+from phototagger.gui.pages.groups import Groups
 from phototagger.gui.qt_app import QtApp
 from phototagger.gui.widgets.parts import Line, across, down, frame, listen, paragraph, stack
 from phototagger.gui.widgets.photo_list import PhotoList
+from phototagger.gui.widgets.photo_row import ComparedRows
 from phototagger.gui.widgets.table import Table
 
 _UNTRAINED = (
     "Nothing has been trained yet.\nTag twenty photos and it starts by itself, or press Train."
 )
-_FIGURES = (
-    "First tag right, untrained",
-    "First tag right, trained",
-    "Photos learned from",
-    "Confidence",
+_GROUPS = "Photos that share tags and looks (LCE's chunklets). Open a group to browse and tag it."
+_TAGS = "Quality is how early a tag's own photos are found. Double-click a tag to review it."
+_EXAMPLES = (
+    "The held-out photos that gained most. Under each neighbour are the tags that it shares."
 )
+_KNOWN_WELL = 0.6
 
 
 class ModelPage(QWidget):
     def __init__(self, app: QtApp) -> None:
         super().__init__()
-        self.figures = [Line(role="hero") for _ in _FIGURES]
-        self.summary = paragraph()
-        self.tags = Table("Tags, those that most need examples first", "Tag", "Examples", "Quality")
-        self.chunklets = Table("Chunklets", "Top tags", "Photos")
-        self.related = Table("Related chunklets", "Related chunklets", "Photos")
-        self.members = PhotoList(app, "Typical photos of the chunklet")
+        self.summary, self.tabs, self.groups = paragraph(role=""), QTabWidget(), Groups(app)
+        self.known = Table("Tags that are known well", "Known well", "Examples", "Quality")
+        self.needy = Table("Tags that need examples", "Need examples", "Examples", "Quality")
+        self.examples, self.rows = PhotoList(app, "Held-out photos"), ComparedRows(app, 2)
+        self.hidden = Line(role="muted")
         self._app = app
         self._report: Training | None = None
-        self.members.setGridSize(QSize(112, 98))
-        self.related.setFixedHeight(5 * (self.fontMetrics().height() + 8))
-        cards = across(*map(_card, self.figures, _FIGURES), gap=10)
-        columns = across(
-            down(Line("TAGS THAT MOST NEED EXAMPLES", "section"), self.tags),
-            down(Line("CHUNKLETS", "section"), self.chunklets),
-            down(Line("ITS TYPICAL PHOTOS", "section"), self.members, self.related),
-            gap=18,
-        )
-        for column, share in enumerate((10, 10, 11)):
-            columns.setStretch(column, share)
-        body = down(Line("Model", "title"), cards, self.summary, columns, gap=12, margins=(12, 11))
-        self._pages = stack(paragraph(_UNTRAINED, centred=True), frame(body))
-        self.setLayout(down(self._pages))
-        self.tags.itemActivated.connect(lambda: app.review.start(self.tags.value))
-        self.chunklets.currentItemChanged.connect(self._show_chunklet)
-        for signal in self.related.itemClicked, self.related.itemActivated:
-            signal.connect(self._follow_relation, Qt.ConnectionType.QueuedConnection)
-        self.members.activated.connect(
-            lambda index: app.browser.show_similar(int(self.members.ids[index.row()]))
-        )
+        self._lay_out()
+        for table in self.known, self.needy:
+            table.itemActivated.connect(lambda *_, chosen=table: app.review.start(chosen.value))
+        self.examples.picked.connect(self._show_example)
+        self.rows.visited.connect(app.browser.show_similar)
         listen(self, self._load, app.inputs_changed)
-        self.setFocusProxy(self.tags)
+        self.setFocusProxy(self.groups)
+
+    def show_examples(self) -> None:
+        self._app.browser.go(MODEL)
+        self.tabs.setCurrentIndex(self.tabs.count() - 1)
 
     def showEvent(self, event: QShowEvent) -> None:
         self._load()
+
+    def _lay_out(self) -> None:
+        self.examples.setGridSize(QSize(170, 140))
+        self.examples.setFixedWidth(184)
+        self.examples.setSelectionMode(PhotoList.SelectionMode.SingleSelection)
+        self.hidden.setContentsMargins(5, 0, 0, 0)
+        for title, hint, body in (
+            ("Groups", _GROUPS, across(self.groups)),
+            ("Tags", _TAGS, across(self.known, self.needy, gap=24)),
+            (
+                "Examples",
+                _EXAMPLES,
+                across(self.examples, down(self.hidden, self.rows, stretch=self.rows)),
+            ),
+        ):
+            self.tabs.addTab(frame(down(Line(hint, "muted"), body, margins=(0, 8))), title)
+        page = down(Line("What was learned", "title"), self.summary, self.tabs, margins=(12, 11))
+        self._pages = stack(paragraph(_UNTRAINED, centred=True), frame(page))
+        self.setLayout(down(self._pages))
 
     def _load(self) -> None:
         if self.isVisible():
@@ -72,43 +81,23 @@ class ModelPage(QWidget):
         if report is None or report is self._report:
             return
         self._report = report
-        fitted = "fitted" if report.calibrated else "not fitted"
-        values = _share(report.before), _share(report.after), f"{report.tagged:,}", fitted
-        for figure, value in zip(self.figures, values, strict=True):
-            figure.setText(value)
-        self.summary.setText(
-            f"{report.summary()} It took {sum(report.seconds.values()):.0f} s. A tag's"
-            " quality is its average precision; double-click one to review it."
-        )
-        self.tags.clear()
-        for tag in report.tags:
-            self.tags.add(tag.tag, shown(tag.tag), f"{tag.examples:,}", _share(tag.quality))
-        self.chunklets.clear()
-        for position, chunklet in enumerate(report.chunklets):
-            self.chunklets.add(position, *_cells(chunklet))
-        self.chunklets.go_to(0)
+        first = f" Its first suggestion is right {report.after or 0:.0%} of the time."
+        self.summary.setText(report.summary() + first * (report.after is not None))
+        self.groups.show_chunklets(report.chunklets)
+        known = [tag for tag in report.tags if (tag.quality or 0) >= _KNOWN_WELL]
+        needy = [tag for tag in report.tags if (tag.quality or 0) < _KNOWN_WELL]
+        for table, tags in (self.known, known[::-1]), (self.needy, needy):
+            table.clear()
+            for tag in tags:
+                quality = "too few" if tag.quality is None else f"{tag.quality:.0%}"
+                table.add(tag.tag, shown(tag.tag), f"{tag.examples:,}", quality)
+        self.examples.show_photos(photos := [each.photo for each in report.examples])
+        self.examples.select_photos(photos[:1])
+        self.tabs.setTabVisible(self.tabs.count() - 1, bool(photos))
+        self._show_example()
 
-    def _show_chunklet(self) -> None:
-        if self.chunklets.value is not None and self._report:
-            chunklets, photos = self._report.chunklets, self._app.catalog.photos
-            chunklet = chunklets[self.chunklets.value]
-            self.members.show_photos([photo for photo in chunklet.photos if photo in photos])
-            self.related.clear()
-            for position in chunklet.related:
-                self.related.add(position, *_cells(chunklets[position]))
-
-    def _follow_relation(self) -> None:
-        if self.related.value is not None:
-            self.chunklets.go_to(self.related.value)
-
-
-def _card(figure: Line, caption: str) -> QFrame:
-    return frame(down(figure, Line(caption, "muted"), gap=0, margins=(14, 8)), "card")
-
-
-def _cells(chunklet: Chunklet) -> tuple[str, str]:
-    return ", ".join(parse_tag(tag)[-1] for tag in chunklet.tags), f"{chunklet.size:,.0f}"
-
-
-def _share(value: float | None) -> str:
-    return "too few" if value is None else f"{value:.0%}"
+    def _show_example(self) -> None:
+        if self._report and (chosen := self.examples.selected_rows()):
+            rows, about = example_rows(self._app.catalog, self._report.examples[chosen[0]])
+            self.rows.show_rows(rows)
+            self.hidden.setText(about)

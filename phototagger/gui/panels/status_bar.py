@@ -24,15 +24,22 @@ class StatusBar(QStatusBar):
         self.files, self.learning = JobProgress(app.files), JobProgress(app.learning)
         self.problems = _text_button("warning", self.show_problems)
         self.write = _text_button("write", app.jobs.write)
+        self.examples = _text_button("compare", tuple)
+        self.examples.setText("Show examples")
         self._app, self._jobs = app, app.jobs
         self.notice.setContentsMargins(8, 0, 8, 0)
         self.notice.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
         self.addWidget(self.notice, 1)
-        for widget in self.files, self.learning, self.problems, self.write:
+        for widget in self.examples, self.files, self.learning, self.problems, self.write:
             self.addPermanentWidget(widget)
             widget.hide()
         self.setFixedHeight(self.write.sizeHint().height() + 5)
         listen(self, self._say, app.said)
+        listen(
+            self,
+            lambda report: self.examples.setVisible(bool(report.examples)),
+            app.learner.trained,
+        )
         listen(self, self._count, app.jobs.updated)
 
     def show_problems(self) -> None:
@@ -51,7 +58,12 @@ class StatusBar(QStatusBar):
 
     def _say(self, text: str) -> None:
         self.notice.setText(text)
-        self._app.later(_NOTICE_SECONDS, self.notice.clear)
+        self.examples.hide()
+        self._app.later(_NOTICE_SECONDS, self._clear)
+
+    def _clear(self) -> None:
+        if self.examples.isHidden():  # Training's result stays until there is other news.
+            self.notice.clear()
 
     def _count(self) -> None:
         waiting, failed = self._jobs.pending.photos, len(self._jobs.pending.failed)
@@ -97,7 +109,7 @@ def _duration(seconds: float) -> str:
     return f"{seconds / 60:.0f} min" if seconds < 5400 else f"{seconds / 3600:.1f} h"
 
 
-def _text_button(glyph: str, pressed: Callable[[], None]) -> QToolButton:
+def _text_button(glyph: str, pressed: Callable[[], object]) -> QToolButton:
     made = QToolButton(toolButtonStyle=Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
     made.setText("…")
     made.setProperty("role", "icon")

@@ -1,30 +1,27 @@
-"""Where re-ranking runs, and how long each kernel took."""
+"""Where re-ranking ran and how long it took: one line, which opens to the parts."""
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QPoint, Qt
 from PySide6.QtGui import QShowEvent
-from PySide6.QtWidgets import QComboBox, QWidget
+from PySide6.QtWidgets import QComboBox, QFrame, QToolButton, QWidget
 
+from phototagger.gui import theme
 from phototagger.gui.dialogs.benchmark import run_benchmark
 from phototagger.gui.qt_app import QtApp
 from phototagger.gui.widgets.parts import (
-    STRETCH,
-    Line,
-    Meter,
     across,
+    button,
+    choice,
     down,
-    grid_of,
-    icon_button,
     listen,
+    literal,
+    name_it,
+    paragraph,
     tip,
 )
+from phototagger.gui.widgets.table import Table
+from phototagger.library import Library
 
-_PARTS = {
-    "initialise_ms": "Initialise",
-    "update_ms": "Update distances",
-    "sort_ms": "Sort lists",
-    "transfer_ms": "Transfers",
-    "total_ms": "Whole",
-}
+_DEVICE_WIDTH = 130
 
 
 class DeviceChooser(QComboBox):
@@ -51,34 +48,80 @@ class DeviceChooser(QComboBox):
         self.setCurrentIndex(max(self.findData(self._app.preferences.device), 0))
 
 
-class TimingPanel(QWidget):
+class TimingLine(QToolButton):
     def __init__(self, app: QtApp) -> None:
-        super().__init__(accessibleName="RL-Sim* timing")
-        self.chooser, self.ran_on = DeviceChooser(app), Line("Starting the device…", "small")
-        self.times = {part: Line("–", "small") for part in _PARTS}
-        purpose = "Benchmark against the paper's kernels"
-        self.bench = icon_button("model", purpose, lambda: run_benchmark(self.window(), app))
-        self._bars = {part: Meter(name) for part, name in _PARTS.items()}
-        self._app, self._explained = app, False
-        for label in self.times.values():
-            label.setAlignment(Qt.AlignmentFlag.AlignRight)
-            label.setMinimumWidth(52)
-        names = (Line(name, "small") for name in _PARTS.values())
-        table = grid_of(zip(names, self._bars.values(), self.times.values(), strict=True), (8, 2))
-        table.setColumnStretch(1, 1)
-        top = across(self.chooser, self.bench, gap=4)
-        self.setLayout(down(top, self.ran_on, table, STRETCH, gap=4, margins=(4, 2)))
-        self.setFixedWidth(250)
+        super().__init__(toolButtonStyle=Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
+        self._app, self._explained, self.details = app, False, TimingDetails(self, app)
+        self.setProperty("role", "icon")
+        theme.decorate(self, "up", "muted")
+        name_it(self, "The re-ranker, its device and its timing")
+        self.clicked.connect(self._open)
         listen(self, self._show, app.nearest.loaded)
+        self._show()
+
+    def _open(self) -> None:
+        self.details.adjustSize()
+        size = self.details.size()
+        self.details.move(self.mapToGlobal(QPoint(self.width() - size.width(), -size.height() - 4)))
+        self.details.show()
 
     def _show(self) -> None:
         if not (timing := self._app.nearest.timing):
+            self.setText("Re-ranking")
             return
-        for part in _PARTS:
-            self.times[part].setText(f"{getattr(timing, part):.2f} ms")
-            self._bars[part].show_share(getattr(timing, part) / max(timing.total_ms, 1e-9))
-        compiled = f"RL-Sim* ran compiled, without OpenCL. {timing.fallback or ''}"
-        self.ran_on.setText(f"RL-Sim* on OpenCL: {timing.device}" if timing.opencl else compiled)
+        device = self.fontMetrics().elidedText(
+            timing.device, Qt.TextElideMode.ElideRight, _DEVICE_WIDTH
+        )
+        where = f"on {device}" if timing.opencl else "without OpenCL"
+        self.setText(literal(f"{timing.method} {where}: {timing.total_ms:.1f} ms"))
         if timing.fallback and not self._explained:
             self._explained = True
-            self._app.said(compiled)
+            self._app.said(f"{timing.method} ran without OpenCL. {timing.fallback}")
+
+
+class TimingDetails(QFrame):
+    def __init__(self, parent: QWidget, app: QtApp) -> None:
+        super().__init__(parent, Qt.WindowType.Popup)
+        self._app, self.chooser, self.ran_on = app, DeviceChooser(app), paragraph(role="small")
+        self.reranker = choice(
+            "Re-ranker", Library.rerankers(), "", lambda name: app.prefer(reranker=name)
+        )
+        self.parts = Table("Timing", "Milliseconds", "OpenCL", "Without", narrow=70)
+        self.bench = button("Benchmark against the paper's kernels", self._benchmark)
+        self.parts.setSelectionMode(Table.SelectionMode.NoSelection)
+        self.parts.setFixedHeight(8 * (self.fontMetrics().height() + 9) + 4)
+        parts = self.reranker, self.chooser, self.parts, self.ran_on, across(self.bench)
+        self.setLayout(down(*parts, margins=(10, 10)))
+        self.setProperty("role", "card")
+        self.setFixedWidth(360)
+        listen(self, self._show, app.nearest.loaded, app.nearest.timed)
+        self._show()
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self._show()
+
+    def _benchmark(self) -> None:
+        self.hide()
+        run_benchmark((self.parentWidget() or self).window(), self._app)
+
+    def _show(self) -> None:
+        nearest, timing = self._app.nearest, self._app.nearest.timing
+        if not self.isVisible():
+            return
+        nearest.time_without_opencl()
+        self.reranker.setCurrentText(Library.rerankers().get(self._app.preferences.reranker, ""))
+        self.parts.clear()
+        if not timing:
+            self.ran_on.setText("Select a photo to re-rank its neighbours.")
+            return
+        both = (timing, nearest.without_opencl) if timing.opencl else (None, timing)
+        columns = [each.rows() | {"Whole": each.total_ms} if each else {} for each in both]
+        for part in columns[not timing.opencl]:
+            cells = (f"{each[part]:.2f}" if part in each else "–" for each in columns)
+            item = self.parts.add(part, part, *cells)
+        (font := self.parts.font()).setBold(True)
+        for column in range(item.columnCount()):
+            item.setFont(column, font)
+        self.ran_on.setText(
+            f"OpenCL ran on {timing.device}." if timing.opencl else timing.fallback or ""
+        )

@@ -102,6 +102,12 @@ class PhotoList(QListView):
         photos = self.app.catalog.photos
         return photos.path(photo).name if photo in photos else "", False
 
+    def description(self, row: int) -> str:
+        """Return the text of a tooltip, and for a screen reader."""
+        photo, photos = int(self.ids[row]), self.app.catalog.photos
+        name = photos.path(photo).name if photo in photos else ""
+        return "\n".join(dict.fromkeys([name, self.caption(photo)[0]]))
+
     def paintEvent(self, event: QPaintEvent) -> None:
         self.caption_font = self.font()
         self.caption_font.setPointSizeF(self.caption_font.pointSizeF() * 0.9)
@@ -156,9 +162,7 @@ class _Rows(QStringListModel):
     def data(self, index: _AnyIndex, role: int = Qt.ItemDataRole.DisplayRole) -> Any:
         if role not in (Qt.ItemDataRole.AccessibleTextRole, Qt.ItemDataRole.ToolTipRole):
             return None
-        photo, photos = int(self._view.ids[index.row()]), self._view.app.catalog.photos
-        name = photos.path(photo).name if photo in photos else ""
-        text = "\n".join(dict.fromkeys([name, self._view.caption(photo)[0]]))
+        text = self._view.description(index.row())
         return tip(text) if role == Qt.ItemDataRole.ToolTipRole else text
 
 
