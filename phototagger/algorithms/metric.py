@@ -25,7 +25,7 @@ _BLENDS = (0.5, 0.8, 0.95)
 _PAPER_SHRINKAGE = 1e-4  # Just enough to invert the scatter of fewer photos than dimensions.
 _FEWEST_HELD_OUT = 10
 _DIRECTIONS = 64
-_LEAST_GAIN, _LEAST_GAIN_IN_VOTE = 2.5, 1  # In standard errors.
+_LEAST_GAIN, _LEAST_GAIN_IN_VOTE = 2.5, 2  # In standard errors.
 _MOST_TRIED = 4
 
 

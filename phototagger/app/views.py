@@ -69,7 +69,7 @@ _KINDS = {
 class View(NamedTuple):
     id: str
     subject: str = ""
-    """A folder's or a photo's path, a tag in its written form, a group's number and name, or typed text."""
+    """A path, a tag in its written form, a group's number and name, or what was typed."""
 
     @property
     def kind(self) -> ViewKind:

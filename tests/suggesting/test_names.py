@@ -53,6 +53,13 @@ def test_a_name_alone_starts_a_review_and_a_meaningless_one_yields(library, scen
     assert share_with("place|city", scenes, library.review("forest", top=5)) == 1
 
 
+def test_a_synonym_gives_a_private_name_its_meaning(library, scenes):
+    library.reject("Xq7", next(path for path in scenes if "place|forest" in scenes[path]))
+    before = share_with("place|city", scenes, library.review("Xq7", top=8))
+    library.set_synonyms("Xq7", ["skyscrapers"])
+    assert before < share_with("place|city", scenes, library.review("Xq7", top=8)) == 1
+
+
 def test_the_starter_vocabulary_is_marked_yields_and_can_be_switched_off(library, scenes):
     city, other = [path for path in scenes if "place|city" in scenes[path]][:2]
     first = library.suggest(city)[0].suggestions[-1]
