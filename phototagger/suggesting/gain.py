@@ -20,7 +20,8 @@ from phototagger.suggesting.vote import Question
 
 TAG_SHARES = 0, 0.5, 0.7
 _MOST_ASKED, _EXAMPLES = 200, 6
-_SURELY = 2  # Standard errors.
+# In standard errors. The first share nearly always helps, so it is refused only if it does harm.
+_NEEDED = -1, 2
 
 
 class Gain(NamedTuple):
@@ -71,10 +72,9 @@ def measure_gain(
         agreements.append((truth @ truth[[at]].toarray()[0])[nearest].mean(axis=1))
 
     before, *afters = np.transpose(agreements)
-    # The least share need only do no harm, while a greater one must surely be better still.
     best = 0
-    while best + 1 < len(shares):
-        if not is_gain(afters[best + 1] - afters[best], asked, _SURELY * best):
+    for errors in _NEEDED[: len(shares) - 1]:
+        if not is_gain(afters[best + 1] - afters[best], asked, errors):
             break
         best += 1
     gains = afters[best] - before

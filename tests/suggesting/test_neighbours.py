@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 
 from phototagger import PhototaggerError
+from tests.conftest import write_tags
 from tests.trips import A_TRIP, VISITS, shot
 
 
@@ -19,7 +20,13 @@ def agreement(library, photos, truth, **options):
     return np.array(found)
 
 
-def test_untagged_photos_are_placed_by_the_tags_that_they_deserve(tagged, scenes, fresh, tmp_path):
+def test_untagged_photos_are_placed_by_the_tags_that_they_deserve(
+    untagged, scenes, fresh, tmp_path
+):
+    # These photos look alike by their light, but this user tags only their place.
+    tagged, scenes = untagged, {path: tags[:1] for path, tags in scenes.items()}
+    given = {path: tags for path, tags in scenes.items() if path not in fresh}
+    tagged.import_photos(tags=write_tags(tmp_path / "places.csv", given))
     plain = agreement(tagged, fresh, scenes, metric="euclidean")
     assert np.array_equal(agreement(tagged, fresh, scenes), plain)
     report = tagged.train()

@@ -27,7 +27,10 @@ def figures(library, photos, truth):
 def losses(library, folder, preset=None):
     """Return by how many standard errors training lowered each figure."""
     rows = (line.split("\t") for line in (folder / "tags.tsv").read_text("utf-8").splitlines())
-    truth = {folder / name: set(filter(None, tags.casefold().split(";"))) for name, tags in rows}
+    truth = {
+        (folder / name).resolve(): set(filter(None, tags.casefold().split(";")))
+        for name, tags in rows
+    }
     photos = sorted(photo for photo in truth if truth[photo])
     held_out = random.Random(0).sample(photos, min(len(photos) // 3, 300))
     table = library.folder / "given.tsv"
