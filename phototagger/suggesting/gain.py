@@ -18,10 +18,8 @@ from phototagger.suggesting.evidence import without_offsets
 from phototagger.suggesting.suggester import Suggester
 from phototagger.suggesting.vote import Question
 
-TAG_SHARES = 0, 0.5, 0.7
+_SHARES = 0, 0.5, 0.7
 _MOST_ASKED, _EXAMPLES = 200, 6
-# In standard errors. The first share nearly always helps, so it is refused only if it does harm.
-_NEEDED = -1, 2
 
 
 class Gain(NamedTuple):
@@ -38,13 +36,14 @@ def measure_gain(
     photos: Ints,
     plain: Matrix,
     held_out: Ints,
-    shares: tuple[float, ...],
+    paper: bool,
     progress: Progress,
 ) -> Gain:
     """Find the neighbours of the `held_out` rows of tagged `photos`, as if those had no tags.
 
     `plain` has their untrained vectors. A tagged neighbour is easier to find than one that is not,
-    so the candidates include no greater share of those than the library does.
+    so the candidates include no greater share of those than the library does. For the `paper`,
+    tags do not count.
     """
     decisions, space = voters.catalog.decisions, voters.space
     suggester = Suggester(voters.without(photos[held_out]), without_offsets(weights))
@@ -64,7 +63,7 @@ def measure_gain(
             suggester, question, decisions.offered, candidates[others], looks
         )
         blends = (
-            Agreement(each, *expected).blend(looks, looks >= NEAR_DUPLICATE) for each in shares
+            Agreement(each, *expected).blend(looks, looks >= NEAR_DUPLICATE) for each in _SHARES
         )
         rankings = (vectors @ vectors[at])[others], *blends
         nearest = np.flatnonzero(others)[[largest(each, count) for each in rankings],]
@@ -72,14 +71,13 @@ def measure_gain(
         agreements.append((truth @ truth[[at]].toarray()[0])[nearest].mean(axis=1))
 
     before, *afters = np.transpose(agreements)
+    # Some share nearly always helps, so it is refused only if it does harm. More must surely pay.
     best = 0
-    for errors in _NEEDED[: len(shares) - 1]:
-        if not is_gain(afters[best + 1] - afters[best], asked, errors):
-            break
-        best += 1
+    if not paper and not is_gain(afters[0] - afters[1], asked, 1):
+        best = 1 + is_gain(afters[2] - afters[1], asked, 2)
     gains = afters[best] - before
     examples = [
         BeforeAndAfter(int(candidates[asked[at]]), found[at][0], found[at][1 + best])
         for at in largest(gains, min(_EXAMPLES, int((gains > 0).sum())))
     ]
-    return Gain(shares[best], float(before.mean()), float(afters[best].mean()), examples)
+    return Gain(_SHARES[best], float(before.mean()), float(afters[best].mean()), examples)

@@ -22,7 +22,7 @@ from phototagger.snapshot.space import Space, stable_sample
 from phototagger.snapshot.voters import Voters
 from phototagger.suggesting.calibration import Cases, claims, fitted_weights, held_out_cases
 from phototagger.suggesting.chunklets import describe_chunklets
-from phototagger.suggesting.gain import TAG_SHARES, Gain, measure_gain
+from phototagger.suggesting.gain import Gain, measure_gain
 from phototagger.suggesting.names import read_names
 from phototagger.suggesting.visual_words import word_counts
 
@@ -62,7 +62,7 @@ def train(index: Index, paper: bool, progress: Progress) -> Training:
     if metric.before is not None:
         with timed(seconds, "neighbours"):
             known = training.photos, training.vectors, metric.held_out
-            gain = measure_gain(voters, weights, *known, (0,) if paper else TAG_SHARES, progress)
+            gain = measure_gain(voters, weights, *known, paper, progress)
 
     report = Training(
         tagged=len(training.photos),

@@ -15,7 +15,11 @@ _HINT = "Under each neighbour are the tags that it shares. Click one to go on fr
 class ComparePage(QWidget):
     def __init__(self, app: QtApp) -> None:
         super().__init__()
-        self._app, self.photo, self.rows = app, PhotoList(app, "The photo"), ComparedRows(app, 3)
+        self._app, self.photo, self.rows = (
+            app,
+            PhotoList(app, "The photo"),
+            ComparedRows(app, 3, columns=7),
+        )
         self.about = paragraph(role="")
         self.back = button("Previous photo", app.nearest.go_back)
         self.photo.setGridSize(_PHOTO)

@@ -32,7 +32,10 @@ class ModelPage(QWidget):
         self.summary, self.tabs, self.groups = paragraph(role=""), QTabWidget(), Groups(app)
         self.known = Table("Tags that are known well", "Known well", "Examples", "Quality")
         self.needy = Table("Tags that need examples", "Need examples", "Examples", "Quality")
-        self.examples, self.rows = PhotoList(app, "Held-out photos"), ComparedRows(app, 2)
+        self.examples, self.rows = (
+            PhotoList(app, "Held-out photos"),
+            ComparedRows(app, 2, columns=5),
+        )
         self.hidden = Line(role="muted")
         self._app = app
         self._report: Training | None = None

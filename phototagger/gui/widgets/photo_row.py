@@ -16,8 +16,10 @@ class PhotoRow(PhotoList):
     visited = Signal(int)
     """With a photo that got a plain click, or Enter."""
 
-    def __init__(self, app: QtApp, name: str) -> None:
+    def __init__(self, app: QtApp, name: str, columns: int = 0) -> None:
+        """Without a number of `columns`, the height sets the size of the photos."""
         super().__init__(app, name)
+        self._columns = columns
         self.marks: dict[int, str] = {}
         self._plain_click = False
         self.setWrapping(False)
@@ -59,7 +61,8 @@ class PhotoRow(PhotoList):
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         height = self.viewport().height()
-        self.setGridSize(QSize(min(round(height * 1.1), max(self.width() // 6, 120)), height))
+        width = self.viewport().width() // self._columns if self._columns else round(height * 1.1)
+        self.setGridSize(QSize(width, height))
         super().resizeEvent(event)
 
     def _visit(self) -> None:
@@ -71,9 +74,9 @@ class ComparedRows(QWidget):
 
     visited = Signal(int)
 
-    def __init__(self, app: QtApp, count: int) -> None:
+    def __init__(self, app: QtApp, count: int, columns: int) -> None:
         super().__init__()
-        self.rows = [PhotoRow(app, "Neighbours") for _ in range(count)]
+        self.rows = [PhotoRow(app, "Neighbours", columns) for _ in range(count)]
         self.titles = [Line(role="strong") for _ in self.rows]
         self.notes = [Line(role="muted") for _ in self.rows]
         self.setLayout(layout := down(gap=2))
