@@ -1,16 +1,16 @@
-"""RL-Sim* without OpenCL: the three steps of `kernels/rlsim.cl`, compiled by numba, on one core."""
+"""Re-ranking without OpenCL: running the kernels' compiled twins, and timing them."""
 
-from typing import Any
+from dataclasses import replace
 
 import numpy as np
-from numba import njit
-from numpy.typing import NDArray
 
+from phototagger.algorithms.rerank import reciprocal_compiled, rlsim_compiled
 from phototagger.algorithms.rerank.job import COMPILED, HIT, TRIVIAL, Job, Outcome, serial_timing
+from phototagger.algorithms.rerank.plan import Part, Plan
 from phototagger.core.arrays import Ints
 from phototagger.core.progress import timed
 
-Hits = NDArray[Any]
+_KERNELS = vars(rlsim_compiled) | vars(reciprocal_compiled)
 
 
 class CompiledEngine:
@@ -19,8 +19,13 @@ class CompiledEngine:
     def __init__(self) -> None:
         self.run(TRIVIAL)
 
-    def run(self, job: Job) -> Outcome:
+    def run(self, job: Job | Plan) -> Outcome:
         """Re-rank a copy of the job's lists."""
+        if isinstance(job, Plan):
+            launcher = _CompiledLauncher()
+            with timed(launcher.seconds, "total"):
+                found = job.follow(launcher)
+            return Outcome(found, replace(serial_timing(COMPILED, launcher.seconds), method=job.method))
         seconds: dict[str, float] = {}
         with timed(seconds, "total"):
             lists = np.array(job.lists, np.int32, order="C")
@@ -28,92 +33,32 @@ class CompiledEngine:
             counts = np.empty(job.tile_rows, np.int32)
             for k, cap in job.steps():
                 with timed(seconds, "initialise"):
-                    starts, holders = _initialise(lists, k, cap)
+                    starts, holders = rlsim_compiled.initialise(lists, k, cap)
                 for first, rows in job.tiles():
                     tile = lists[first : first + rows]
                     with timed(seconds, "update"):
-                        _update_distances(tile, k, cap, starts, holders, hits, counts)
+                        rlsim_compiled.update_distances(tile, k, cap, starts, holders, hits, counts)
                     with timed(seconds, "sort"):
-                        _sort_lists(tile, hits, counts)
-        return Outcome(lists, hits[0, : counts[0]].copy(), serial_timing(COMPILED, seconds))
+                        rlsim_compiled.sort_lists(tile, hits, counts)
+        return Outcome(lists, serial_timing(COMPILED, seconds))
 
 
-@njit(nogil=True, cache=True)
-def _initialise(lists: Ints, k: int, cap: int) -> tuple[Ints, Ints]:
-    """Invert the top k: `holders[starts[i] : starts[i + 1]]` are the (row, weight) that hold i."""
-    n = len(lists)
-    starts = np.zeros(n + 1, np.int64)
-    for row in range(n):
-        for position in range(k):
-            starts[lists[row, position]] += 1
-    for photo in range(n):
-        starts[photo + 1] += starts[photo]
-    holders = np.empty((n * k, 2), np.int32)
-    for row in range(n):
-        for position in range(k):
-            photo = lists[row, position]
-            starts[photo] -= 1
-            holders[starts[photo], 0] = row
-            holders[starts[photo], 1] = min(k - position, cap)
-    return starts, holders
+class _CompiledLauncher:
+    groups = 1
 
+    def __init__(self) -> None:
+        self.seconds: dict[str, float] = {}
 
-@njit(nogil=True, cache=True)
-def _update_distances(
-    tile: Ints, k: int, cap: int, starts: Ints, holders: Ints, hits: Hits, counts: Ints
-) -> None:
-    """Find each list's hits: the entries of the paper's first segment, whose top k overlap its own.
+    def put(self, array: Ints) -> Ints:
+        return np.array(array, np.int32, order="C")
 
-    With `cap` = k a score is k times (1). With 1 it is the numerator of (2), which orders alike.
-    """
-    scores = np.zeros(len(starts) - 1, np.int32)
-    for row, entries in enumerate(tile):
-        unclaimed = 0
-        for position in range(k):
-            photo, weight = entries[position], min(k - position, cap)
-            for h in range(starts[photo], starts[photo + 1]):
-                shared = min(weight, holders[h, 1])
-                scores[holders[h, 0]] += shared
-                unclaimed += shared
+    def empty(self, *shape: int) -> Ints:
+        return np.empty(shape, np.int32)
 
-        count = 0
-        for position, photo in enumerate(entries):
-            score = scores[photo]
-            if score:
-                if position:
-                    hit = hits[row, count]
-                    hit.position, hit.id, hit.score = position, photo, score
-                    count += 1
-                scores[photo] = 0
-                unclaimed -= score
-                if not unclaimed:
-                    break
-        counts[row] = count
+    def get(self, buffer: Ints, into: Ints) -> Ints:
+        into[:] = buffer
+        return into
 
-        if unclaimed:  # It went to photos outside the list.
-            for photo in entries[:k]:
-                for h in range(starts[photo], starts[photo + 1]):
-                    scores[holders[h, 0]] = 0
-
-
-@njit(nogil=True, cache=True)
-def _sort_lists(tile: Ints, all_hits: Hits, counts: Ints) -> None:
-    """Move each list's hits to the front by a counting sort. The other entries keep their order."""
-    for row, entries in enumerate(tile):
-        hits = all_hits[row, : counts[row]]
-        best = 0
-        for h in range(len(hits) - 1, -1, -1):
-            after = hits[h - 1].position if h else 0
-            for position in range(hits[h].position - 1, after, -1):
-                entries[position + len(hits) - h] = entries[position]
-            best = max(best, hits[h].score)
-
-        places = np.zeros(best + 1, np.int32)
-        places[best] = 1
-        for hit in hits:
-            places[hit.score - 1] += 1
-        for score in range(best - 1, 0, -1):
-            places[score] += places[score + 1]
-        for hit in hits:
-            entries[places[hit.score]] = hit.id
-            places[hit.score] += 1
+    def launch(self, part: Part, kernel: str, *arguments: int | Ints) -> None:
+        with timed(self.seconds, part):
+            _KERNELS[kernel](*arguments)

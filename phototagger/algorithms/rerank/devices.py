@@ -1,13 +1,16 @@
-"""Choosing where RL-Sim* runs. Each device is tried once a process, when it is first wanted."""
+"""Choosing where re-ranking runs. Each device is tried once a process, when it is first wanted."""
 
 import logging
 import threading
+from collections.abc import Callable
 from dataclasses import replace
 from functools import cache
 from typing import TYPE_CHECKING
 
-from phototagger.algorithms.rerank.job import COMPILED, Engine, Job, Outcome
+from phototagger.algorithms.rerank.job import COMPILED, TRIVIAL, Engine, Job, Outcome
+from phototagger.algorithms.rerank.plan import Plan
 from phototagger.algorithms.rerank.trial import ListedDevice, list_devices, list_platforms, try_out
+from phototagger.core.arrays import Ints
 from phototagger.core.errors import DeviceError, PhototaggerError, reason
 from phototagger.core.records import Device
 from phototagger.core.workers import Worker
@@ -130,6 +133,8 @@ def _numbered(name: str, taken: set[str]) -> str:
 
 
 _opencl = OpenCLDevices()
+_warm: set[tuple[Engine, Callable[..., Ints]]] = set()
+"""A plan's kernels are compiled when first launched, which no timing should include."""
 
 
 @cache
@@ -140,7 +145,7 @@ def _compiled() -> Engine:
 
 
 def devices() -> list[Device]:
-    """Return every place where RL-Sim* might run, best first, with the unusable ones last."""
+    """Return every place where re-ranking might run, best first, with the unusable ones last."""
     found = [*_opencl.describe(), Device(COMPILED, "compiled", usable=True)]
     return sorted(found, key=lambda device: not device.usable)
 
@@ -155,15 +160,17 @@ def engine_with(name: str, form: "type[Kernels]") -> Engine:
     return _opencl.candidate(name).open(form)
 
 
-def run(job: Job, device: str | None) -> Outcome:
+def run(job: Job | Plan, device: str | None) -> Outcome:
     """Do a job on a device. Only the default, None, falls back to the compiled path."""
-    if device == COMPILED:
-        return _compiled().run(job)
     if device is not None:
-        return _opencl.open(device).run(job)
+        engine = _compiled() if device == COMPILED else _opencl.open(device)
+        if isinstance(job, Plan) and (engine, job.steps) not in _warm:
+            engine.run(job._replace(lists=TRIVIAL.lists))
+            _warm.add((engine, job.steps))
+        return engine.run(job)
     try:
         return run(job, BEST_OPENCL)
     except DeviceError as error:
         logging.getLogger(__name__).debug("Re-ranking without OpenCL: %s", error)
         outcome = run(job, COMPILED)
-        return replace(outcome, timing=replace(outcome.timing, fallback=str(error)))
+        return outcome._replace(timing=replace(outcome.timing, fallback=str(error)))

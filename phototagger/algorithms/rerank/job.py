@@ -1,11 +1,12 @@
-"""What every implementation of RL-Sim* is given, and what it gives back."""
+"""What every device is given, and what it gives back."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import Literal, Protocol
+from typing import Literal, NamedTuple, Protocol
 
 import numpy as np
 
+from phototagger.algorithms.rerank.plan import Plan
 from phototagger.core.arrays import Ints
 from phototagger.core.timing import Timing
 
@@ -21,9 +22,15 @@ HIT = np.dtype([("position", np.int32), ("id", np.int32), ("score", np.int32)])
 TILE_ENTRIES = 1 << 21
 
 
+def tile_rows(lists: Ints) -> int:
+    """Return the most lists that are scored and sorted together."""
+    n, length = lists.shape
+    return int(min(n, max(1, TILE_ENTRIES // length)))
+
+
 @dataclass(frozen=True)
 class Job:
-    """Valid ranked lists, which are only read, and the settings to re-rank them with."""
+    """Valid ranked lists, which are only read, and the settings of RL-Sim* for them."""
 
     lists: Ints
     k: int
@@ -38,13 +45,11 @@ class Job:
 
     @property
     def tile_rows(self) -> int:
-        """The most lists that are scored and sorted together."""
-        n, length = self.lists.shape
-        return int(min(n, max(1, TILE_ENTRIES // length)))
+        return tile_rows(self.lists)
 
     def tiles(self) -> Iterator[tuple[int, int]]:
-        """Yield each tile's first row and size, ending with row 0 so that its hits remain."""
-        for first in reversed(range(0, len(self.lists), self.tile_rows)):
+        """Yield each tile's first row and size."""
+        for first in range(0, len(self.lists), self.tile_rows):
             yield first, min(self.tile_rows, len(self.lists) - first)
 
 
@@ -52,24 +57,21 @@ TRIVIAL = Job(np.zeros((1, 1), np.int32), 1, 1, "jaccard")
 """The least job that goes through every kernel."""
 
 
-@dataclass(frozen=True)
-class Outcome:
-    """The new lists, and the hits that list 0 had in the last iteration."""
-
+class Outcome(NamedTuple):
     lists: Ints
-    first_hits: np.ndarray[tuple[int, ...], np.dtype[np.void]]
+    """Or whatever else a plan returns."""
     timing: Timing
 
 
 class Engine(Protocol):
-    """RL-Sim*, compiled for one device. Any thread may use it."""
+    """The kernels, compiled for one device. Any thread may use it."""
 
-    def run(self, job: Job) -> Outcome:
+    def run(self, job: Job | Plan) -> Outcome:
         """Do a job of at least one list and one iteration, or raise `DeviceError`."""
 
 
 def serial_timing(device: str, seconds: dict[str, float]) -> Timing:
     initialise, update, sort, total = (
-        1000 * seconds[part] for part in ("initialise", "update", "sort", "total")
+        1000 * seconds.get(part, 0) for part in ("initialise", "update", "sort", "total")
     )
     return Timing(device, False, None, initialise, update, sort, 0.0, total)

@@ -19,6 +19,38 @@ def room_for_lists(device: cl.Device) -> int:
     return min(device.max_mem_alloc_size, device.global_mem_size // 2)
 
 
+def allocate(queue: cl.CommandQueue, size: int) -> cl.Buffer:
+    return cl.Buffer(queue.context, cl.mem_flags.READ_WRITE, size)
+
+
+def group_size(queue: cl.CommandQueue, kernels: dict[str, cl.Kernel]) -> int:
+    """Return the greatest power of two that every kernel takes, up to `MAX_GROUP`."""
+    limit = min(MAX_GROUP, queue.device.max_work_item_sizes[0])
+    for kernel in kernels.values():
+        own = kernel.get_work_group_info(cl.kernel_work_group_info.WORK_GROUP_SIZE, queue.device)
+        limit = min(limit, own)
+    return 1 << (limit.bit_length() - 1)
+
+
+def launch(
+    queue: cl.CommandQueue,
+    kernel: cl.Kernel,
+    groups: int,
+    size: int | None,
+    *arguments: int | cl.Buffer,
+) -> cl.Event:
+    """Run `groups` groups of `size` items. With no size, the driver groups that many."""
+    _declare(kernel, tuple(map(type, arguments)))
+    shape = ((groups * size,), (size,)) if size else ((groups,), None)
+    return kernel(queue, *shape, *arguments)
+
+
+@cache
+def _declare(kernel: cl.Kernel, types: tuple[type, ...]) -> None:
+    """Left to guess the arguments' types, pyopencl takes several times as long over a launch."""
+    kernel.set_scalar_arg_dtypes([None if kind is cl.Buffer else np.int32 for kind in types])
+
+
 class Kernels(ABC):
     """One job's buffers, and how one form of the kernels is launched on them.
 
@@ -58,22 +90,12 @@ class Kernels(ABC):
         """Move those hits to the front of their lists."""
 
     def allocate(self, size: int) -> cl.Buffer:
-        return cl.Buffer(self.queue.context, cl.mem_flags.READ_WRITE, size)
+        return allocate(self.queue, size)
 
     def launch(
         self, name: str, groups: int, size: int | None, *arguments: int | cl.Buffer
     ) -> cl.Event:
-        """Run `groups` groups of `size` items. With no size, the driver groups that many."""
-        kernel = self.kernels[name]
-        _declare(kernel, tuple(map(type, arguments)))
-        shape = ((groups * size,), (size,)) if size else ((groups,), None)
-        return kernel(self.queue, *shape, *arguments)
-
-
-@cache
-def _declare(kernel: cl.Kernel, types: tuple[type, ...]) -> None:
-    """Left to guess the arguments' types, pyopencl takes several times as long over a launch."""
-    kernel.set_scalar_arg_dtypes([None if kind is cl.Buffer else np.int32 for kind in types])
+        return launch(self.queue, self.kernels[name], groups, size, *arguments)
 
 
 class CpuKernels(Kernels):
@@ -121,13 +143,7 @@ class GpuKernels(Kernels):
     ) -> None:
         super().__init__(queue, kernels, job, lists)
         self.allocated = self.allocate(_INT)
-        limit = min(MAX_GROUP, queue.device.max_work_item_sizes[0])
-        for kernel in kernels.values():
-            own = kernel.get_work_group_info(
-                cl.kernel_work_group_info.WORK_GROUP_SIZE, queue.device
-            )
-            limit = min(limit, own)
-        self.group_size = 1 << (limit.bit_length() - 1)
+        self.group_size = group_size(queue, kernels)
 
     def initialise(self, stride: int, k: int, cap: int) -> list[cl.Event]:
         each_photo = -(-self.n // self.group_size), self.group_size

@@ -1,16 +1,19 @@
-"""RL-Sim* on one OpenCL device: building `kernels/`, launching them, and timing them."""
+"""Re-ranking on one OpenCL device: building `kernels/`, launching them, and timing them."""
 
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
+from dataclasses import replace
 from time import perf_counter
 from typing import Any
 
 import numpy as np
 import pyopencl as cl
 
-from phototagger.algorithms.rerank.job import HIT, TRIVIAL, Job, Outcome
+from phototagger.algorithms.rerank.job import TRIVIAL, Job, Outcome
 from phototagger.algorithms.rerank.kernels import MAX_GROUP, CpuKernels, GpuKernels, Kernels
+from phototagger.algorithms.rerank.opencl_launcher import OpenCLLauncher
+from phototagger.algorithms.rerank.plan import Plan
 from phototagger.core.arrays import Ints
 from phototagger.core.errors import DeviceError, reason
 from phototagger.core.locations import bundled
@@ -24,39 +27,51 @@ class OpenCLEngine:
         self._name = name
         self._form = form or (CpuKernels if device.type & cl.device_type.CPU else GpuKernels)
         self._lock = threading.Lock()  # A kernel holds its arguments, so runs cannot overlap.
-        files = ("rlsim.cl", self._form.source)
+        files = ("rlsim.cl", self._form.source, "reciprocal.cl")
         source = "".join(bundled("kernels", file).read_text("utf-8") for file in files)
         with self._explaining_failure():
             context = cl.Context([device])
             profiling = cl.command_queue_properties.PROFILING_ENABLE
             self._queue = cl.CommandQueue(context, properties=profiling)
             options = ["-cl-std=CL1.2", "-w", f"-DMAX_GROUP={MAX_GROUP}"]
+            options += ["-DONE_LANE"] * (self._form is CpuKernels)
             program = cl.Program(context, source).build(options)
             self._kernels = {kernel.function_name: kernel for kernel in program.all_kernels()}
         # Some drivers finish compiling a kernel only when it is first launched.
         self.run(TRIVIAL)
 
-    def run(self, job: Job) -> Outcome:
+    def run(self, job: Job | Plan) -> Outcome:
         """Re-rank a copy of the job's lists."""
+        if isinstance(job, Plan):
+            return self._follow(job)
         if job.lists.size >= 2**31:
             raise DeviceError("The OpenCL kernels take fewer than 2³¹ list entries.")
         with self._lock, self._explaining_failure():
             started = perf_counter()
             given = np.ascontiguousarray(job.lists, np.int32)
             lists = np.empty_like(given)
-            hits, count = np.empty(lists.shape[1], HIT), np.empty(1, np.int32)
             form = self._form(self._queue, self._kernels, job, lists)
             try:
                 events = self._enqueue(form, job, given, lists)
-                for array, buffer in (hits, form.hits), (count, form.counts):
-                    read = cl.enqueue_copy(self._queue, array, buffer, is_blocking=False)
-                    events[-1].append(read)
             finally:
                 self._queue.finish()  # The device may be working in the arrays' own memory.
-            total_ms = 1000 * (perf_counter() - started)
-            initialise, update, sort, transfer = map(_milliseconds, events)
-            timing = Timing(self._name, True, None, initialise, update, sort, transfer, total_ms)
-        return Outcome(lists, hits[: count[0]], timing)
+            return Outcome(lists, self._timing(started, events))
+
+    def _follow(self, plan: Plan) -> Outcome:
+        with self._lock, self._explaining_failure():
+            started, one_lane = perf_counter(), self._form is CpuKernels
+            launcher = OpenCLLauncher(self._queue, self._kernels, one_lane, len(plan.lists))
+            try:
+                lists = plan.follow(launcher)
+            finally:
+                self._queue.finish()
+            parts = [launcher.events[part] for part in ("initialise", "update", "sort", "transfer")]
+            return Outcome(lists, replace(self._timing(started, parts), method=plan.method))
+
+    def _timing(self, started: float, events: list[list[cl.Event]]) -> Timing:
+        total_ms = 1000 * (perf_counter() - started)
+        initialise, update, sort, transfer = map(_milliseconds, events)
+        return Timing(self._name, True, None, initialise, update, sort, transfer, total_ms)
 
     def _enqueue(self, form: Kernels, job: Job, given: Ints, lists: Ints) -> list[list[cl.Event]]:
         """Lists stay on the device between iterations if they fit, else they pass in tiles."""

@@ -1,0 +1,251 @@
+/* Reciprocal re-ranking, whose steps reciprocal.py explains. OpenCL C 1.2, in integers only, so
+ * that the order in which work-items add makes no difference.
+ *
+ * A work-group takes a block of rows, one after another. It has n accumulators in `scores`, and
+ * `room` candidates in `keys`. The host defines ONE_LANE where a group is a single work-item, as on
+ * a CPU, which then needs neither atomics nor barriers. */
+
+#define NONE (-1) /* Pads a row that has fewer ids than places. */
+
+#ifdef ONE_LANE
+#define LANE 0
+#define LANES 1
+#define SHARED
+#define SYNC()
+#define NEXT(count) count++
+/* Without a branch, which would often be mispredicted. */
+#define ADD(id, value) (keys[count] = id, count += !scores[id], scores[id] += value)
+#else
+#define LANE ((int)get_local_id(0))
+#define LANES ((int)get_local_size(0))
+#define SHARED local
+#define SYNC() barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE)
+#define NEXT(count) atomic_inc(&count)
+#define ADD(id, value) if (!atomic_add(&scores[id], value)) keys[NEXT(count)] = id
+#endif
+
+#define EACH(i, count) for (int i = LANE; i < (count); i += LANES)
+/* Two nested loops, in which a team of lanes reads one short row together. */
+#define TEAM_SIZE min(16, LANES)
+#define EACH_TEAM(i, count) for (int i = LANE / TEAM_SIZE; i < (count); i += LANES / TEAM_SIZE)
+#define EACH_MEMBER(i, count) for (int i = LANE % TEAM_SIZE; i < (count); i += TEAM_SIZE)
+#define EACH_ROW(row, rows)                                                                        \
+    for (long row = (long)rows * get_group_id(0) / get_num_groups(0),                              \
+              last = (long)rows * (get_group_id(0) + 1) / get_num_groups(0);                       \
+         row < last; row++)
+
+/* Keys order by score, and then by falling id. */
+long key_of(int score, int id)
+{
+    return (long)score << 32 | (uint)~id;
+}
+
+int id_of(long key)
+{
+    return ~(int)key;
+}
+
+/* Write the ids of the `width` greatest keys in order, and their scores if those are wanted. */
+void select_best(global long *restrict keys, int count, int width, global int *restrict ids,
+                 global int *restrict values)
+{
+#ifdef ONE_LANE
+    /* Insertion, since candidates are met roughly best first. */
+    for (int c = 1; c < count; c++) {
+        const long key = keys[c];
+        long place = min(c, width);
+        for (; place && keys[place - 1] < key; place--)
+            keys[place] = keys[place - 1];
+        keys[place] = key;
+    }
+    count = min(count, width);
+#endif
+    EACH(c, max(count, width)) {
+        const long key = c < count ? keys[c] : key_of(0, NONE);
+        int place = c;
+#ifndef ONE_LANE
+        /* Each counts those that precede it. Most soon find that too many do. */
+        if (c < count) {
+            place = 0;
+            for (int other = 0; other < count && place < width; other++)
+                place += keys[other] > key;
+        }
+#endif
+        if (place < width) {
+            ids[place] = id_of(key);
+            if (values)
+                values[place] = key >> 32;
+        }
+    }
+}
+
+long square_root(long square)
+{
+    long root = 0;
+    for (long bit = 1L << 30; bit; bit >>= 1)
+        root += (root + bit) * (root + bit) <= square ? bit : 0;
+    return root;
+}
+
+kernel void sort_reciprocally(int n, global const int *restrict lists, int depth, int own_offset,
+                              int other_offset, global long *restrict keys, int room,
+                              global int *restrict tops, int width)
+{
+    keys += get_group_id(0) * room;
+    EACH_ROW(row, n) {
+        EACH(p, depth) {
+            const int id = lists[row * depth + p];
+            global const int *other = lists + (long)id * depth;
+            int back = depth;
+            for (int q = 0; q < depth; q++)
+                back = min(back, other[q] == (int)row ? q : depth);
+            keys[p] = key_of(INT_MAX - (p + own_offset) * (back + other_offset), id);
+        }
+        SYNC();
+        select_best(keys, depth, width, tops + row * width, 0);
+        SYNC();
+    }
+}
+
+/* H = W W, of which each row keeps its `width` greatest. */
+kernel void hop_twice(int n, global const int *restrict tops, int width,
+                      global const int *restrict weights, int k, global int *restrict scores,
+                      global long *restrict keys, int room, global int *restrict hop_ids,
+                      global int *restrict hops)
+{
+    SHARED int count;
+    scores += get_group_id(0) * n, keys += get_group_id(0) * room;
+    EACH(id, n)
+        scores[id] = 0;
+    EACH_ROW(row, n) {
+        if (!LANE)
+            count = 0;
+        SYNC();
+        EACH_TEAM(p, k) {
+            global const int *other = tops + (long)tops[row * width + p] * width;
+            EACH_MEMBER(q, k) {
+                const int id = other[q];
+                ADD(id, weights[p] * weights[q]);
+            }
+        }
+        SYNC();
+        EACH(c, count) {
+            const int id = keys[c];
+            keys[c] = key_of(scores[id], id);
+            scores[id] = 0;
+        }
+        SYNC();
+        select_best(keys, count, width, hop_ids + row * width, hops + row * width);
+        SYNC();
+    }
+}
+
+/* A row of E: how many links it has, their sum, and that to the power of 3/4. */
+typedef struct {
+    long size, sum, damping;
+} Degree;
+
+/* E = H times its transpose, entry by entry. A row's links come in any order. */
+kernel void link_mutually(int n, global const int *restrict hop_ids,
+                          global const int *restrict hops, int width, global int2 *restrict links,
+                          global Degree *restrict degrees)
+{
+    SHARED int count;
+    EACH_ROW(row, n) {
+        if (!LANE)
+            count = 0;
+        SYNC();
+        EACH(p, width) {
+            const long id = hop_ids[row * width + p];
+            int back = 0;
+            if (id != NONE)
+                for (int q = 0; q < width; q++)
+                    back += hops[id * width + q] & -(hop_ids[id * width + q] == (int)row);
+            const int strength = (long)hops[row * width + p] * back >> 30;
+            if (strength)
+                links[row * width + NEXT(count)] = (int2)((int)id, strength);
+        }
+        SYNC();
+        if (!LANE) {
+            long sum = 1;
+            for (int p = 0; p < count; p++)
+                sum += links[row * width + p].y;
+            degrees[row] = (Degree){count, sum, square_root(sum * square_root(sum))};
+        }
+    }
+}
+
+/* E E, damped and boosted. A list's `width` entries are its first candidates, scoring or not. */
+kernel void compare_links(int n, global const int *restrict tops, int width,
+                          global const int2 *restrict links, global const Degree *restrict degrees,
+                          global const int *restrict boosts, global int *restrict scores,
+                          global long *restrict keys, int room, global int *restrict heads,
+                          int length)
+{
+    SHARED int count;
+    scores += get_group_id(0) * n, keys += get_group_id(0) * room;
+    EACH(id, n)
+        scores[id] = 0;
+    EACH_ROW(row, n) {
+        SYNC();
+        EACH(p, width)
+            scores[keys[p] = tops[row * width + p]] = 1;
+        if (!LANE)
+            count = width;
+        SYNC();
+        const Degree own = degrees[row];
+        EACH_TEAM(p, own.size) {
+            const int2 link = links[row * width + p];
+            const uint share = ((long)link.y << 32) / own.sum;
+            const int size = degrees[link.x].size;
+            global const int2 *others = links + (long)link.x * width;
+            EACH_MEMBER(q, size) {
+                const int id = others[q].x, value = (ulong)share * (uint)others[q].y >> 32;
+                ADD(id, value + 1);
+            }
+        }
+        SYNC();
+        EACH(c, count) {
+            const int id = keys[c], p = min(c, width);
+            const long score = (long)(scores[id] - (p < width)) * boosts[p] / degrees[id].damping;
+            keys[c] = key_of(c ? min(score + width - p, INT_MAX - 1L) : INT_MAX, id);
+            scores[id] = 0;
+        }
+        SYNC();
+        select_best(keys, count, length, heads + row * length, 0);
+    }
+}
+
+/* Follow each head with the rest of its list, as far as there is room. */
+kernel void join_lists(int n, int first_row, int rows, global const int *restrict heads, int width,
+                       global const int *restrict lists, int length, global int *restrict in_head,
+                       global int *restrict joined)
+{
+    SHARED int sizes[MAX_GROUP];
+    in_head += get_group_id(0) * n;
+    EACH(id, n)
+        in_head[id] = NONE;
+    EACH_ROW(row, rows) {
+        global const int *head = heads + (first_row + row) * width, *list = lists + row * length;
+        int place = 0;
+        SYNC();
+        for (int p = 0; p < width; p++)
+            place += head[p] != NONE;
+        EACH(p, place)
+            in_head[joined[row * length + p] = head[p]] = row;
+        SYNC();
+
+        /* Each lane writes one stretch, after those of the lanes before it. */
+        const int from = (long)length * LANE / LANES, to = (long)length * (LANE + 1) / LANES;
+        int size = 0;
+        for (int p = from; p < to && LANES > 1; p++)
+            size += in_head[list[p]] != row;
+        sizes[LANE] = size;
+        SYNC();
+        for (int other = 0; other < LANE; other++)
+            place += sizes[other];
+        for (int p = from; p < to && place < length; p++)
+            if (in_head[list[p]] != row)
+                joined[row * length + place++] = list[p];
+    }
+}
