@@ -1,38 +1,18 @@
 /* Reciprocal re-ranking, whose steps reciprocal.py explains. OpenCL C 1.2, in integers only, so
  * that the order in which work-items add makes no difference.
  *
- * A work-group takes a block of rows, one after another. It has n accumulators in `scores`, and
- * `room` candidates in `keys`. The host defines ONE_LANE where a group is a single work-item, as on
- * a CPU, which then needs neither atomics nor barriers. */
+ * Follows groups.cl. Each work-group has n accumulators in `scores`, and `room` candidates in
+ * `keys`. */
 
 #define NONE (-1) /* Pads a row that has fewer ids than places. */
 
+/* Add to a photo's score, and make it a candidate if it had none. */
 #ifdef ONE_LANE
-#define LANE 0
-#define LANES 1
-#define SHARED
-#define SYNC()
-#define NEXT(count) count++
 /* Without a branch, which would often be mispredicted. */
 #define ADD(id, value) (keys[count] = id, count += !scores[id], scores[id] += value)
 #else
-#define LANE ((int)get_local_id(0))
-#define LANES ((int)get_local_size(0))
-#define SHARED local
-#define SYNC() barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE)
-#define NEXT(count) atomic_inc(&count)
 #define ADD(id, value) if (!atomic_add(&scores[id], value)) keys[NEXT(count)] = id
 #endif
-
-#define EACH(i, count) for (int i = LANE; i < (count); i += LANES)
-/* Two nested loops, in which a team of lanes reads one short row together. */
-#define TEAM_SIZE min(16, LANES)
-#define EACH_TEAM(i, count) for (int i = LANE / TEAM_SIZE; i < (count); i += LANES / TEAM_SIZE)
-#define EACH_MEMBER(i, count) for (int i = LANE % TEAM_SIZE; i < (count); i += TEAM_SIZE)
-#define EACH_ROW(row, rows)                                                                        \
-    for (long row = (long)rows * get_group_id(0) / get_num_groups(0),                              \
-              last = (long)rows * (get_group_id(0) + 1) / get_num_groups(0);                       \
-         row < last; row++)
 
 /* Keys order by score, and then by falling id. */
 long key_of(int score, int id)
@@ -108,10 +88,10 @@ kernel void sort_reciprocally(int n, global const int *restrict lists, int depth
 }
 
 /* H = W W, of which each row keeps its `width` greatest. */
-kernel void hop_twice(int n, global const int *restrict tops, int width,
+kernel void hop_twice(int n, global const int *restrict tops, int length,
                       global const int *restrict weights, int k, global int *restrict scores,
                       global long *restrict keys, int room, global int *restrict hop_ids,
-                      global int *restrict hops)
+                      global int *restrict hops, int width)
 {
     SHARED int count;
     scores += get_group_id(0) * n, keys += get_group_id(0) * room;
@@ -122,7 +102,7 @@ kernel void hop_twice(int n, global const int *restrict tops, int width,
             count = 0;
         SYNC();
         EACH_TEAM(p, k) {
-            global const int *other = tops + (long)tops[row * width + p] * width;
+            global const int *other = tops + (long)tops[row * length + p] * length;
             EACH_MEMBER(q, k) {
                 const int id = other[q];
                 ADD(id, weights[p] * weights[q]);

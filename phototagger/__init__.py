@@ -10,15 +10,15 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from phototagger.algorithms.lce import LCE as LCE
     from phototagger.algorithms.prca import PRCA as PRCA
-    from phototagger.algorithms.rerank.rlsim import Reranking as Reranking
-    from phototagger.algorithms.rerank.rlsim import rerank as rerank
+    from phototagger.algorithms.rerank.methods import Reranking as Reranking
+    from phototagger.algorithms.rerank.methods import rerank as rerank
     from phototagger.core.settings import Settings as Settings
     from phototagger.core.tags import State as State
 
 _EXPORTS = {
     "algorithms.lce": "LCE",
     "algorithms.prca": "PRCA",
-    "algorithms.rerank.rlsim": "Reranking rerank",
+    "algorithms.rerank.methods": "Reranking rerank",
     "core.errors": "Cancelled DamagedLibrary DeviceError NotDescribed PhototaggerError",
     "core.records": "BeforeAndAfter Candidate Checkup Chunklet DescriptorStatus Device Failure Guess"
     " HeadingGuesses ImportReport Match Neighbour Neighbours Outing Pending Photo Restored"

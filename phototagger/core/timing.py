@@ -9,7 +9,8 @@ class Timing:
 
     The kernels and transfers are timed by OpenCL's events, or by the clock on the compiled path.
     `total_ms` is wall time from handing the lists over to having them back, without one-time
-    compilation. `fallback` says why OpenCL did not run, when the default device fell back.
+    compilation. In a pool, it also has `lists_ms`: comparing the photos to make their lists.
+    `fallback` says why OpenCL did not run, when the default device fell back.
     """
 
     device: str
@@ -21,10 +22,12 @@ class Timing:
     transfer_ms: float
     total_ms: float
     method: str = "RL-Sim*"
+    lists_ms: float = 0.0
 
     def rows(self) -> dict[str, float]:
         """Return the milliseconds of each part. They add up to `total_ms`."""
-        parts = {
+        parts = {"Compare photos": self.lists_ms} if self.lists_ms else {}
+        parts |= {
             "Initialise": self.initialise_ms,
             "Update distances": self.update_ms,
             "Sort lists": self.sort_ms,
@@ -33,8 +36,6 @@ class Timing:
         return parts | {"Launching and waiting": self.total_ms - sum(parts.values())}
 
     def summary(self) -> str:
-        return (
-            f"RL-Sim* on {self.device} took {self.total_ms:.2f} ms: initialise"
-            f" {self.initialise_ms:.2f}, update {self.update_ms:.2f}, sort {self.sort_ms:.2f},"
-            f" transfers {self.transfer_ms:.2f}. {self.fallback or ''}"
-        ).strip()
+        parts = ", ".join(f"{part.lower()} {ms:.2f}" for part, ms in self.rows().items())
+        whole = f"{self.method} on {self.device} took {self.total_ms:.2f} ms"
+        return f"{whole}: {parts}. {self.fallback or ''}".strip()

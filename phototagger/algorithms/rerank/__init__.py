@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import NamedTuple
 
-from phototagger.algorithms.rerank import rlsim
+from phototagger.algorithms.rerank import pool
 from phototagger.core.arrays import Ints, Matrix
 from phototagger.core.timing import Timing
 
@@ -15,11 +15,12 @@ class Reranker(NamedTuple):
     reorder: Callable[[Matrix, str | None], tuple[Ints, Timing]]
     """Takes the unit vectors of a photo and of its nearest in order, and a device.
 
-    Returns a better order for rows 1 and up, and the timing of the kernels.
+    Returns a better order for rows 1 and up, and the timing of all that work.
     """
 
 
 RERANKERS = {
-    "default": Reranker("For everyday photos", rlsim.with_distances),
-    "paper": Reranker("The paper's settings", rlsim.as_published),
+    "default": Reranker("RL-Sim*, for everyday photos", pool.by_intersection),
+    "paper": Reranker("RL-Sim*, with the paper's settings", pool.as_published),
+    "reciprocal": Reranker("Reciprocal neighbours", pool.by_reciprocity),
 }

@@ -4,13 +4,13 @@ from dataclasses import replace
 
 import numpy as np
 
-from phototagger.algorithms.rerank import reciprocal_compiled, rlsim_compiled
+from phototagger.algorithms.rerank import pool_compiled, reciprocal_compiled, rlsim_compiled
 from phototagger.algorithms.rerank.job import COMPILED, HIT, TRIVIAL, Job, Outcome, serial_timing
 from phototagger.algorithms.rerank.plan import Part, Plan
 from phototagger.core.arrays import Ints
 from phototagger.core.progress import timed
 
-_KERNELS = vars(rlsim_compiled) | vars(reciprocal_compiled)
+_KERNELS = vars(pool_compiled) | vars(reciprocal_compiled)
 
 
 class CompiledEngine:

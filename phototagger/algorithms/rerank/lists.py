@@ -7,13 +7,18 @@ from phototagger.core.arrays import Ints, Matrix
 from phototagger.core.errors import PhototaggerError
 
 
-def lists_by_cosine(cosines: Matrix) -> Ints:
-    """Return each photo's list of all photos: itself, then nearest first, with ties by id."""
+def lists_by_cosine(cosines: Matrix, length: int | None = None) -> Ints:
+    """Return each photo's list, whole or cut: itself, then nearest first, with ties by id."""
     # Positive floats order as their bits do. Sorting those with the id below them is several times
     # faster than a stable argsort.
     distances = np.subtract(2, cosines, dtype=np.float32)
     np.fill_diagonal(distances, 0)
-    keys = distances.view(np.int32).astype(np.int64) << 32 | np.arange(len(cosines))
+    keys = distances.view(np.int32).astype(np.int64)
+    keys <<= 32
+    keys |= np.arange(len(cosines))
+    if length and length < len(cosines):
+        keys.partition(length)
+        keys = keys[:, :length]
     keys.sort()
     return keys.astype(np.int32)
 

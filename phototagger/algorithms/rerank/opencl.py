@@ -27,7 +27,7 @@ class OpenCLEngine:
         self._name = name
         self._form = form or (CpuKernels if device.type & cl.device_type.CPU else GpuKernels)
         self._lock = threading.Lock()  # A kernel holds its arguments, so runs cannot overlap.
-        files = ("rlsim.cl", self._form.source, "reciprocal.cl")
+        files = ("rlsim.cl", self._form.source, "groups.cl", "reciprocal.cl", "pool.cl")
         source = "".join(bundled("kernels", file).read_text("utf-8") for file in files)
         with self._explaining_failure():
             context = cl.Context([device])

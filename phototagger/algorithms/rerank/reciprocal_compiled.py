@@ -55,7 +55,7 @@ def sort_reciprocally(
 def hop_twice(
     n: int,
     tops: Ints,
-    width: int,
+    _length: int,
     weights: Ints,
     k: int,
     all_scores: Ints,
@@ -63,6 +63,7 @@ def hop_twice(
     _room: int,
     hop_ids: Ints,
     hops: Ints,
+    width: int,
 ) -> None:
     scores, keys = all_scores[0], scratch[0].view(np.int64)
     scores[:] = 0
@@ -87,16 +88,18 @@ def link_mutually(
 ) -> None:
     degrees = all_degrees.view(np.int64)
     for row in range(n):
-        count, total = 0, 1
+        count, total = 0, np.int64(1)
         for p, photo in enumerate(hop_ids[row]):
             back = np.int32(0)
             if photo != _NONE:
                 for q in range(width):
                     back = np.int32(back + hops[photo, q] * (hop_ids[photo, q] == np.int32(row)))
-            if strength := np.int64(hops[row, p]) * back >> 30:
-                links[row, count, 0], links[row, count, 1] = photo, strength
+            strength = np.int64(hops[row, p]) * back >> 30
+            if strength:
+                links[row, count, 0] = photo
+                links[row, count, 1] = strength
                 count += 1
-                total += int(strength)
+                total += strength
         degrees[row] = count, total, _square_root(total * _square_root(total))
 
 
