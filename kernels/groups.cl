@@ -8,12 +8,14 @@
 #define SHARED
 #define SYNC()
 #define NEXT(count) count++
+#define INCREASE(total, value) (total += value)
 #else
 #define LANE ((int)get_local_id(0))
 #define LANES ((int)get_local_size(0))
 #define SHARED local
 #define SYNC() barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE)
 #define NEXT(count) atomic_inc(&count)
+#define INCREASE(total, value) atomic_add(&total, value)
 #endif
 
 #define EACH(i, count) for (int i = LANE; i < (count); i += LANES)

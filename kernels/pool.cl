@@ -20,22 +20,43 @@ kernel void intersect_first(int n, global const int *restrict tops, int k,
     }
 }
 
-/* Reciprocal: the first row of E E, damped. */
-kernel void compare_first(int n, global const int2 *restrict links, int width,
-                          global const Degree *restrict degrees, global int *restrict own,
+/* Reciprocal: H = W W. A pool is so small that all of it is quicker to keep than to choose from. */
+kernel void hop_within_pool(int n, global const int *restrict tops, int k,
+                            global const int *restrict weights, global int *restrict hops)
+{
+    EACH_ROW(row, n) {
+        EACH(id, n)
+            hops[row * n + id] = 0;
+        SYNC();
+        EACH_TEAM(p, k) {
+            global const int *other = tops + tops[row * k + p] * k;
+            EACH_MEMBER(q, k)
+                INCREASE(hops[row * n + other[q]], weights[p] * weights[q]);
+        }
+    }
+}
+
+/* An entry of E, below 2^22. */
+long pool_link(global const int *hops, int n, long from, long to)
+{
+    return (long)hops[from * n + to] * hops[to * n + from] >> 38;
+}
+
+/* The first row of E E, damped. */
+kernel void compare_first(int n, global const int *restrict hops, global int *restrict own,
                           global int *restrict scores)
 {
     own += get_group_id(0) * n;
     EACH(id, n)
-        own[id] = 0;
-    SYNC();
-    EACH(p, degrees[0].size)
-        own[links[p].x] = ((long)links[p].y << 22) / degrees[0].sum;
+        own[id] = pool_link(hops, n, 0, id);
     SYNC();
     EACH_ROW_ALONE(row, n) {
-        long score = 0;
-        for (int p = 0; p < degrees[row].size; p++)
-            score += (long)own[links[row * width + p].x] * links[row * width + p].y;
-        scores[row] = score / degrees[row].damping;
+        long score = 0, sum = 1;
+        for (int id = 0; id < n; id++) {
+            const long link = pool_link(hops, n, row, id);
+            score += link * own[id];
+            sum += link;
+        }
+        scores[row] = score / damping_of(sum);
     }
 }

@@ -67,6 +67,12 @@ long square_root(long square)
     return root;
 }
 
+/* The power of 3/4. */
+long damping_of(long sum)
+{
+    return square_root(sum * square_root(sum));
+}
+
 kernel void sort_reciprocally(int n, global const int *restrict lists, int depth, int own_offset,
                               int other_offset, global long *restrict keys, int room,
                               global int *restrict tops, int width)
@@ -88,10 +94,10 @@ kernel void sort_reciprocally(int n, global const int *restrict lists, int depth
 }
 
 /* H = W W, of which each row keeps its `width` greatest. */
-kernel void hop_twice(int n, global const int *restrict tops, int length,
+kernel void hop_twice(int n, global const int *restrict tops, int width,
                       global const int *restrict weights, int k, global int *restrict scores,
                       global long *restrict keys, int room, global int *restrict hop_ids,
-                      global int *restrict hops, int width)
+                      global int *restrict hops)
 {
     SHARED int count;
     scores += get_group_id(0) * n, keys += get_group_id(0) * room;
@@ -102,7 +108,7 @@ kernel void hop_twice(int n, global const int *restrict tops, int length,
             count = 0;
         SYNC();
         EACH_TEAM(p, k) {
-            global const int *other = tops + (long)tops[row * length + p] * length;
+            global const int *other = tops + (long)tops[row * width + p] * width;
             EACH_MEMBER(q, k) {
                 const int id = other[q];
                 ADD(id, weights[p] * weights[q]);
@@ -120,7 +126,7 @@ kernel void hop_twice(int n, global const int *restrict tops, int length,
     }
 }
 
-/* A row of E: how many links it has, their sum, and that to the power of 3/4. */
+/* A row of E: how many links it has, their sum, and what its scores are divided by. */
 typedef struct {
     long size, sum, damping;
 } Degree;
@@ -150,13 +156,13 @@ kernel void link_mutually(int n, global const int *restrict hop_ids,
             long sum = 1;
             for (int p = 0; p < count; p++)
                 sum += links[row * width + p].y;
-            degrees[row] = (Degree){count, sum, square_root(sum * square_root(sum))};
+            degrees[row] = (Degree){count, sum, damping_of(sum)};
         }
     }
 }
 
 /* E E, damped and boosted. A list's `width` entries are its first candidates, scoring or not. */
-kernel void compare_links(int n, global const int *restrict tops, int width,
+kernel void sort_by_links(int n, global const int *restrict tops, int width,
                           global const int2 *restrict links, global const Degree *restrict degrees,
                           global const int *restrict boosts, global int *restrict scores,
                           global long *restrict keys, int room, global int *restrict heads,
@@ -197,8 +203,8 @@ kernel void compare_links(int n, global const int *restrict tops, int width,
 }
 
 /* Follow each head with the rest of its list, as far as there is room. */
-kernel void join_lists(int n, int first_row, int rows, global const int *restrict heads, int width,
-                       global const int *restrict lists, int length, global int *restrict in_head,
+kernel void join_lists(int n, global const int *restrict lists, int length, int first_row, int rows,
+                       global const int *restrict heads, int width, global int *restrict in_head,
                        global int *restrict joined)
 {
     SHARED int sizes[MAX_GROUP];

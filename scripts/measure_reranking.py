@@ -16,7 +16,6 @@ from phototagger.core.arrays import small_matrices
 from phototagger.media.tables import read_table
 
 DEPTH = 200
-WAYS = {"plain": (False, None), "re-ranked": (True, None), "paper's settings": (True, "paper")}
 
 
 @small_matrices()
@@ -24,14 +23,15 @@ def main(folder: str, labels: str) -> None:
     with Library.open(folder) as library:
         themes = {library.photo(row.photo).id: row.tags[0] for row in read_table(Path(labels))}
         sizes = Counter(themes.values())
-        for way, (rerank, preset) in WAYS.items():
+        for preset in None, *Library.rerankers():
             at_10, average = [], []
             for photo, theme in themes.items():
-                found = library.neighbours(photo, top=DEPTH, rerank=rerank, preset=preset)
+                found = library.neighbours(photo, top=DEPTH, rerank=bool(preset), preset=preset)
                 hits = np.array([themes.get(each.id) == theme for each in found.neighbours])
                 precisions = np.cumsum(hits) / np.arange(1, len(hits) + 1)
                 at_10.append(hits[:10].mean())
                 average.append(precisions[hits].sum() / min(sizes[theme] - 1, DEPTH))
+            way = preset or "plain"
             print(f"{way}: P@10 {np.mean(at_10):.4f}, MAP@{DEPTH} {np.mean(average):.4f}")
 
 

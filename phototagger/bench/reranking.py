@@ -1,4 +1,4 @@
-"""The paper's tables: the time of each kernel of RL-Sim*, and what it does to quality."""
+"""The paper's tables: the time of each kernel of each re-ranker, and what it does to quality."""
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
@@ -8,6 +8,7 @@ from pathlib import Path
 import numpy as np
 from scipy.stats import t as student
 
+from phototagger.algorithms.rerank import reciprocal
 from phototagger.algorithms.rerank.devices import devices, engine_with, run
 from phototagger.algorithms.rerank.job import COMPILED, Job, Outcome
 from phototagger.bench import pairwise
@@ -20,6 +21,7 @@ from phototagger.store.derived import load_arrays
 
 PARTS = ("initialise_ms", "update_ms", "sort_ms", "transfer_ms", "total_ms")
 ORIGINAL, PAIRWISE, INVERTED = "original N×N", "paper's pairwise", "inverted lists"
+RECIPROCAL = "reciprocal"
 _SAMPLE = 1400
 _WARM_UPS = 3  # Until the allocator reuses its memory.
 
@@ -64,7 +66,13 @@ def from_library(library: Library) -> LabelledSet:
 
 
 def measure(
-    collection: LabelledSet, k: int, iterations: int, length: int, runs: int, progress: Progress
+    collection: LabelledSet,
+    k: int,
+    iterations: int,
+    length: int,
+    runs: int,
+    progress: Progress,
+    reciprocal_k: int = 20,
 ) -> list[DesignTimes]:
     initial = pairwise.ranked(collection.distances)
     job = Job(np.ascontiguousarray(initial[:, :length]), k, iterations, "jaccard")
@@ -72,7 +80,10 @@ def measure(
         (ORIGINAL, "serial", partial(pairwise.original, distances=collection.distances)),
         *runners(),
     ]
-    name, before = _quality(initial, collection.relevant)
+    for device in [device for design, device, _ in designs if design == INVERTED]:
+        name = COMPILED if device == "serial" else device
+        designs.append((RECIPROCAL, device, partial(_reciprocal, k=reciprocal_k, device=name)))
+    score, before = _quality(initial, collection.relevant)
     rows = []
     for done, (design, device, runner) in enumerate(designs):
         timings, turns = [], runs + _WARM_UPS
@@ -83,25 +94,34 @@ def measure(
         times = {
             part: _interval([getattr(each, part) for each in timings[_WARM_UPS:]]) for part in PARTS
         }
-        _, after = _quality(np.c_[lists, initial[:, lists.shape[1] :]], collection.relevant)
-        rows.append(DesignTimes(design, device, times, name, before, after))
+        _, after = _quality(completed(lists, initial), collection.relevant)
+        rows.append(DesignTimes(design, device, times, score, before, after))
     return rows
 
 
 def runners() -> Iterator[tuple[str, str, Runner]]:
-    """Yield each design on each device that can run it."""
-
-    def unpacked(engine: Callable[[Job], Outcome]) -> Runner:
-        return lambda job: ((outcome := engine(job)).lists, outcome.timing)
-
+    """Yield each design of RL-Sim* on each device that can run it."""
     yield PAIRWISE, "serial", pairwise.pairwise
-    yield INVERTED, "serial", unpacked(partial(run, device=COMPILED))
+    yield INVERTED, "serial", partial(run, device=COMPILED)
     for device in devices():
         if device.usable and device.kind != "compiled":
             from phototagger.bench.pairwise_opencl import PairwiseKernels
 
-            yield PAIRWISE, device.name, unpacked(engine_with(device.name, PairwiseKernels).run)
-            yield INVERTED, device.name, unpacked(partial(run, device=device.name))
+            yield PAIRWISE, device.name, engine_with(device.name, PairwiseKernels).run
+            yield INVERTED, device.name, partial(run, device=device.name)
+
+
+def _reciprocal(job: Job, k: int, device: str) -> Outcome:
+    return run(reciprocal.plan(job.lists, k, job.iterations), device)
+
+
+def completed(heads: Ints, initial: Ints) -> Ints:
+    """Follow each cut list with the photos that it lacks, in their first order."""
+    lacks = np.ones(initial.shape, bool)
+    np.put_along_axis(lacks, heads, False, axis=1)
+    return np.hstack(
+        [heads, initial[np.take_along_axis(lacks, initial, 1)].reshape(len(heads), -1)]
+    )
 
 
 def plot(rows: list[DesignTimes], path: Path) -> None:

@@ -33,12 +33,13 @@ def bench() -> None:
 @bench.command()
 @click.argument("file", required=False, type=_EXISTING)
 @_option("-K", "--k", "k", type=COUNT, default=15, help="Depth of the first comparison.")
+@_option("--reciprocal-k", type=COUNT, default=20, help="About the size of a class.")
 @_option("-T", "--iterations", type=COUNT, default=3)
 @_option("-L", "--length", type=COUNT, default=700, help="Of each list.")
 @_option("--runs", type=click.IntRange(min=2), default=10)
 @_option("--plot", type=FILE, help="Save quality against time as an image.")
 def rerank(file: Path | None, plot: Path | None, **options: int) -> None:
-    """Time RL-Sim* on a sample of the library, or on an .npz FILE of `distances` and `labels`."""
+    """Time re-ranking on a sample of the library, or an .npz FILE of `distances` and `labels`."""
     from phototagger.bench import reranking
 
     sample = reranking.from_file(file) if file else reranking.from_library(open_library())

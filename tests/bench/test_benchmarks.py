@@ -56,9 +56,11 @@ def test_bench_rerank_scores_groups_of_four_and_plots(tmp_path, capsys):
         reranking.ORIGINAL,
         reranking.PAIRWISE,
         reranking.INVERTED,
+        reranking.RECIPROCAL,
     }
     assert all(row["measure"] == "N-S" and 3 < row["before"] <= 4 for row in rows)
-    assert len({row["after"] for row in rows[1:]}) == 1
+    for designs in {reranking.PAIRWISE, reranking.INVERTED}, {reranking.RECIPROCAL}:
+        assert len({row["after"] for row in rows if row["design"] in designs}) == 1
     assert (tmp_path / "p.png").read_bytes().startswith(b"\x89PNG")
 
 

@@ -25,7 +25,9 @@ class CompiledEngine:
             launcher = _CompiledLauncher()
             with timed(launcher.seconds, "total"):
                 found = job.follow(launcher)
-            return Outcome(found, replace(serial_timing(COMPILED, launcher.seconds), method=job.method))
+            return Outcome(
+                found, replace(serial_timing(COMPILED, launcher.seconds), method=job.method)
+            )
         seconds: dict[str, float] = {}
         with timed(seconds, "total"):
             lists = np.array(job.lists, np.int32, order="C")

@@ -41,7 +41,8 @@ def rerank(
 
     With "rlsim", iteration t compares the top min(k + t, L) by `measure`, "jaccard" or
     "intersection", and ties keep their order. "reciprocal" has no `measure`, wants k to be about
-    the size of a class, and may bring in ids that a list lacked. Every device returns the same lists.
+    the size of a class, and may bring in ids that a list lacked.
+    Every device returns the same lists.
 
     `device` is "opencl" (the best usable one), "cpu" (compiled, without OpenCL) or a device's name,
     and raises `DeviceError` if that cannot run. None takes "opencl", and failing that "cpu", with

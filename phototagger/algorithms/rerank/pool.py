@@ -14,7 +14,7 @@ from phototagger.core.arrays import Ints, Matrix, Vector
 from phototagger.core.progress import timed
 from phototagger.core.timing import Timing
 
-_K_POWER = 0.6
+_K_POWER = 5 / 8  # k is 49 in a full pool, and 8 in a library of 30.
 _ROUNDING = 1e-5  # Of the cosine between copies.
 
 

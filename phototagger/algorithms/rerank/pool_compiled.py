@@ -1,8 +1,8 @@
 """The kernels of `kernels/pool.cl` without OpenCL, compiled by numba, on one core."""
 
-import numpy as np
 from numba import njit
 
+from phototagger.algorithms.rerank.reciprocal_compiled import damping_of
 from phototagger.core.arrays import Ints
 
 
@@ -19,15 +19,23 @@ def intersect_first(n: int, tops: Ints, k: int, scratch: Ints, scores: Ints) -> 
 
 
 @njit(nogil=True, cache=True)
-def compare_first(
-    n: int, links: Ints, _width: int, all_degrees: Ints, scratch: Ints, scores: Ints
-) -> None:
-    own, degrees = scratch[0], all_degrees.view(np.int64)
-    own[:] = 0
-    for p in range(degrees[0, 0]):
-        own[links[0, p, 0]] = (np.int64(links[0, p, 1]) << 22) // degrees[0, 1]
+def hop_within_pool(n: int, tops: Ints, k: int, weights: Ints, hops: Ints) -> None:
+    hops[:] = 0
     for row in range(n):
-        score = np.int64(0)
-        for p in range(degrees[row, 0]):
-            score += np.int64(own[links[row, p, 0]]) * links[row, p, 1]
-        scores[row] = score // degrees[row, 2]
+        for p in range(k):
+            for q, photo in enumerate(tops[tops[row, p]]):
+                hops[row, photo] += weights[p] * weights[q]
+
+
+@njit(nogil=True, cache=True)
+def compare_first(n: int, hops: Ints, scratch: Ints, scores: Ints) -> None:
+    own = scratch[0]
+    for photo in range(n):
+        own[photo] = hops[0, photo] * hops[photo, 0] >> 38
+    for row in range(n):
+        score, total = 0, 1
+        for photo in range(n):
+            link = hops[row, photo] * hops[photo, row] >> 38
+            score += link * own[photo]
+            total += link
+        scores[row] = score // damping_of(total)

@@ -1,6 +1,7 @@
 """The kernels of `kernels/reciprocal.cl` without OpenCL, compiled by numba, on one core.
 
 They take the same arguments, though the arrays carry their shapes and only one group runs.
+numba widens integers to 64 bits before it does arithmetic on them.
 """
 
 import numpy as np
@@ -38,6 +39,11 @@ def _square_root(square: int) -> int:
 
 
 @njit(nogil=True, cache=True)
+def damping_of(total: int) -> int:
+    return _square_root(total * _square_root(total))
+
+
+@njit(nogil=True, cache=True)
 def sort_reciprocally(
     n: int, lists: Ints, depth: int, a: int, b: int, scratch: Ints, _: int, tops: Ints, _width: int
 ) -> None:
@@ -55,7 +61,7 @@ def sort_reciprocally(
 def hop_twice(
     n: int,
     tops: Ints,
-    _length: int,
+    width: int,
     weights: Ints,
     k: int,
     all_scores: Ints,
@@ -63,7 +69,6 @@ def hop_twice(
     _room: int,
     hop_ids: Ints,
     hops: Ints,
-    width: int,
 ) -> None:
     scores, keys = all_scores[0], scratch[0].view(np.int64)
     scores[:] = 0
@@ -88,23 +93,23 @@ def link_mutually(
 ) -> None:
     degrees = all_degrees.view(np.int64)
     for row in range(n):
-        count, total = 0, np.int64(1)
+        count, total = 0, 1
         for p, photo in enumerate(hop_ids[row]):
             back = np.int32(0)
             if photo != _NONE:
                 for q in range(width):
                     back = np.int32(back + hops[photo, q] * (hop_ids[photo, q] == np.int32(row)))
-            strength = np.int64(hops[row, p]) * back >> 30
+            strength = hops[row, p] * back >> 30
             if strength:
                 links[row, count, 0] = photo
                 links[row, count, 1] = strength
                 count += 1
                 total += strength
-        degrees[row] = count, total, _square_root(total * _square_root(total))
+        degrees[row] = count, total, damping_of(total)
 
 
 @njit(nogil=True, cache=True)
-def compare_links(
+def sort_by_links(
     n: int,
     tops: Ints,
     width: int,
@@ -124,14 +129,14 @@ def compare_links(
             keys[p], scores[photo] = photo, 1
         count = width
         for p in range(degrees[row, 0]):
-            other, share = links[row, p, 0], (np.int64(links[row, p, 1]) << 32) // degrees[row, 1]
+            other, share = links[row, p, 0], (links[row, p, 1] << 32) // degrees[row, 1]
             for q in range(degrees[other, 0]):
                 keys[count] = photo = links[other, q, 0]
                 count += scores[photo] == 0
                 scores[photo] += (share * links[other, q, 1] >> 32) + 1
         for c, photo in enumerate(keys[:count]):
             p = min(c, width)
-            score = (np.int64(scores[photo]) - (p < width)) * boosts[p] // degrees[photo, 2]
+            score = (scores[photo] - (p < width)) * boosts[p] // degrees[photo, 2]
             keys[c] = _key_of(min(score + width - p, _INT_MAX - 1) if c else _INT_MAX, photo)
             scores[photo] = 0
         _select_best(keys, count, heads[row])
@@ -140,12 +145,12 @@ def compare_links(
 @njit(nogil=True, cache=True)
 def join_lists(
     _n: int,
+    lists: Ints,
+    length: int,
     first_row: int,
     rows: int,
     heads: Ints,
     _width: int,
-    lists: Ints,
-    length: int,
     scratch: Ints,
     joined: Ints,
 ) -> None:

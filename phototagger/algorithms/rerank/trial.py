@@ -8,7 +8,9 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
+from phototagger.algorithms.rerank import definitions, reciprocal, rlsim
 from phototagger.algorithms.rerank.job import Engine, Job
+from phototagger.algorithms.rerank.plan import Plan
 from phototagger.core.arrays import Ints
 from phototagger.core.errors import DeviceError
 from phototagger.core.records import DeviceKind
@@ -70,20 +72,21 @@ def list_devices(platform: int) -> list[ListedDevice]:
 
 
 def try_out(candidate: ListedDevice) -> None:
-    """Raise `DeviceError` unless the device builds the kernels and gets a small job right."""
+    """Raise `DeviceError` unless the device builds the kernels and gets small jobs right."""
     engine = candidate.open()
-    n, k = 90, 6
-    lists = np.argsort(np.random.default_rng(0).random((n, n)) - np.eye(n))
-    weights = np.maximum(k - np.argsort(lists), 0)
-    for job, expected in [
-        (Job(lists, k, 1, "intersection"), _by_definition(lists, weights)),
-        (Job(lists, k, 1, "jaccard"), _by_definition(lists, np.sign(weights))),
-    ]:
-        if not np.array_equal(engine.run(job).lists, expected):
-            raise DeviceError(f"OpenCL gave wrong results on {candidate.name}.")
+    if not all(np.array_equal(engine.run(job).lists, right) for job, right in small_jobs()):
+        raise DeviceError(f"OpenCL gave wrong results on {candidate.name}.")
 
 
-def _by_definition(lists: Ints, weights: Ints) -> Ints:
-    """Do one iteration by comparing all pairs, given what each photo weighs in each list."""
-    scores = np.minimum(weights[:, None], weights[lists]).sum(axis=2)
-    return np.take_along_axis(lists, np.argsort(-scores, kind="stable"), axis=1)
+def small_jobs(n: int = 90, k: int = 6) -> list[tuple[Job | Plan, Ints]]:
+    """Return jobs that go through every kernel, each with its right result."""
+    points = np.random.default_rng(0).normal(size=(n, 8))
+    lists = np.argsort(np.linalg.norm(points[:, None] - points, axis=2))
+    tops = lists[:, :k]
+    return [
+        (Job(lists, k, 1, "intersection"), definitions.rlsim_lists(lists, k, k)),
+        (Job(lists, k, 1, "jaccard"), definitions.rlsim_lists(lists, k, 1)),
+        (rlsim.first_scores(tops), definitions.rlsim_scores(tops, k, k)[0]),
+        (reciprocal.plan(lists, k, 1), definitions.reciprocal_lists(lists, k, 1)),
+        (reciprocal.first_scores(tops), definitions.reciprocal_first_scores(tops)),
+    ]

@@ -35,3 +35,9 @@ def nearest_lists(distances, length=None):
 def scattered(n, length, dimensions=3):
     points = np.random.default_rng(n).normal(size=(n, dimensions))
     return nearest_lists(cdist(points, points), length)
+
+
+def mean_average_precision(lists, labels):
+    relevant = labels[lists] == labels[:, None]
+    precision = relevant.cumsum(axis=1) / np.arange(1, lists.shape[1] + 1)
+    return 100 * np.mean((precision * relevant).sum(axis=1) / relevant.sum(axis=1))

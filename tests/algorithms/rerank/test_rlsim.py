@@ -4,18 +4,14 @@ import numpy as np
 import pytest
 
 from phototagger import PhototaggerError, rerank
-from phototagger.algorithms.rerank import POOL_SIZE, RERANKERS
-from phototagger.algorithms.rerank.rlsim import as_published, with_distances
-from phototagger.core.arrays import unit_rows
-from tests.algorithms.rerank.rlsim_reference import nearest_lists, reference_rerank, scattered
-from tests.algorithms.rerank.rlsim_support import opencl_name
+from tests.algorithms.rerank.rlsim_reference import (
+    mean_average_precision,
+    nearest_lists,
+    reference_rerank,
+    scattered,
+)
 
 LISTS = scattered(60, 30)
-
-
-@pytest.fixture(params=["opencl", "cpu"])
-def device(request):
-    return opencl_name() if request.param == "opencl" else "cpu"
 
 
 def test_the_defaults_are_the_papers(device):
@@ -24,8 +20,11 @@ def test_the_defaults_are_the_papers(device):
     assert (result.ranks != LISTS).any()
 
 
-def test_the_timing_says_what_ran(device):
-    timing = rerank(LISTS, device=device).timing
+@pytest.mark.parametrize(("method", "name"), [("rlsim", "RL-Sim*"), ("reciprocal", "Reciprocal")])
+def test_the_timing_says_what_ran(device, method, name):
+    timing = rerank(LISTS, device=device, method=method).timing
+    assert timing.summary().startswith(f"{name} on {device}")
+    assert sum(timing.rows().values()) == pytest.approx(timing.total_ms)
     assert (timing.device, timing.opencl, timing.fallback) == (device, device != "cpu", None)
     assert min(timing.initialise_ms, timing.update_ms, timing.sort_ms, timing.total_ms) > 0
 
@@ -49,8 +48,9 @@ def test_any_table_of_integers_will_do(given):
 
 
 @pytest.mark.parametrize(("given", "shape"), [([], (0, 0)), (np.empty((0, 5), int), (0, 5))])
-def test_no_lists(device, given, shape):
-    result = rerank(given, device=device)
+@pytest.mark.parametrize("method", ["rlsim", "reciprocal"])
+def test_no_lists(device, given, shape, method):
+    result = rerank(given, device=device, method=method)
     assert (result.ranks.shape, result.timing.device) == (shape, device)
 
 
@@ -75,6 +75,7 @@ def test_an_own_id_that_a_tie_displaced_moves_to_the_front():
         ({"k": 2.5}, "k must be"),
         ({"iterations": -1}, "iterations must be"),
         ({"measure": "kendall"}, "not 'kendall'"),
+        ({"method": "magic"}, "not 'magic'"),
         ({"device": "abacus"}, "no device 'abacus'; use one of 'opencl', 'cpu'"),
     ],
 )
@@ -91,12 +92,6 @@ def test_threads_do_not_disturb_each_other(device):
     with ThreadPoolExecutor(4) as threads:
         together = list(threads.map(reranked, sizes))
     assert together == [reranked(n) for n in sizes]
-
-
-def mean_average_precision(lists, labels):
-    relevant = labels[lists] == labels[:, None]
-    precision = relevant.cumsum(axis=1) / np.arange(1, lists.shape[1] + 1)
-    return 100 * np.mean((precision * relevant).sum(axis=1) / relevant.sum(axis=1))
 
 
 @pytest.mark.parametrize(
@@ -116,49 +111,3 @@ def test_map_on_the_papers_collections(shared_data, device, name, length, docume
     found = [mean_average_precision(np.c_[h, tail], collection["labels"]) for h in [head, *heads]]
     print(f"\n{name} on {device}:", *(f"{value:.2f}" for value in found))
     assert found == pytest.approx(documented, abs=0.005)
-
-
-def clustered(n, clusters):
-    random = np.random.default_rng(n)
-    labels = np.arange(n) % clusters
-    vectors = random.normal(size=(clusters, 24))[labels] + 1.3 * random.normal(size=(n, 24))
-    return unit_rows(vectors).astype(np.float32), labels
-
-
-def nearest_to(vectors, photo):
-    return np.argsort(-vectors @ vectors[photo], kind="stable")[:POOL_SIZE]
-
-
-@pytest.mark.parametrize("reorder", [each.reorder for each in RERANKERS.values()])
-@pytest.mark.parametrize("n", [1, 2, 3, 30, POOL_SIZE])
-def test_a_pool_is_reordered_alike_on_all_devices(n, reorder):
-    vectors, _labels = clustered(n, 3)
-    pool = vectors[nearest_to(vectors, 0)]
-    order, timing = reorder(pool, opencl_name())
-    assert timing.opencl
-    assert sorted(order) == list(range(1, n))
-    np.testing.assert_array_equal(order, reorder(pool, "cpu")[0])
-
-
-def test_the_paper_preset_is_plain_rlsim():
-    vectors, _labels = clustered(40, 3)
-    pool = vectors[nearest_to(vectors, 0)]
-    expected = reference_rerank(nearest_lists(-pool @ pool.T), 15, 3, "jaccard")[0, 1:]
-    np.testing.assert_array_equal(as_published(pool, None)[0], expected)
-
-
-def test_identical_photos_keep_their_order():
-    pool = np.eye(4, dtype=np.float32)[np.zeros(50, int)]
-    assert with_distances(pool, None)[0].tolist() == list(range(1, 50))
-
-
-@pytest.mark.parametrize(("n", "clusters", "top"), [(30, 5, 5), (250, 10, 20)])
-def test_the_default_brings_a_photos_own_cluster_forward(n, clusters, top):
-    vectors, labels = clustered(n, clusters)
-    before = after = 0
-    for photo in range(30):
-        nearest = nearest_to(vectors, photo)
-        order, _timing = with_distances(vectors[nearest], None)
-        before += np.sum(labels[nearest[1 : top + 1]] == labels[photo])
-        after += np.sum(labels[nearest[order[:top]]] == labels[photo])
-    assert after > before

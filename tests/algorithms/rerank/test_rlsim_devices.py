@@ -10,7 +10,8 @@ import pytest
 from phototagger.algorithms.rerank import devices as rlsim_devices
 from phototagger.algorithms.rerank import kernels, opencl
 from phototagger.algorithms.rerank.devices import OpenCLDevices, devices
-from phototagger.algorithms.rerank.rlsim import rerank
+from phototagger.algorithms.rerank.methods import rerank
+from phototagger.algorithms.rerank.opencl_launcher import OpenCLLauncher
 from phototagger.algorithms.rerank.trial import ListedDevice, try_out
 from phototagger.core.errors import DeviceError
 from phototagger.core.records import Device
@@ -34,7 +35,7 @@ def test_opencl_comes_first_and_is_the_default():
 WITHOUT_DRIVER = """
 import json, sys
 from dataclasses import asdict
-from phototagger.algorithms.rerank.rlsim import rerank
+from phototagger.algorithms.rerank.methods import rerank
 from phototagger.algorithms.rerank.devices import devices
 from phototagger.core.errors import DeviceError
 
@@ -64,6 +65,17 @@ def test_opencl_does_not_load_numba():
     opencl_name()
     script = "import sys, phototagger; phototagger.rerank([[0]]); print(+('numba' in sys.modules))"
     assert printed_by(script) == 0
+
+
+def test_reciprocal_falls_back_too(monkeypatch):
+    opencl_name()
+    expected = rerank(LISTS, device="opencl", method="reciprocal").ranks
+    empty = OpenCLLauncher.empty
+    monkeypatch.setattr(OpenCLLauncher, "empty", lambda launcher, *_: empty(launcher, 2**58))
+    result = rerank(LISTS, method="reciprocal")
+    assert (result.timing.device, result.timing.method) == ("cpu", "Reciprocal")
+    assert "OpenCL failed on" in result.timing.fallback
+    np.testing.assert_array_equal(result.ranks, expected)
 
 
 def test_a_failure_in_mid_run_falls_back_only_for_the_default(monkeypatch):
@@ -106,7 +118,7 @@ class Pretend(ListedDevice):
     def run(self, job):
         outcome = engine_for("compiled").run(job)
         lists = job.lists if self.name == "Does nothing" else outcome.lists
-        return replace(outcome, lists=lists, timing=replace(outcome.timing, device=self.name))
+        return outcome._replace(lists=lists, timing=replace(outcome.timing, device=self.name))
 
 
 def test_wrong_results_fail_the_trial():
