@@ -28,18 +28,24 @@ def as_published(pool: Matrix, device: str | None) -> tuple[Ints, Timing]:
 
 
 def by_intersection(pool: Matrix, device: str | None) -> tuple[Ints, Timing]:
-    return _shorten_distances(pool, device, rlsim.first_scores, power=1)
+    return _shorten_distances(pool, device, rlsim.first_scores, lambda shares: shares)
 
 
 def by_reciprocity(pool: Matrix, device: str | None) -> tuple[Ints, Timing]:
-    # Its scores are products of links, and fall too steeply as they are.
-    return _shorten_distances(pool, device, reciprocal.first_scores, power=0.5)
+    # These scores favour the middle of a group, so the nearest ten or so get a head start.
+    start = np.exp(-np.arange(len(pool)) / 10)
+    return _shorten_distances(
+        pool, device, reciprocal.first_scores, lambda shares: start + 1.5 * np.sqrt(shares)
+    )
 
 
 def _shorten_distances(
-    pool: Matrix, device: str | None, first_scores: Callable[[Ints], Plan], power: float
+    pool: Matrix,
+    device: str | None,
+    first_scores: Callable[[Ints], Plan],
+    pull: Callable[[Vector], Vector],
 ) -> tuple[Ints, Timing]:
-    """Divide each distance from the first photo by up to e, as that neighbour scores.
+    """Divide each distance from the first photo by e to the `pull` of its share of the best score.
 
     Scores alone would make the first neighbours worse. A factor needs no scale, so it suits any
     metric, and it leaves a duplicate first.
@@ -50,8 +56,8 @@ def _shorten_distances(
     scores, timing = run(first_scores(tops), device)
     with timed(seconds, "sort"):
         distances = np.where(cosines < 1 - _ROUNDING, 1 - cosines, 0)
-        shares = (scores / max(scores.max(), 1)) ** power
-        order = 1 + np.argsort((distances / np.exp(shares))[1:], kind="stable")
+        shortened = distances / np.exp(pull(scores / max(scores.max(), 1)))
+        order = 1 + np.argsort(shortened[1:], kind="stable")
     return order, _with_host(timing, seconds)
 
 

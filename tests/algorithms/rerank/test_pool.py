@@ -69,27 +69,27 @@ def test_a_duplicate_stays_first(n, reorder):
         assert reorder(pool, None)[0][0] == 1
 
 
-def intersection_shares(lists, k):
+def intersection_pull(lists, k):
     scores = np.array([intersection(lists[0], other, k) for other in lists])
     return scores / scores.max()
 
 
-def reciprocal_shares(lists, k):
+def reciprocal_pull(lists, k):
     p = np.argsort(lists)
     w = np.maximum(1 - p / k, 0) / (p + 1) ** 0.125
     e = (w @ w) * (w @ w).T
     scores = e @ e[0] / e.sum(axis=1) ** 0.75
-    return np.sqrt(scores / scores.max())
+    return 1.5 * np.sqrt(scores / scores.max()) + np.exp(-np.arange(len(lists)) / 10)
 
 
 @pytest.mark.parametrize(
-    ("reorder", "shares"),
-    [(by_intersection, intersection_shares), (by_reciprocity, reciprocal_shares)],
+    ("reorder", "pull"),
+    [(by_intersection, intersection_pull), (by_reciprocity, reciprocal_pull)],
 )
-def test_a_score_shortens_the_distance(device, reorder, shares):
+def test_a_score_shortens_the_distance(device, reorder, pull):
     vectors, _labels = clustered(120, 4)
     pool = vectors[nearest_to(vectors, 0)]
-    shortened = (1 - pool @ pool[0]) / np.exp(shares(nearest_lists(-pool @ pool.T), 20))
+    shortened = (1 - pool @ pool[0]) / np.exp(pull(nearest_lists(-pool @ pool.T), 20))
     order, _timing = reorder(pool, device)
     np.testing.assert_allclose(shortened[order], np.sort(shortened[1:]), rtol=0.005)
     assert (order != np.arange(1, 120)).any()
