@@ -23,8 +23,7 @@ kernel void update_distances(global const int *restrict lists, int first_row, in
 }
 
 /* The paper names no algorithm. Insertion suits lists that are nearly in order already. */
-kernel void sort_lists(global int *lists, int first_row, int length, global int *all_scores,
-                       global int *hit_counts)
+kernel void sort_lists(global int *lists, int first_row, int length, global int *all_scores)
 {
     const int row = get_global_id(0);
     global int *list = lists + (first_row + row) * length, *scores = all_scores + row * length;
@@ -38,5 +37,4 @@ kernel void sort_lists(global int *lists, int first_row, int length, global int 
         list[place] = id;
         scores[place] = score;
     }
-    hit_counts[row] = 0;
 }

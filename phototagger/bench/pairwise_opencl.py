@@ -21,6 +21,4 @@ class PairwiseKernels(Kernels):
         )
 
     def sort_lists(self, first: int, rows: int, k: int, cap: int) -> cl.Event:
-        return self.launch(
-            "sort_lists", rows, None, self.lists, first, self.length, self.hits, self.counts
-        )
+        return self.launch("sort_lists", rows, None, self.lists, first, self.length, self.hits)

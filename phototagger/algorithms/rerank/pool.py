@@ -14,7 +14,6 @@ from phototagger.core.arrays import Ints, Matrix, Vector
 from phototagger.core.progress import timed
 from phototagger.core.timing import Timing
 
-_K_POWER = 5 / 8  # k is 49 in a full pool, and 8 in a library of 30.
 _ROUNDING = 1e-5  # Of the cosine between copies.
 
 
@@ -28,20 +27,23 @@ def as_published(pool: Matrix, device: str | None) -> tuple[Ints, Timing]:
 
 
 def by_intersection(pool: Matrix, device: str | None) -> tuple[Ints, Timing]:
-    return _shorten_distances(pool, device, rlsim.first_scores, lambda shares: shares)
+    k = round(len(pool) ** (4 / 7))
+    return _shorten_distances(pool, device, k, rlsim.first_scores, lambda shares: shares)
 
 
 def by_reciprocity(pool: Matrix, device: str | None) -> tuple[Ints, Timing]:
+    k = round(len(pool) ** (5 / 8))
     # These scores favour the middle of a group, so the nearest ten or so get a head start.
     start = np.exp(-np.arange(len(pool)) / 10)
     return _shorten_distances(
-        pool, device, reciprocal.first_scores, lambda shares: start + 1.5 * np.sqrt(shares)
+        pool, device, k, reciprocal.first_scores, lambda shares: start + 1.5 * np.sqrt(shares)
     )
 
 
 def _shorten_distances(
     pool: Matrix,
     device: str | None,
+    k: int,
     first_scores: Callable[[Ints], Plan],
     pull: Callable[[Vector], Vector],
 ) -> tuple[Ints, Timing]:
@@ -52,7 +54,7 @@ def _shorten_distances(
     """
     seconds: dict[str, float] = {}
     with timed(seconds, "lists"):
-        cosines, tops = _compare(pool, round(len(pool) ** _K_POWER))
+        cosines, tops = _compare(pool, k)
     scores, timing = run(first_scores(tops), device)
     with timed(seconds, "sort"):
         distances = np.where(cosines < 1 - _ROUNDING, 1 - cosines, 0)

@@ -83,13 +83,13 @@ def reciprocal_pull(lists, k):
 
 
 @pytest.mark.parametrize(
-    ("reorder", "pull"),
-    [(by_intersection, intersection_pull), (by_reciprocity, reciprocal_pull)],
+    ("reorder", "pull", "k"),
+    [(by_intersection, intersection_pull, 15), (by_reciprocity, reciprocal_pull, 20)],
 )
-def test_a_score_shortens_the_distance(device, reorder, pull):
+def test_a_score_shortens_the_distance(device, reorder, pull, k):
     vectors, _labels = clustered(120, 4)
     pool = vectors[nearest_to(vectors, 0)]
-    shortened = (1 - pool @ pool[0]) / np.exp(pull(nearest_lists(-pool @ pool.T), 20))
+    shortened = (1 - pool @ pool[0]) / np.exp(pull(nearest_lists(-pool @ pool.T), k))
     order, _timing = reorder(pool, device)
     np.testing.assert_allclose(shortened[order], np.sort(shortened[1:]), rtol=0.005)
     assert (order != np.arange(1, 120)).any()
