@@ -1,6 +1,7 @@
 /* Loops that suit both CPUs and GPUs. A work-group takes a block of rows, and its work-items are
  * its lanes, of which it has a power of two. The host defines ONE_LANE where a group is a single
- * work-item, as on a CPU, which then needs neither atomics nor barriers. */
+ * work-item, as on a CPU, which then needs neither atomics nor barriers.
+ * With ONE_LANE this file follows rlsim_cpu.cl. */
 
 #ifdef ONE_LANE
 #define LANE 0
@@ -9,6 +10,8 @@
 #define SYNC()
 #define NEXT(count) count++
 #define INCREASE(total, value) (total += value)
+/* Rows lie anywhere in memory. A GPU hides that wait behind its other lanes. */
+#define FETCH_AHEAD(row, ints) prefetch_ints((global const int *)(row), ints)
 #else
 #define LANE ((int)get_local_id(0))
 #define LANES ((int)get_local_size(0))
@@ -16,6 +19,7 @@
 #define SYNC() barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE)
 #define NEXT(count) atomic_inc(&count)
 #define INCREASE(total, value) atomic_add(&total, value)
+#define FETCH_AHEAD(row, ints)
 #endif
 
 #define EACH(i, count) for (int i = LANE; i < (count); i += LANES)

@@ -5,6 +5,7 @@
  * `keys`. */
 
 #define NONE (-1) /* Pads a row that has fewer ids than places. */
+#define AHEAD 3 /* Rows that are fetched while one is worked on. */
 
 /* Add to a photo's score, and make it a candidate if it had none. */
 #ifdef ONE_LANE
@@ -82,6 +83,8 @@ kernel void sort_reciprocally(int n, global const int *restrict lists, int depth
         EACH(p, depth) {
             const int id = lists[row * depth + p];
             global const int *other = lists + (long)id * depth;
+            const long ahead = lists[row * depth + min(p + AHEAD, depth - 1)];
+            FETCH_AHEAD(lists + ahead * depth, depth);
             int back = depth;
             for (int q = 0; q < depth; q++)
                 back = min(back, other[q] == (int)row ? q : depth);
@@ -107,6 +110,8 @@ kernel void hop_twice(int n, global const int *restrict tops, int width,
         if (!LANE)
             count = 0;
         SYNC();
+        EACH(p, k)
+            FETCH_AHEAD(tops + (long)tops[row * width + p] * width, k);
         EACH_TEAM(p, k) {
             global const int *other = tops + (long)tops[row * width + p] * width;
             EACH_MEMBER(q, k) {
@@ -143,6 +148,9 @@ kernel void link_mutually(int n, global const int *restrict hop_ids,
         SYNC();
         EACH(p, width) {
             const long id = hop_ids[row * width + p];
+            const long ahead = max(hop_ids[row * width + min(p + AHEAD, width - 1)], 0);
+            FETCH_AHEAD(hop_ids + ahead * width, width);
+            FETCH_AHEAD(hops + ahead * width, width);
             int back = 0;
             if (id != NONE)
                 for (int q = 0; q < width; q++)
@@ -182,6 +190,9 @@ kernel void sort_by_links(int n, global const int *restrict tops, int width,
         const Degree own = degrees[row];
         EACH_TEAM(p, own.size) {
             const int2 link = links[row * width + p];
+            const long ahead = links[row * width + min(p + AHEAD, (int)own.size - 1)].x;
+            FETCH_AHEAD(degrees + ahead, 1);
+            FETCH_AHEAD(links + ahead * width, 2 * width);
             const uint share = ((long)link.y << 32) / own.sum;
             const int size = degrees[link.x].size;
             global const int2 *others = links + (long)link.x * width;
@@ -191,6 +202,8 @@ kernel void sort_by_links(int n, global const int *restrict tops, int width,
             }
         }
         SYNC();
+        EACH(c, count)
+            FETCH_AHEAD(&degrees[keys[c]].damping, 1);
         EACH(c, count) {
             const int id = keys[c], p = min(c, width);
             const long score = (long)(scores[id] - (p < width)) * boosts[p] / degrees[id].damping;
