@@ -40,7 +40,7 @@ class Constants(NamedTuple):
     @classmethod
     def of(cls, k: int, iterations: int, length: int) -> Self:
         k = min(k, length, _MOST_K)
-        depth, width = min(4 * k, length), min(3 * k, length)
+        depth, width = min(4 * k, length), min(2 * k, length)
         # A short reach finds the cores of groups, and a longer one then joins their parts.
         reaches = np.minimum(k * np.linspace(0.75, 1.5, iterations + 1), width)
         boosts = (2**22 / np.sqrt(np.arange(1, width + 2))).astype(np.int32)
