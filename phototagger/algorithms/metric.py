@@ -47,8 +47,6 @@ class LearnedMetric:
     """All other rows."""
     memberships: Matrix
     """Trained photos × chunklets."""
-    tag_distributions: Matrix
-    """Chunklets × tags."""
     relations: Matrix
     """Chunklets × chunklets."""
     seconds: dict[str, float]
@@ -91,8 +89,6 @@ def learn_metric(
     with timed(seconds, "lce"):
         common = np.argsort(-tags[trained].sum(axis=0), kind="stable")[:_MAX_TAGS]
         lce = _find_chunklets(tags[trained][:, common], words[trained], paper, rng, progress)
-        tag_distributions = np.zeros((lce.n_chunklets, tags.shape[1]), np.float32)
-        tag_distributions[:, common] = lce.tag_distributions_
 
     chosen, blends, before, after = _PLAIN, [], None, None
     with timed(seconds, "prca"):
@@ -117,7 +113,6 @@ def learn_metric(
         after=after,
         trained=trained,
         memberships=lce.memberships_.astype(np.float32),
-        tag_distributions=tag_distributions,
         relations=lce.relations_.astype(np.float32),
         seconds=seconds,
     )

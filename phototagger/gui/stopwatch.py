@@ -18,6 +18,11 @@ from phototagger.bench.measuring import Measurement, milliseconds, peak_memory
 from phototagger.gui.application import open_window, start
 from phototagger.library import Library
 
+_RERANKINGS = (
+    (False, "default", ""),
+    (True, "default", ", re-ranked"),
+    (True, "reciprocal", ", reciprocal"),
+)
 _CLICKS = 40
 
 
@@ -57,11 +62,11 @@ class Stopwatch:
             self.grid.verticalScrollBar().setValue(step * 700)
             rest(0.01)
         yield self._longest_stall("scrolling")
-        for rerank in False, True:
-            app.prefer(rerank=rerank)
+        for rerank, reranker, name in _RERANKINGS:
+            app.prefer(rerank=rerank, reranker=reranker)
             self._calm()
             clicks = [self._click() for _ in range(_CLICKS)]
-            yield _p95(f"Click to neighbours and suggestions{', re-ranked' * rerank}", clicks)
+            yield _p95(f"Click to neighbours and suggestions{name}", clicks)
         app.prefer(rerank=False)
         yield from self._deciding()
         yield from self._selecting()

@@ -7,8 +7,8 @@ import numpy as np
 from phototagger.algorithms.nearest import largest
 from phototagger.core.arrays import Ints
 from phototagger.core.records import Chunklet
+from phototagger.snapshot.catalog import Catalog
 from phototagger.snapshot.index import Index
-from phototagger.snapshot.vocabulary import Vocabulary
 
 if TYPE_CHECKING:  # scikit-learn is slow to import.
     from phototagger.algorithms.metric import LearnedMetric
@@ -16,20 +16,20 @@ if TYPE_CHECKING:  # scikit-learn is slow to import.
 _MOST_PHOTOS = 500
 
 
-def describe_chunklets(
-    metric: "LearnedMetric", photos: Ints, vocabulary: Vocabulary
-) -> list[Chunklet]:
+def describe_chunklets(metric: "LearnedMetric", photos: Ints, catalog: Catalog) -> list[Chunklet]:
     sizes = metric.memberships.sum(axis=0)
     kept = largest(sizes, max(int((sizes >= 1).sum()), 1))
     relations = metric.relations[np.ix_(kept, kept)] / sizes[kept]
     np.fill_diagonal(relations, -1)
+    # LCE may give a chunklet one tag alone. Its photos' other tags tell it from its like.
+    carried = (catalog.decisions.given[photos].T @ metric.memberships**2).T
     chunklets = []
     for position, chunklet in enumerate(kept):
-        shares, members = metric.tag_distributions[chunklet], metric.memberships[:, chunklet]
-        tags = [tag for tag in largest(shares, 5).tolist() if shares[tag] > shares.max() / 25]
+        shares, members = carried[chunklet], metric.memberships[:, chunklet]
+        tags = [tag for tag in largest(shares, 5).tolist() if shares[tag] > shares.max() / 5]
         typical = largest(members, min(12, int((members > members.max() / 3).sum())))
         related = largest(relations[position], min(3, len(kept) - 1)).tolist()
-        texts = [*map(vocabulary.text, tags)]
+        texts = [*map(catalog.vocabulary.text, tags)]
         chunklets.append(Chunklet(float(sizes[chunklet]), texts, photos[typical].tolist(), related))
     return chunklets
 

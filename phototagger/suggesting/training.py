@@ -73,7 +73,7 @@ def train(index: Index, paper: bool, progress: Progress) -> Training:
         calibrated=weights is not None,
         seconds=seconds,
         tags=_tag_qualities(voters, cases, cases.confidence(weights)),
-        chunklets=describe_chunklets(metric, training.photos[metric.trained], catalog.vocabulary),
+        chunklets=describe_chunklets(metric, training.photos[metric.trained], catalog),
         agreement_before=gain.before,
         agreement_after=gain.after,
         examples=gain.examples,

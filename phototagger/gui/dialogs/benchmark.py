@@ -34,7 +34,7 @@ def _show(parent: QWidget, rows: list["DesignTimes"]) -> None:
         return [*design, bar, Line(f"{mean:,.1f} ± {margin:.1f} ms"), Line(quality, "muted")]
 
     note = paragraph(
-        "Up to 1,400 of your photos, with K = 15, T = 3 and L = 700, over 10 runs."
-        " phototagger uses inverted lists."
+        "Up to 1,400 of your photos, with L = 700, over 10 runs. RL-Sim* has K = 15 and T = 3,"
+        " and phototagger runs it on inverted lists. Reciprocal is the other re-ranker."
     )
-    Dialog(parent, "RL-Sim* benchmark", note, grid_of(map(cells, rows), (12, 12))).show()
+    Dialog(parent, "Re-ranking benchmark", note, grid_of(map(cells, rows), (12, 12))).show()
