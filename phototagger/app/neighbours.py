@@ -43,8 +43,9 @@ def row_of(
     """Caption each photo with its rank, and with those of the `tags` that it has."""
     captions = {}
     for place, photo in enumerate(photos, 1):
-        shared = (parse_tag(tag)[-1] for tag in catalog.carried_by(photo) if tag in tags)
-        captions[photo] = "  ".join(filter(None, [str(place), ", ".join(shared)]))
+        theirs = catalog.carried_by(photo)
+        shared = ", ".join(parse_tag(tag)[-1] for tag in theirs if tag in tags)
+        captions[photo] = f"{place}  {'(no tags)' if tags and not theirs else shared}".strip()
     return Row(captions, {p: mark for p, mark in zip(photos, marks, strict=True) if mark}, note)
 
 

@@ -53,7 +53,9 @@ def expected_cosines(
     own = scores.confidence * _is_open(voters, np.array([question.photo]), every)[0]
     own[given := row(carried, question.photo)] = 1
     own *= counted
-    tags = np.sort(largest(own, min(_MOST_TAGS + len(given), int((own > _PLAUSIBLE).sum()))))
+    # Tags that it lacks may be likely on its neighbours, and make those less like it.
+    about = np.maximum(own, scores.confidence * counted)
+    tags = np.sort(largest(about, min(_MOST_TAGS + len(given), int((about > _PLAUSIBLE).sum()))))
     weights = np.zeros(len(own), np.float32)
     weights[tags] = own[tags] / np.sqrt(max(own.sum(), 1))
     products, sizes = ((carried @ each)[others] for each in (weights, counted.astype(np.float32)))
