@@ -20,7 +20,7 @@ _SHARE_UNDER_HEADING = 0.85
 _MOST_TAGS, _PLAUSIBLE, _LIKELY = 32, 0.01, 0.5
 _ALIKE, _NEAR = 500, 100  # How many photos' tags are predicted: by looks, and in each other way.
 # Log-odds for each log-unit of the vote, and for each standard deviation of a name's score.
-_BY_VOTE, _BY_BOUND_VOTE, _BY_NAME = 1.7, 4, 0.8
+_BY_VOTE, _BY_BOUND_VOTE, _BY_NAME = 1.7, 4, 1.1
 
 
 def agreement(

@@ -18,7 +18,7 @@ from phototagger.suggesting.evidence import without_offsets
 from phototagger.suggesting.suggester import Suggester
 from phototagger.suggesting.vote import Question
 
-_SHARES = 0, 0.5, 0.7
+_MOST_SHARE, _HALFWAY = 0.8, 80  # The share grows with the tagged photos, as predictions improve.
 _MOST_ASKED, _EXAMPLES = 200, 6
 
 
@@ -53,6 +53,7 @@ def measure_gain(
     candidates, vectors = photos[rows], plain[rows]
     truth = unit_tags(decisions.yes[candidates].multiply(decisions.offered))
     count = int(np.clip(len(rows) // 20, 1, JUDGED_NEIGHBOURS))
+    share = _MOST_SHARE * len(photos) / (len(photos) + _HALFWAY)
 
     asked, found, agreements = np.searchsorted(rows, stable_sample(held_out, _MOST_ASKED)), [], []
     for done, at in enumerate(asked.tolist()):
@@ -62,22 +63,19 @@ def measure_gain(
         expected = expected_cosines(
             suggester, question, decisions.offered, candidates[others], looks
         )
-        blends = (
-            Agreement(each, *expected).blend(looks, looks >= NEAR_DUPLICATE) for each in _SHARES
-        )
-        rankings = (vectors @ vectors[at])[others], *blends
+        blended = Agreement(share, *expected).blend(looks, looks >= NEAR_DUPLICATE)
+        rankings = (vectors @ vectors[at])[others], looks, blended
         nearest = np.flatnonzero(others)[[largest(each, count) for each in rankings],]
         found.append(candidates[nearest].tolist())
         agreements.append((truth @ truth[[at]].toarray()[0])[nearest].mean(axis=1))
 
-    before, *afters = np.transpose(agreements)
-    # Some share nearly always helps, so it is refused only if it does harm. More must surely pay.
-    best = 0
-    if not paper and not is_gain(afters[0] - afters[1], asked, 1):
-        best = 1 + is_gain(afters[2] - afters[1], asked, 2)
-    gains = afters[best] - before
+    before, by_metric, by_tags = np.transpose(agreements)
+    # Tags nearly always help, and few photos cannot prove it, so only harm counts them out.
+    by_looks = paper or is_gain(by_metric - by_tags, asked, 1)
+    after = by_metric if by_looks else by_tags
+    gains = after - before
     examples = [
-        BeforeAndAfter(int(candidates[asked[at]]), found[at][0], found[at][1 + best])
+        BeforeAndAfter(int(candidates[asked[at]]), found[at][0], found[at][1 if by_looks else 2])
         for at in largest(gains, min(_EXAMPLES, int((gains > 0).sum())))
     ]
-    return Gain(_SHARES[best], float(before.mean()), float(afters[best].mean()), examples)
+    return Gain(0 if by_looks else share, float(before.mean()), float(after.mean()), examples)

@@ -101,6 +101,10 @@ def test_the_main_job(run, fresh, scenes, tmp_path):
     photo = fresh[0]
     assert run("import", photo.parent, fields="added updated missing failed")[0]["added"] == 0
     assert run("train", fields="before after seconds")[0]["after"] > 0.8
+    first = run("chunklets", fields="number name tags")[0]
+    assert [each["id"] for each in run("chunklets", 1, fields="id")][:3] == first["photos"][:3]
+    (line,) = run("neighbours", photo, "--under", "light", fields="tags neighbours")
+    assert line["tags"] == line["neighbours"][0]["shared"] == scenes[photo][1:]
     (line,) = run("suggest", photo, "--top", 2, fields="path suggestions")
     assert {each["tag"] for each in line["suggestions"]} == set(scenes[photo])
     assert line["suggestions"][0].keys() >= {"tag", "confidence", "calibrated", "because"}
