@@ -1,4 +1,4 @@
-"""Compare the SigLIP graphs and tokenisation with transformers.
+"""Compare a SigLIP model's graphs and tokenisation with transformers.
 
 Needs the installed model, and torch, transformers and sentencepiece, which the project does not.
 transformers wants an older tokenizers, so the reference holds token ids for the tests to check too.
@@ -6,6 +6,7 @@ transformers wants an older tokenizers, so the reference holds token ids for the
 
 import argparse
 import importlib
+import tempfile
 from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
@@ -14,51 +15,62 @@ from typing import Any
 import numpy as np
 from PIL import Image
 
-from phototagger.core.arrays import Matrix, unit_rows
+from phototagger.core.arrays import Ints, Matrix, unit_rows
 from phototagger.core.locations import bundled
-from phototagger.descriptors.siglip import SIGLIP, graphs
+from phototagger.descriptors.siglip import graphs
 from phototagger.descriptors.siglip.building import sample_picture
-from phototagger.descriptors.siglip.cache import TEXT, model_folder
-from phototagger.descriptors.siglip.towers import open_session, patches, run, token_ids
+from phototagger.descriptors.siglip.checkpoint import FIRST, SECOND
+from phototagger.descriptors.siglip.installation import is_in
+from phototagger.descriptors.siglip.towers import describe, embed_text, open_session, patches, run
 
 TEXTS = [
     "a photo of dog.",
     "Grandma's 80th Birthday, T-shirts & cake!",
-    "  Été à Zürich\t東京 🐕",
+    "Été à Zürich 東京 🐕",
     "",
     "a red tram in a narrow street " * 20,
+    "Straßenbahn im Schnee, ¿PINGÜINOS en la montaña?",
+    "Кошка на окне, 海辺の夕日, 𓃰",
 ]
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("official", type=Path, help="a copy of google/siglip-base-patch16-224")
+    parser.add_argument("official", type=Path, help="a copy of either model's repository")
     parser.add_argument("photos", type=Path, nargs="*")
     parser.add_argument("--reference", type=Path, help="write the tests' reference to this file")
     options = parser.parse_args()
+    official, weights = options.official, options.official / "model.safetensors"
+    ours = SECOND if is_in(SECOND, official) else FIRST
 
     torch, transformers, tokenizers = map(
         importlib.import_module, ["torch", "transformers", "tokenizers"]
     )
     torch.set_grad_enabled(False)
-    model = transformers.SiglipModel.from_pretrained(options.official)
-    resizer = transformers.SiglipImageProcessorPil.from_pretrained(options.official)
-    splitter = transformers.SiglipTokenizer.from_pretrained(options.official)
-    tokenizer = tokenizers.Tokenizer.from_file(str(options.official / "tokenizer.json"))
-    weights = options.official / "model.safetensors"
+    tokenizers.Tokenizer.compile = lambda self: self  # The older one has no such step.
+    model = transformers.SiglipModel.from_pretrained(official)
+    resizer = transformers.SiglipImageProcessorPil.from_pretrained(official)
+    kind = transformers.SiglipTokenizer if ours is FIRST else transformers.Siglip2Tokenizer
+    splitter = kind.from_pretrained(official)
+    with tempfile.TemporaryDirectory() as scratch:
+        kept = ours.tokenizer.install(official / "tokenizer.json", Path(scratch, "tokenizer"))
+        our_ids = ours.tokenizer(Path(scratch, "tokenizer"))
 
     def their_ids(text: str) -> Any:
-        return splitter(
-            [text], padding="max_length", truncation=True, return_tensors="pt"
-        ).input_ids
+        padded = splitter([text], padding="max_length", max_length=64, truncation=True)
+        return torch.tensor(padded.input_ids)
+
+    def renumbered(text: str) -> Ints:
+        """Return their ids, as places in our table."""
+        ids: Ints = their_ids(text).numpy()
+        return ids if kept is None else np.searchsorted(kept, ids)
 
     def their_photo(photo: Image.Image) -> Any:
         return model.vision_model(**resizer(photo, return_tensors="pt")).pooler_output[0].numpy()
 
     lines = bundled("resources", "starter_vocabulary.txt").read_text("utf-8").splitlines()
-    prompts = [f"a photo of {line}." for line in lines if line and not line.startswith("#")]
-    our_ids = partial(token_ids, tokenizer)
-    differing = [t for t in TEXTS + prompts if not np.array_equal(our_ids(t), their_ids(t))]
+    prompts = [ours.prompt.format(line) for line in lines if line and not line.startswith("#")]
+    differing = [t for t in TEXTS + prompts if not np.array_equal(our_ids(t), renumbered(t))]
     print(f"Tokens differ for {len(differing)} of {len(TEXTS + prompts)} texts: {differing}")
 
     exact = open_session(graphs.vision_graph(weights, quantised=False))
@@ -67,24 +79,23 @@ def main() -> None:
         "photos",
         photos,
         transformers=their_photo,
-        float32=lambda photo: run(exact, patches(photo)),
-        installed=SIGLIP.describe,
+        float32=lambda photo: run(exact, patches(photo, ours.resampling)),
+        installed=partial(describe, ours),
     )
-    exact = open_session(graphs.text_graph(weights, quantised=False))
-    installed = open_session(model_folder() / TEXT)
+    exact = open_session(graphs.text_graph(weights, kept, quantised=False))
     text_vectors = compare(
         "texts",
         TEXTS + prompts[::20],
         transformers=lambda text: model.text_model(their_ids(text)).pooler_output[0].numpy(),
         float32=lambda text: run(exact, our_ids(text)),
-        installed=lambda text: run(installed, our_ids(text)),
+        installed=partial(embed_text, ours),
     )
     if options.reference:
         np.savez_compressed(
             options.reference,
             picture=photo_vectors[0].astype(np.float16),
             texts=TEXTS,
-            ids=np.array([their_ids(text).numpy() for text in TEXTS], np.int16),
+            ids=np.array([*map(renumbered, TEXTS)], np.int32),
             text_vectors=text_vectors[: len(TEXTS)].astype(np.float16),
         )
 

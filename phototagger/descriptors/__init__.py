@@ -3,10 +3,10 @@
 from phototagger.core.errors import PhototaggerError, choose
 from phototagger.descriptors.classic import CLASSIC
 from phototagger.descriptors.descriptor import Descriptor
-from phototagger.descriptors.siglip import SIGLIP
+from phototagger.descriptors.siglip import SIGLIP, SIGLIP2
 
 # Best first: a new library takes the first that needs no download.
-DESCRIPTORS = {each.name: each for each in (SIGLIP, CLASSIC)}
+DESCRIPTORS = {each.name: each for each in (SIGLIP, SIGLIP2, CLASSIC)}
 
 
 def available(name: str | None) -> Descriptor:

@@ -31,6 +31,8 @@ class Descriptor(NamedTuple):
     has_weights: Callable[[], bool] = lambda: True
     """Tells whether its weights, if it needs any, are on this computer."""
     is_installed: Callable[[], bool] = lambda: True
+    is_in: Callable[[Path], bool] = lambda folder: False
+    """Tells whether the files in a folder seem to be its own, and not another descriptor's."""
     install: Callable[[Progress, Path | None], None] = lambda progress, folder: None
 
     def status(self) -> DescriptorStatus:

@@ -1,27 +1,36 @@
-"""SigLIP (Zhai et al. 2023) on ONNX Runtime: photos and words as vectors in one space.
+"""SigLIP and SigLIP 2 on ONNX Runtime: photos and words as vectors in one space.
 
-Importing this package loads none of ONNX, its runtime and the tokenizer.
+They are by Zhai et al. 2023 and Tschannen et al. 2025. Importing this package loads none of ONNX,
+its runtime and the tokenizer.
 """
 
 import os
+from functools import partial
 
 from phototagger.descriptors.descriptor import Descriptor
-from phototagger.descriptors.siglip.cache import IDENTITY, is_installed
-from phototagger.descriptors.siglip.installation import DOWNLOAD_BYTES, has_weights, install
+from phototagger.descriptors.siglip.cache import is_installed
+from phototagger.descriptors.siglip.checkpoint import FIRST, SECOND, Checkpoint
+from phototagger.descriptors.siglip.installation import has_weights, install, is_in
 from phototagger.descriptors.siglip.towers import SIZE, describe, embed_text
 
 os.environ["ORT_DISABLE_TELEMETRY"] = "1"  # ONNX Runtime reads this as it is imported.
 
 
-SIGLIP = Descriptor(
-    "siglip",
-    "SigLIP",
-    IDENTITY,
-    SIZE,
-    describe,
-    embed_text=lambda subject: embed_text(f"a photo of {subject}."),
-    download_bytes=DOWNLOAD_BYTES,
-    has_weights=has_weights,
-    is_installed=is_installed,
-    install=install,
-)
+def as_descriptor(name: str, title: str, model: Checkpoint) -> Descriptor:
+    return Descriptor(
+        name,
+        title,
+        model.identity,
+        SIZE,
+        partial(describe, model),
+        embed_text=lambda subject: embed_text(model, model.prompt.format(subject)),
+        download_bytes=sum(file.size for file in model.files),
+        has_weights=partial(has_weights, model),
+        is_installed=lambda: is_installed(model.folder),
+        is_in=partial(is_in, model),
+        install=partial(install, model),
+    )
+
+
+SIGLIP = as_descriptor("siglip", "SigLIP", FIRST)
+SIGLIP2 = as_descriptor("siglip2", "SigLIP 2", SECOND)

@@ -7,23 +7,13 @@ from pathlib import Path
 
 from phototagger.core.atomic import replacing
 from phototagger.core.errors import PhototaggerError, reason
-from phototagger.core.locations import cache_folder
-
-IDENTITY = "siglip-1"
-"""Changes whenever new vectors could no longer be compared with stored ones."""
 
 VISION, TEXT, TOKENIZER = PARTS = "vision.onnx", "text.onnx", "tokenizer.json"
 _MANIFEST = "manifest.json"
 
 
-def model_folder() -> Path:
-    """Return where the model is, or will be, installed."""
-    return cache_folder() / IDENTITY
-
-
-def is_installed() -> bool:
+def is_installed(folder: Path) -> bool:
     """Tell, from sizes alone, whether the model is ready. Contents are checked on loading."""
-    folder = model_folder()
     manifest = _read_manifest(folder)
     try:
         return all((folder / name).stat().st_size == manifest[name][0] for name in PARTS)

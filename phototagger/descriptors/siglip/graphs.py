@@ -7,7 +7,6 @@ dividing by the length, which commutes with rotation. Everything else folds into
 weights, so the function is unchanged and the rotation costs nothing at run time.
 """
 
-from collections.abc import Callable
 from itertools import count, takewhile
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -17,7 +16,7 @@ from numpy.typing import ArrayLike
 from onnx import NodeProto, TensorProto, helper, numpy_helper
 from safetensors import safe_open
 
-from phototagger.core.arrays import Matrix, Vector
+from phototagger.core.arrays import Ints, Matrix, Vector
 
 _HEAD_WIDTH = 64
 _EPSILON = 1e-6
@@ -25,6 +24,8 @@ _FUSED = "com.microsoft"  # The domain of ONNX Runtime's own operators.
 # Without VNNI, x86 adds two byte products in 16 bits; 2 · 255 · 64 is the most that fits.
 _WEIGHT_LIMIT = 64
 _GELU_DEPTH = 0.2  # GELU never falls below −0.17.
+_TABLE = "embeddings.token_embedding.weight"
+_TABLE_BLOCK = 8192
 
 
 class Affine(NamedTuple):
@@ -34,12 +35,15 @@ class Affine(NamedTuple):
     bias: Vector
 
 
-def vision_graph(weights: Path, *, quantised: bool) -> bytes:
-    """Return the graph from `towers.patches` to a photo's vector."""
+def vision_graph(weights: Path, exact_layers: int = 0, *, quantised: bool) -> bytes:
+    """Return the graph from `towers.patches` to a photo's vector.
+
+    The first `exact_layers` stay in float32 in any case.
+    """
     tower = _Tower(weights, "vision_model", quantised)
     kernel, bias = tower.affine("embeddings.patch_embedding")
     embedding = Affine(kernel.reshape(len(kernel), -1), bias)
-    stream = tower.encoder(tower.exact("input", tower.writing(embedding)))
+    stream = tower.encoder(tower.exact("input", tower.writing(embedding)), exact_layers)
 
     # The head pools the patches by attention to one learned query.
     query, key, value = map(
@@ -48,7 +52,7 @@ def vision_graph(weights: Path, *, quantised: bool) -> bytes:
         np.split(tower.tensor("head.attention.in_proj_bias"), 3),
     )
     probe = tower.tensor("head.probe") @ query.weight.T + query.bias
-    pooled = tower.attention(probe, *tower.read(stream, "post_layernorm", key, value))
+    pooled = tower.attention(probe, *tower.read(stream, "post_layernorm", quantised, key, value))
     pooled = tower.exact(pooled, tower.affine("head.attention.out_proj"))
     normal = tower.add(
         "LayerNormalization", pooled, *tower.affine("head.layernorm"), epsilon=_EPSILON
@@ -58,12 +62,13 @@ def vision_graph(weights: Path, *, quantised: bool) -> bytes:
     return tower.serialise(TensorProto.FLOAT, [1, tower.length, kernel[0].size], output)
 
 
-def text_graph(weights: Path, *, quantised: bool) -> bytes:
-    """Return the graph from `towers.token_ids` to a text's vector."""
+def text_graph(weights: Path, tokens: Ints | None = None, *, quantised: bool) -> bytes:
+    """Return the graph from a tokenizer's ids to a text's vector.
+
+    `tokens` are the official ids, ascending, of the part that is kept of a large vocabulary.
+    """
     tower = _Tower(weights, "text_model", quantised)
-    table = tower.tensor("embeddings.token_embedding.weight") @ tower.into_stream.T
-    tokens = tower.add("Gather", table.astype(np.float16), "input")
-    stream = tower.encoder(tower.add("Cast", tokens, to=TensorProto.FLOAT))
+    stream = tower.encoder(tower.whole_table() if tokens is None else tower.compact_table(tokens))
     last = tower.add("Gather", stream, [tower.length - 1], axis=1)
     head = tower.reading("final_layer_norm", tower.affine("head"))
     output = tower.exact(tower.normalise(last), head)
@@ -78,8 +83,7 @@ class _Tower:
         self._prefix = prefix
         self._nodes: list[NodeProto] = []
         self._constants: list[TensorProto] = []
-        self._linear: Callable[[str, Affine], str] = self._int8 if quantised else self.exact
-        self._linear_after_gelu = self._int8_by_token if quantised else self.exact
+        self._quantised = quantised
 
         self._positions = self.tensor("embeddings.position_embedding.weight")
         self.length, self._width = self._positions.shape
@@ -103,24 +107,50 @@ class _Tower:
         gain, shift = self.affine(norm)
         return Affine((layer.weight * gain) @ self._rotation.T, layer.bias + layer.weight @ shift)
 
-    def encoder(self, embedded: str) -> str:
+    def whole_table(self) -> str:
+        """Look the input's tokens up, at two bytes a value."""
+        table = (self.tensor(_TABLE) @ self.into_stream.T).astype(np.float16)
+        return self._look_up(table)
+
+    def compact_table(self, tokens: Ints) -> str:
+        """Look them up among these, at a byte a value. The official table is read in blocks."""
+        official = self._file.get_slice(f"{self._prefix}.{_TABLE}")
+        table = np.empty((len(tokens), self._width), np.int8)
+        scales = np.empty((len(tokens), 1), np.float32)
+        for start in range(0, len(tokens), _TABLE_BLOCK):
+            ids = tokens[block := slice(start, start + _TABLE_BLOCK)]
+            rows = official[int(ids[0]) : int(ids[-1]) + 1][ids - ids[0]] @ self.into_stream.T
+            columns, scales[block, 0] = _rounded(rows, np.iinfo(np.int8).max)
+            table[block] = columns.T
+        return self.add("Mul", self._look_up(table), self._look_up(scales))
+
+    def _look_up(self, table: ArrayLike) -> str:
+        return self.add("Cast", self.add("Gather", table, "input"), to=TensorProto.FLOAT)
+
+    def encoder(self, embedded: str, exact_layers: int = 0) -> str:
         stream = self.add("Add", embedded, self._positions @ self.into_stream.T)
         names = set(self._file.keys())
         blocks = (f"encoder.layers.{depth}" for depth in count())
-        for block in takewhile(lambda name: f"{self._prefix}.{name}.mlp.fc1.bias" in names, blocks):
-            q, k, v, out = (self.affine(f"{block}.self_attn.{x}_proj") for x in [*"qkv", "out"])
-            mixed = self.attention(*self.read(stream, f"{block}.layer_norm1", q, k, v))
-            stream = self.add("Add", stream, self._linear(mixed, self.writing(out)))
-
-            up, down = self.affine(f"{block}.mlp.fc1"), self.affine(f"{block}.mlp.fc2")
-            (wide,) = self.read(stream, f"{block}.layer_norm2", up)
-            hidden = self.add("FastGelu", wide, domain=_FUSED)
-            stream = self.add("Add", stream, self._linear_after_gelu(hidden, self.writing(down)))
+        present = takewhile(lambda name: f"{self._prefix}.{name}.mlp.fc1.bias" in names, blocks)
+        for depth, block in enumerate(present):
+            stream = self._block(stream, block, self._quantised and depth >= exact_layers)
         return stream
 
-    def read(self, stream: str, norm: str, *layers: Affine) -> list[str]:
-        normal = self.normalise(stream)
-        return [self._linear(normal, self.reading(norm, layer)) for layer in layers]
+    def _block(self, stream: str, block: str, int8: bool) -> str:
+        q, k, v, out = (self.affine(f"{block}.self_attn.{x}_proj") for x in [*"qkv", "out"])
+        mixed = self.attention(*self.read(stream, f"{block}.layer_norm1", int8, q, k, v))
+        linear = self._int8 if int8 else self.exact
+        stream = self.add("Add", stream, linear(mixed, self.writing(out)))
+
+        up, down = self.affine(f"{block}.mlp.fc1"), self.affine(f"{block}.mlp.fc2")
+        (wide,) = self.read(stream, f"{block}.layer_norm2", int8, up)
+        hidden = self.add("FastGelu", wide, domain=_FUSED)
+        linear = self._int8_by_token if int8 else self.exact
+        return self.add("Add", stream, linear(hidden, self.writing(down)))
+
+    def read(self, stream: str, norm: str, int8: bool, *layers: Affine) -> list[str]:
+        normal, linear = self.normalise(stream), self._int8 if int8 else self.exact
+        return [linear(normal, self.reading(norm, layer)) for layer in layers]
 
     def normalise(self, stream: str) -> str:
         ones = np.ones(self._width, np.float32)
@@ -134,7 +164,7 @@ class _Tower:
         return self.add("Add", self.add("MatMul", values, layer.weight.T), layer.bias)
 
     def _int8(self, values: str, layer: Affine) -> str:
-        weight, scales = _rounded(layer.weight)
+        weight, scales = _rounded(layer.weight, _WEIGHT_LIMIT)
         return self.add(
             "DynamicQuantizeMatMul", values, weight, scales, "", layer.bias, domain=_FUSED
         )
@@ -144,7 +174,7 @@ class _Tower:
         ranges = self.add("Add", self.add("ReduceMax", hidden, [-1]), np.float32(_GELU_DEPTH))
         levelled = self.add("Div", hidden, ranges)
         product = self.add(
-            "DynamicQuantizeMatMul", levelled, *_rounded(layer.weight), domain=_FUSED
+            "DynamicQuantizeMatMul", levelled, *_rounded(layer.weight, _WEIGHT_LIMIT), domain=_FUSED
         )
         return self.add("Add", self.add("Mul", product, ranges), layer.bias)
 
@@ -174,7 +204,7 @@ class _Tower:
         return serialised
 
 
-def _rounded(weight: Matrix) -> tuple[np.ndarray[Any, Any], Vector]:
+def _rounded(weight: Matrix, limit: int) -> tuple[np.ndarray[Any, Any], Vector]:
     """Return the transposed weight as small integers, and the scale of each output channel."""
-    scales = np.abs(weight).max(axis=1) / _WEIGHT_LIMIT
+    scales = np.abs(weight).max(axis=1) / limit
     return np.rint(weight.T / scales).astype(np.int8), scales

@@ -8,64 +8,52 @@ from collections.abc import Callable
 from contextlib import AbstractContextManager, suppress
 from functools import partial
 from pathlib import Path
-from typing import NamedTuple
 
 from phototagger.core.errors import PhototaggerError, reason
 from phototagger.core.progress import Progress, quiet
 from phototagger.core.workers import WorkerLost, map_in_workers
-from phototagger.descriptors.siglip.cache import PARTS, checked, is_installed, model_folder
-
-
-class _Official(NamedTuple):
-    name: str
-    size: int
-    sha256: str
-
-
-_REPOSITORY = "google/siglip-base-patch16-224"
-_REVISION = "7fd15f0689c79d79e38b1c2e2e2370a7bf2761ed"
-_FILES = (
-    _Official(
-        "model.safetensors",
-        812_672_320,
-        "2c63cb7d1f2e95ba501893cbb8faeb4ea9a3af295498d35097126228659c2af8",
-    ),
-    _Official(
-        "tokenizer.json",
-        2_399_357,
-        "c6e405cb7c670d56636a9402c81023a55bc6c3c53d89cf02b92f5c5005bfe920",
-    ),
-)
-DOWNLOAD_BYTES = sum(file.size for file in _FILES)
+from phototagger.descriptors.siglip.cache import PARTS, checked, is_installed
+from phototagger.descriptors.siglip.checkpoint import Checkpoint, Official
 
 _WEEK = 7 * 24 * 3600  # In effect no timeout: a line may be slow, and the user can cancel.
 
 
-def has_weights() -> bool:
+def has_weights(model: Checkpoint) -> bool:
     """Tell whether `install` can do without the network."""
-    return is_installed() or all(_local_copies(file) for file in _FILES)
+    return is_installed(model.folder) or all(_local_copies(model, file) for file in model.files)
 
 
-def install(progress: Progress = quiet, folder: Path | None = None) -> None:
+def is_in(model: Checkpoint, folder: Path) -> bool:
+    """Both models name their files alike, so go by size. `install` checks the contents."""
+    return any(_size(folder / file.name) == file.size for file in model.files)
+
+
+def install(model: Checkpoint, progress: Progress = quiet, folder: Path | None = None) -> None:
     """Install or repair the model, from the official files in `folder` if one is given.
 
     After a failure or a cancel, another call goes on with what was downloaded.
     """
     try:
-        given = None if folder is None else [_given(file, folder, progress) for file in _FILES]
-        model_folder().mkdir(parents=True, exist_ok=True)
-        with _sole_installer(progress):
-            if not _is_sound():
-                for draft in model_folder().glob(".*.part"):  # Left by a cancelled build.
+        given = (
+            None
+            if folder is None
+            else [_given(model, file, folder, progress) for file in model.files]
+        )
+        model.folder.mkdir(parents=True, exist_ok=True)
+        with _sole_installer(model, progress):
+            if not _is_sound(model):
+                for draft in model.folder.glob(".*.part"):  # Left by a cancelled build.
                     draft.unlink()
-                weights, tokenizer = given or [_obtain(file, progress) for file in _FILES]
-                job = partial(_build, weights, tokenizer, model_folder())
+                weights, tokenizer = given or [
+                    _obtain(model, file, progress) for file in model.files
+                ]
+                job = partial(_build, model, weights, tokenizer)
                 _in_worker(job, lambda: progress("Preparing the model", 0, 0))
-            if folder is None or folder.resolve() != _downloads().resolve():
-                shutil.rmtree(_downloads(), ignore_errors=True)
+            if folder is None or folder.resolve() != _downloads(model).resolve():
+                shutil.rmtree(_downloads(model), ignore_errors=True)
     except OSError as error:
         raise PhototaggerError(
-            f"The model could not be saved in {model_folder()}: {reason(error)}."
+            f"The model could not be saved in {model.folder}: {reason(error)}."
         ) from error
     except (WorkerLost, RuntimeError) as error:
         raise PhototaggerError(
@@ -73,52 +61,54 @@ def install(progress: Progress = quiet, folder: Path | None = None) -> None:
         ) from error
 
 
-def _is_sound() -> bool:
+def _is_sound(model: Checkpoint) -> bool:
     try:
-        return all(checked(model_folder() / name) for name in PARTS)
+        return all(checked(model.folder / name) for name in PARTS)
     except PhototaggerError:
         return False
 
 
-def _sole_installer(progress: Progress) -> AbstractContextManager[object]:
+def _sole_installer(model: Checkpoint, progress: Progress) -> AbstractContextManager[object]:
     """Take a lock between processes, which the system frees if its holder dies."""
     from filelock import FileLock, Timeout
 
     while True:
         with suppress(Timeout):
-            return FileLock(model_folder() / "install.lock").acquire(timeout=0.1)
+            return FileLock(model.folder / "install.lock").acquire(timeout=0.1)
         progress("Waiting for another installation of the model", 0, 0)
 
 
-def _given(file: _Official, folder: Path, progress: Progress) -> Path:
+def _given(model: Checkpoint, file: Official, folder: Path, progress: Progress) -> Path:
     path = folder / file.name
     try:
         if _is_genuine(path, file, progress):
             return path
     except (FileNotFoundError, NotADirectoryError):
-        raise PhototaggerError(f"There is no {file.name} of {_REPOSITORY} in {folder}.") from None
+        raise PhototaggerError(
+            f"There is no {file.name} of {model.repository} in {folder}."
+        ) from None
     except OSError as error:
         raise PhototaggerError(f"{path} cannot be read: {reason(error)}.") from error
-    raise PhototaggerError(f"{path} is damaged, or is not the one from {_REPOSITORY}.")
+    raise PhototaggerError(f"{path} is damaged, or is not the one from {model.repository}.")
 
 
-def _obtain(file: _Official, progress: Progress) -> Path:
+def _obtain(model: Checkpoint, file: Official, progress: Progress) -> Path:
     """Return a verified copy of the file, downloading it only if the machine has none."""
     from phototagger.descriptors.siglip.download import fetch
 
-    for path in _local_copies(file):
+    for path in _local_copies(model, file):
         with suppress(OSError):
             if _is_genuine(path, file, progress):
                 return path
 
     def report() -> None:
-        held = sum(_size(_downloads() / each.name) for each in _FILES)
-        progress("Downloading the model", held, sum(each.size for each in _FILES))
+        held = sum(_size(_downloads(model) / each.name) for each in model.files)
+        progress("Downloading the model", held, sum(each.size for each in model.files))
 
-    target = _downloads() / file.name
+    target = _downloads(model) / file.name
     target.parent.mkdir(exist_ok=True)
     endpoint = (os.environ.get("HF_ENDPOINT") or "https://huggingface.co").rstrip("/")
-    url = f"{endpoint}/{_REPOSITORY}/resolve/{_REVISION}/{file.name}"
+    url = f"{endpoint}/{model.repository}/resolve/{model.revision}/{file.name}"
     _in_worker(partial(fetch, url, target, file.size), report)
     if not _is_genuine(target, file, progress):
         target.unlink()
@@ -126,17 +116,17 @@ def _obtain(file: _Official, progress: Progress) -> Path:
     return target
 
 
-def _downloads() -> Path:
-    return model_folder() / "download"
+def _downloads(model: Checkpoint) -> Path:
+    return model.folder / "download"
 
 
-def _local_copies(file: _Official) -> list[Path]:
+def _local_copies(model: Checkpoint, file: Official) -> list[Path]:
     """Return the files of the right name and size in our downloads and Hugging Face's cache."""
     caches = os.environ.get("XDG_CACHE_HOME") or "~/.cache"
     home = os.environ.get("HF_HOME") or f"{caches}/huggingface"
     hub = Path(os.environ.get("HF_HUB_CACHE") or f"{home}/hub").expanduser()
-    cached = hub.glob(f"models--{_REPOSITORY.replace('/', '--')}/snapshots/*/{file.name}")
-    return [path for path in (_downloads() / file.name, *cached) if _size(path) == file.size]
+    cached = hub.glob(f"models--{model.repository.replace('/', '--')}/snapshots/*/{file.name}")
+    return [path for path in (_downloads(model) / file.name, *cached) if _size(path) == file.size]
 
 
 def _size(path: Path) -> int:
@@ -146,7 +136,7 @@ def _size(path: Path) -> int:
         return 0
 
 
-def _is_genuine(path: Path, file: _Official, progress: Progress) -> bool:
+def _is_genuine(path: Path, file: Official, progress: Progress) -> bool:
     digest = hashlib.sha256()
     with path.open("rb") as stream:
         if _size(path) != file.size:
@@ -165,7 +155,7 @@ def _in_worker(job: Callable[[], None], report: Callable[[], None]) -> None:
         raise outcome
 
 
-def _build(weights: Path, tokenizer: Path, folder: Path) -> None:
+def _build(model: Checkpoint, weights: Path, tokenizer: Path) -> None:
     from phototagger.descriptors.siglip.building import build  # Only the worker loads ONNX.
 
-    build(weights, tokenizer, folder)
+    build(model, weights, tokenizer)

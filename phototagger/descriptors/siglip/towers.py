@@ -8,56 +8,45 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from PIL import Image
 
-from phototagger.core.arrays import Ints, Matrix, Vector, unit_rows
-from phototagger.descriptors.siglip.cache import TEXT, TOKENIZER, VISION, checked, model_folder
+from phototagger.core.arrays import Matrix, Vector, unit_rows
+from phototagger.descriptors.siglip.cache import TEXT, TOKENIZER, VISION, checked
+from phototagger.descriptors.siglip.checkpoint import Checkpoint
+from phototagger.descriptors.siglip.tokens import Tokenizer
 
 if TYPE_CHECKING:
     from onnxruntime import InferenceSession
-    from tokenizers import CompiledTokenizer
 
 SIZE = 768
 
 _SIDE, _PATCH = 224, 16
-_TOKENS = 64
-_END = 1  # The model was trained with this id as padding too, and with no attention mask.
-# The tokenizer would glue the words around these together, or read "</s>" as a command.
-_SEPARATORS = str.maketrans(dict.fromkeys("/_|<>", " "))
 
 _loading = threading.Lock()
 
 
-def describe(image: Image.Image) -> Vector:
+def describe(model: Checkpoint, image: Image.Image) -> Vector:
     """Return the vector of an upright sRGB photo of any shape, using one core."""
     with _loading:
-        session = _vision_tower(model_folder())
-    return run(session, patches(image))
+        session = _vision_tower(model.folder)
+    return run(session, patches(image, model.resampling))
 
 
-def embed_text(text: str) -> Vector:
+def embed_text(model: Checkpoint, text: str) -> Vector:
     """Return the vector of a text's first 63 tokens, using all cores.
 
     Texts are not batched, since the rounding of each would then depend on the others.
     """
     with _loading:
-        session, tokenizer = _text_tower(model_folder())
-        ids = token_ids(tokenizer, text)
+        session, tokenizer = _text_tower(model.folder, model.tokenizer)
+        ids = tokenizer(text)
     return run(session, ids)
 
 
-def patches(image: Image.Image) -> Matrix:
+def patches(image: Image.Image, resampling: Image.Resampling) -> Matrix:
     """Squeeze a photo into the model's square and cut it up: (1, patches, values in [−1, 1])."""
-    square = image.convert("RGB").resize((_SIDE, _SIDE), Image.Resampling.BICUBIC)
+    square = image.convert("RGB").resize((_SIDE, _SIDE), resampling)
     across = _SIDE // _PATCH
     grid = np.asarray(square, np.float32).reshape(across, _PATCH, across, _PATCH, 3)
     return grid.transpose(0, 2, 4, 1, 3).reshape(1, across**2, -1) / 127.5 - 1
-
-
-def token_ids(tokenizer: "CompiledTokenizer", text: str) -> Ints:
-    """Return the text tower's input, of shape (1, 64)."""
-    valid = text.encode(errors="replace").decode()  # File names can bring lone surrogates.
-    ids = tokenizer.encode(valid.translate(_SEPARATORS), add_special_tokens=False).ids
-    kept = list(ids[: _TOKENS - 1])
-    return np.array([kept + [_END] * (_TOKENS - len(kept))], np.int64)
 
 
 def open_session(graph: Path | bytes, threads: int = 1) -> "InferenceSession":
@@ -82,8 +71,5 @@ def _vision_tower(folder: Path) -> "InferenceSession":
 
 
 @lru_cache(maxsize=1)
-def _text_tower(folder: Path) -> tuple["InferenceSession", "CompiledTokenizer"]:
-    from tokenizers import Tokenizer
-
-    tokenizer = Tokenizer.from_str(checked(folder / TOKENIZER).read_text("utf-8")).compile()
-    return open_session(checked(folder / TEXT), threads=0), tokenizer
+def _text_tower(folder: Path, kind: type[Tokenizer]) -> tuple["InferenceSession", Tokenizer]:
+    return open_session(checked(folder / TEXT), threads=0), kind(checked(folder / TOKENIZER))
