@@ -19,7 +19,7 @@ from phototagger.core.progress import Progress, quiet
 from phototagger.core.settings import Settings
 from phototagger.core.tags import PhotoRef, State, TagChange
 from phototagger.core.workers import SECONDS_A_FILE, Wanted, Worker
-from phototagger.descriptors import DESCRIPTORS
+from phototagger.descriptors import DESCRIPTORS, to_install
 from phototagger.editing import decisions, tree
 from phototagger.evaluation.results import Evaluation
 from phototagger.exporting import pending, xmp
@@ -156,11 +156,11 @@ class Library:
     def download(
         descriptor: str | None = None, folder: AnyPath | None = None, progress: Progress = quiet
     ) -> str:
-        """Install a descriptor, by default the best, or take its files from a `folder`.
+        """Install a descriptor's model, from the hub or from the official files in a `folder`.
 
-        Return its name with its version.
+        By default that is the folder's model, or siglip. Return its name with its version.
         """
-        chosen = choose("descriptor", descriptor or next(iter(DESCRIPTORS)), DESCRIPTORS)
+        chosen = to_install(descriptor, _path(folder))
         chosen.install(progress, _path(folder))
         return chosen.identity
 

@@ -58,7 +58,7 @@ def open_demo(app: App) -> None:
 
 def install_from_folder(app: App) -> None:
     if folder := app.ask_path("folder", "The folder with model.safetensors and tokenizer.json"):
-        app.jobs.switch_descriptor(Library.descriptors()[0].name, folder)
+        app.jobs.switch_descriptor(None, folder)
 
 
 def tag_by_folder(app: App) -> None:

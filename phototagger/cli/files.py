@@ -11,24 +11,25 @@ from phototagger.cli.root import FILE, Listed, encoding_option, open_library, ro
 from phototagger.core.errors import PhototaggerError
 from phototagger.core.wording import counted
 
-_DESCRIPTORS = Listed(lambda: (each.name for each in phototagger.Library.descriptors()))
+DESCRIPTORS = Listed(lambda: (each.name for each in phototagger.Library.descriptors()))
 
 
 @root.command("import")
 @click.argument("folders", nargs=-1, metavar="[FOLDER]...")
 @click.option("--tags", metavar="TABLE", help="A CSV or TSV of paths, and tags joined by “;”.")
 @encoding_option
-@click.option("--descriptor", type=_DESCRIPTORS, help="Default: the library's own.")
+@click.option("--descriptor", type=DESCRIPTORS, help="Default: the library's own.")
 @click.option("--folder-tags", is_flag=True, help="Tag each photo with the names of its folders.")
 def import_photos(folders: tuple[str, ...], **options: Any) -> None:
     """Add or rescan folders; with none, rescan them all."""
-    library, best = open_library(create=bool(folders)), _DESCRIPTORS.choices[0]
+    library, best = open_library(create=bool(folders)), DESCRIPTORS.choices[0]
     is_chosen = options["descriptor"] or library.settings.descriptor
     report = watch(library.import_photos, *folders, **options)
     for failure in report.failed + report.unmatched:
         warn(f"{failure.path}: {failure.reason}")
-    if not is_chosen and library.settings.descriptor != best:
-        warn(f"For better suggestions: `phototagger download`, then `import --descriptor {best}`.")
+    if not is_chosen and not library.catalog().descriptor.embed_text:
+        flag = f"--descriptor {best}"
+        warn(f"For better suggestions: `phototagger download {flag}`, then `import {flag}`.")
     say(report, report.summary())
 
 

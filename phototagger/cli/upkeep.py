@@ -6,6 +6,7 @@ from typing import Any
 import click
 
 import phototagger
+from phototagger.cli.files import DESCRIPTORS
 from phototagger.cli.output import say, warn, watch
 from phototagger.cli.root import open_library, root
 from phototagger.core.settings import SIDECAR_NAMES
@@ -54,11 +55,15 @@ def restore(library: Path | None, file: str | None) -> None:
 
 
 @root.command()
+@click.option("--descriptor", type=DESCRIPTORS, help="Default: the one in FOLDER, else siglip.")
 @click.option("--from", "folder", metavar="FOLDER", help="Take the official files from here.")
-def download(folder: str | None) -> None:
-    """Get the siglip model (815 MB), which makes suggestions much better. It resumes."""
-    installed = watch(phototagger.Library.download, folder=folder)
-    switch = f"`phototagger import --descriptor {phototagger.Library.descriptors()[0].name}`"
+def download(**options: Any) -> None:
+    """Get a model, which makes suggestions much better. It resumes.
+
+    siglip (815 MB) reads English, and siglip2 (1,535 MB) other languages too.
+    """
+    installed = watch(phototagger.Library.download, **options)
+    switch = f"`phototagger import --descriptor {installed.rpartition('-')[0]}`"
     say({"installed": installed}, f"The model is ready. To switch a library to it: {switch}.")
 
 

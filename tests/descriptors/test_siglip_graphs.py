@@ -6,10 +6,11 @@ from scipy.special import softmax
 
 from phototagger.core.arrays import unit_rows
 from phototagger.descriptors.siglip import building, graphs
+from phototagger.descriptors.siglip.checkpoint import FIRST, SECOND
 from phototagger.descriptors.siglip.towers import open_session, patches, run
-from tests.descriptors.tiny_siglip import LAYERS, WIDTH, WORDS, write_tiny_model
+from tests.descriptors.tiny_siglip import LAYERS, PIECES, WIDTH, WORDS, write_tiny_model
 
-PATCHES = patches(building.sample_picture())
+PATCHES = patches(building.sample_picture(), FIRST.resampling)
 IDS = np.random.default_rng(0).integers(len(WORDS), size=(1, 64))
 
 
@@ -71,12 +72,31 @@ def test_graphs_compute_the_model(tmp_path, weights, quantised, tolerance):
     assert np.linalg.norm(text - Plain(weights, "text_model").text(IDS[0])) < tolerance
 
 
+def test_exact_layers_lessen_the_error(tmp_path, weights):
+    file, plain = tmp_path / "model.safetensors", Plain(weights, "vision_model").photo(PATCHES[0])
+    built = (graphs.vision_graph(file, layers, quantised=True) for layers in range(LAYERS + 1))
+    errors = [np.linalg.norm(run(open_session(graph), PATCHES) - plain) for graph in built]
+    assert errors[0] > errors[1] > errors[2]
+
+
+def test_a_compact_table_keeps_the_chosen_tokens(tmp_path, monkeypatch):
+    monkeypatch.setattr(graphs, "_TABLE_BLOCK", 40)
+    plain, kept = (
+        Plain(write_tiny_model(tmp_path, SECOND), "text_model"),
+        np.r_[3 : len(PIECES) : 3],
+    )
+    graph = graphs.text_graph(tmp_path / "model.safetensors", kept, quantised=False)
+    ids = np.arange(len(kept))[None, -64:]
+    assert np.linalg.norm(run(open_session(graph), ids) - plain.text(kept[ids[0]])) < 0.01
+
+
 @pytest.mark.parametrize("faithful", [True, False])
 def test_int8_is_kept_only_where_it_is_faithful(tmp_path, weights, monkeypatch, faithful):
-    file, model = tmp_path / "model.safetensors", tmp_path / "model"
+    monkeypatch.setenv("PHOTOTAGGER_CACHE", str(tmp_path))
+    file, model = tmp_path / "model.safetensors", FIRST.folder
     model.mkdir()
     if not faithful:
         monkeypatch.setattr(graphs, "_WEIGHT_LIMIT", 400)  # Overflows on any processor.
-    building.build(file, tmp_path / "tokenizer.json", model)
+    building.build(FIRST, file, tmp_path / "tokenizer.json")
     assert (model / "vision.onnx").read_bytes() == graphs.vision_graph(file, quantised=faithful)
     assert (model / "text.onnx").read_bytes() == graphs.text_graph(file, quantised=faithful)

@@ -1,7 +1,6 @@
 """Installing a tiny model from a local stand-in for the hub."""
 
 import errno
-import hashlib
 import shutil
 import threading
 from concurrent.futures import ThreadPoolExecutor
@@ -13,11 +12,10 @@ import pytest
 from PIL import Image
 
 from phototagger.core.errors import Cancelled, PhototaggerError
-from phototagger.descriptors import siglip
-from phototagger.descriptors.siglip import installation
-from phototagger.descriptors.siglip.cache import model_folder
+from phototagger.descriptors.siglip import as_descriptor, installation
+from phototagger.descriptors.siglip.checkpoint import FIRST
 from phototagger.descriptors.siglip.download import fetch
-from tests.descriptors.tiny_siglip import WIDTH, write_tiny_model
+from tests.descriptors.tiny_siglip import WIDTH, tiny_checkpoint
 
 WEIGHTS, TOKENIZER = "model.safetensors", "tokenizer.json"
 PHOTO = Image.new("RGB", (40, 30), "teal")
@@ -58,19 +56,15 @@ class Hub(BaseHTTPRequestHandler):
 
 
 @pytest.fixture
-def official(tmp_path, monkeypatch):
-    folder = tmp_path / "official"
-    folder.mkdir()
-    write_tiny_model(folder)
-    contents = {name: (folder / name).read_bytes() for name in (WEIGHTS, TOKENIZER)}
-    files = [
-        installation._Official(name, len(content), hashlib.sha256(content).hexdigest())
-        for name, content in contents.items()
-    ]
-    monkeypatch.setattr(installation, "_FILES", files)
+def official(tmp_path):
+    return tmp_path / "official"
+
+
+@pytest.fixture(autouse=True)
+def siglip(official, tmp_path, monkeypatch):
     monkeypatch.setenv("PHOTOTAGGER_CACHE", str(tmp_path / "cachë"))
     monkeypatch.setenv("HF_HUB_CACHE", str(tmp_path / "hub"))
-    return folder
+    return as_descriptor("siglip", "SigLIP", tiny_checkpoint(official))
 
 
 @pytest.fixture(autouse=True)
@@ -92,7 +86,7 @@ def in_this_process(monkeypatch):
     monkeypatch.setattr(installation, "_in_worker", lambda job, report: job())
 
 
-def test_cancel_a_stalled_download_then_resume_it(hub):
+def test_cancel_a_stalled_download_then_resume_it(siglip, hub):
     def cancel_when_stalled(stage, done, total):
         if done == CUT:
             assert total == sum(file.stat().st_size for file in hub.folder.iterdir())
@@ -107,19 +101,19 @@ def test_cancel_a_stalled_download_then_resume_it(hub):
     siglip.install()
     assert hub.requests == [(WEIGHTS, 0), (WEIGHTS, CUT), (TOKENIZER, 0)]
     assert siglip.is_installed()
-    assert not list(model_folder().rglob(WEIGHTS))
+    assert not list(FIRST.folder.rglob(WEIGHTS))
     assert siglip.describe(PHOTO).shape == (WIDTH,)
     assert siglip.embed_text("dog").shape == (WIDTH,)
 
 
-def test_cancel_the_build_and_keep_the_download(hub):
+def test_cancel_the_build_and_keep_the_download(siglip, hub):
     def cancel_the_build(stage, done, total):
         reports.append(stage)
         if reports.count("Preparing the model") == 2:
             raise Cancelled
 
     reports = []
-    shutil.copytree(hub.folder, model_folder() / "download")
+    shutil.copytree(hub.folder, FIRST.folder / "download")
     with pytest.raises(Cancelled):
         siglip.install(cancel_the_build)
     assert not siglip.is_installed()
@@ -138,7 +132,7 @@ class TestWithoutWorkers:
         ],
     )
     def test_a_failed_download_is_explained_and_can_be_retried(
-        self, hub, fault, message, resumed_at
+        self, siglip, hub, fault, message, resumed_at
     ):
         hub.fault = fault
         with pytest.raises(PhototaggerError, match=message):
@@ -148,13 +142,13 @@ class TestWithoutWorkers:
         assert siglip.is_installed()
         assert hub.requests[1] == (WEIGHTS, resumed_at)
 
-    def test_offline(self, hub):
+    def test_offline(self, siglip, hub):
         hub.shutdown()
         hub.socket.close()
         with pytest.raises(PhototaggerError, match="cannot be reached"):
             siglip.install()
 
-    def test_a_full_disk(self, hub, monkeypatch):
+    def test_a_full_disk(self, siglip, hub, monkeypatch):
         def refuse(path, content):
             raise OSError(errno.ENOSPC, "No space left on device")
 
@@ -167,14 +161,14 @@ class TestWithoutWorkers:
         assert siglip.is_installed()
         assert len(hub.requests) == 2
 
-    def test_two_installers_download_once(self, hub):
+    def test_two_installers_download_once(self, siglip, hub):
         with ThreadPoolExecutor() as threads:
             for job in [threads.submit(siglip.install) for _ in range(2)]:
                 job.result()
         assert len(hub.requests) == 2
         assert np.isfinite(siglip.describe(PHOTO)).all()
 
-    def test_a_folder_is_verified_and_left_alone(self, hub, official, tmp_path):
+    def test_a_folder_is_verified_and_left_alone(self, siglip, hub, official, tmp_path):
         with pytest.raises(PhototaggerError, match=f"There is no {WEIGHTS}"):
             siglip.install(folder=tmp_path)
         (tmp_path / WEIGHTS).write_bytes((official / WEIGHTS).read_bytes()[::-1])
@@ -187,7 +181,7 @@ class TestWithoutWorkers:
         assert (official / WEIGHTS).exists()
 
     @pytest.mark.parametrize("damaged", [False, True])
-    def test_the_hugging_face_cache_is_used_and_left_alone(self, hub, tmp_path, damaged):
+    def test_the_hugging_face_cache_is_used_and_left_alone(self, siglip, hub, tmp_path, damaged):
         snapshot = tmp_path / "hub/models--google--siglip-base-patch16-224/snapshots/any"
         shutil.copytree(hub.folder, snapshot)
         if damaged:
@@ -199,12 +193,12 @@ class TestWithoutWorkers:
         assert (snapshot / WEIGHTS).exists()
 
     @pytest.mark.parametrize("name", ["vision.onnx", "text.onnx", TOKENIZER, "manifest.json"])
-    def test_a_damaged_model_is_reported_and_repaired(self, name):
+    def test_a_damaged_model_is_reported_and_repaired(self, siglip, name):
         def use():
             return siglip.describe(PHOTO) @ siglip.embed_text("dog")
 
         siglip.install()
-        part = model_folder() / name
+        part = FIRST.folder / name
         part.write_bytes(part.read_bytes()[::-1])
         with pytest.raises(PhototaggerError, match=r"damaged|not installed"):
             use()

@@ -9,7 +9,7 @@ from phototagger.app.jobs.queues import Notifier
 from phototagger.app.session import Session
 from phototagger.core.errors import Cancelled
 from phototagger.core.progress import Progress
-from phototagger.core.records import Failure, ImportReport, Pending, Written
+from phototagger.core.records import DescriptorStatus, Failure, ImportReport, Pending, Written
 from phototagger.core.wording import counted
 from phototagger.library import Library
 
@@ -27,12 +27,18 @@ class FileJobs:
         self._count_soon()
 
     @property
-    def offers(self) -> bool:
-        """Whether to offer the best descriptor: it is not in use, on its way, or refused."""
-        best, session = Library.descriptors()[0], self._session
-        in_use = best.installed and session.catalog.settings.descriptor in (None, best.name)
+    def offer(self) -> DescriptorStatus | None:
+        """The model to offer a library that has none, unless one is on its way or was refused.
+
+        That is its own if it was made with one, or else the best, preferring those at hand.
+        """
         coming = self._queue.has("download") or any("descriptor" in i[2] for i in self._imports)
-        return session.preferences.offer_siglip and not (in_use or coming)
+        if coming or not self._session.preferences.offer_siglip:
+            return None
+        own = self._session.catalog.settings.descriptor
+        models = [each for each in Library.descriptors() if each.understands_words]
+        model = min(models, key=lambda each: (each.name != own, each.download_bytes > 0))
+        return None if model.installed and own in (None, model.name) else model
 
     def rescan(self, quietly: bool = False) -> None:
         if self._session.catalog.roots:
@@ -44,9 +50,14 @@ class FileJobs:
             self._imports.append((folders, quietly, options))
         self._next_import()
 
-    def switch_descriptor(self, name: str, folder: Path | None = None) -> None:
+    def switch_descriptor(self, name: str | None, folder: Path | None = None) -> None:
+        """Get a model, with no name the one in the folder, and describe the photos with it."""
+
         def ended(outcome: str | Exception) -> None:
-            self.add(descriptor=name) if isinstance(outcome, str) else self._session.report(outcome)
+            if isinstance(outcome, str):
+                self.add(descriptor=outcome.rpartition("-")[0])  # Less its version.
+            else:
+                self._session.report(outcome)
             self.updated()
 
         work = partial(Library.download, name, folder)

@@ -196,10 +196,11 @@ class _Tower:
             self._prefix,
             [helper.make_tensor_value_info("input", input_type, input_shape)],
             [helper.make_tensor_value_info(output, TensorProto.FLOAT, [1, 1, self._width])],
-            self._constants,
         )
         versions = [helper.make_opsetid("", 18), helper.make_opsetid(_FUSED, 1)]
         model = helper.make_model(graph, opset_imports=versions, ir_version=9)
+        while self._constants:  # Each step above would copy them all.
+            model.graph.initializer.append(self._constants.pop(0))
         serialised: bytes = model.SerializeToString()
         return serialised
 
