@@ -59,7 +59,7 @@ def test_words_find_their_pictures(model):
 
 
 @pytest.mark.parametrize("model", [SECOND], indirect=True, ids=["siglip2"])
-@pytest.mark.parametrize("colours", ["Rotes Grünes Gelbes", "rojo verde amarillo", "红色 绿色 黄色"])
+@pytest.mark.parametrize("colours", ["Rot Grün Gelb", "rojo verde amarillo", "红色 绿色 黄色"])
 def test_other_languages_find_their_pictures(model, colours):
     words = np.array([*map(as_descriptor("", "", model).embed_text, colours.split())])
     pictures = [Image.new("RGB", (9, 9), colour) for colour in ("red", "green", "yellow")]

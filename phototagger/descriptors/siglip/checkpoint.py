@@ -75,5 +75,5 @@ SECOND = Checkpoint(
     resampling=Resampling.BILINEAR,
     exact_layers=1,
     tokenizer=GemmaTokenizer,
-    prompt="a photo of {}.",
+    prompt="{}",  # English words around a name would spoil it in other languages.
 )
