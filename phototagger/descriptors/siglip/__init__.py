@@ -1,7 +1,6 @@
-"""SigLIP and SigLIP 2 on ONNX Runtime: photos and words as vectors in one space.
+"""SigLIP (Zhai et al. 2023) and SigLIP 2 on ONNX Runtime: photos and words in one space.
 
-They are by Zhai et al. 2023 and Tschannen et al. 2025. Importing this package loads none of ONNX,
-its runtime and the tokenizer.
+Importing this package loads none of ONNX, its runtime and the tokenizer.
 """
 
 import os

@@ -34,19 +34,13 @@ def install(model: Checkpoint, progress: Progress = quiet, folder: Path | None =
     After a failure or a cancel, another call goes on with what was downloaded.
     """
     try:
-        given = (
-            None
-            if folder is None
-            else [_given(model, file, folder, progress) for file in model.files]
-        )
+        given = folder and [_given(model, file, folder, progress) for file in model.files]
         model.folder.mkdir(parents=True, exist_ok=True)
         with _sole_installer(model, progress):
             if not _is_sound(model):
                 for draft in model.folder.glob(".*.part"):  # Left by a cancelled build.
                     draft.unlink()
-                weights, tokenizer = given or [
-                    _obtain(model, file, progress) for file in model.files
-                ]
+                weights, tokenizer = given or [_obtain(model, f, progress) for f in model.files]
                 job = partial(_build, model, weights, tokenizer)
                 _in_worker(job, lambda: progress("Preparing the model", 0, 0))
             if folder is None or folder.resolve() != _downloads(model).resolve():
