@@ -60,7 +60,7 @@ def restore(library: Path | None, file: str | None) -> None:
 def download(**options: Any) -> None:
     """Get a model, which makes suggestions much better. It resumes.
 
-    siglip (815 MB) reads English, and siglip2 (1,535 MB) other languages too.
+    siglip2 (1,535 MB) is the best, and reads many languages. siglip (815 MB) is made for English.
     """
     installed = watch(phototagger.Library.download, **options)
     switch = f"`phototagger import --descriptor {installed.rpartition('-')[0]}`"

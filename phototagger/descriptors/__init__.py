@@ -8,7 +8,7 @@ from phototagger.descriptors.descriptor import Descriptor
 from phototagger.descriptors.siglip import SIGLIP, SIGLIP2
 
 # Best first: a new library takes the first that needs no download.
-DESCRIPTORS = {each.name: each for each in (SIGLIP, SIGLIP2, CLASSIC)}
+DESCRIPTORS = {each.name: each for each in (SIGLIP2, SIGLIP, CLASSIC)}
 
 
 def available(name: str | None) -> Descriptor:

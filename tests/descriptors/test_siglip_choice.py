@@ -14,7 +14,7 @@ from phototagger.descriptors.siglip.checkpoint import FIRST, SECOND
 from tests.app.test_app import Headless
 from tests.descriptors.tiny_siglip import WIDTH, tiny_checkpoint
 
-BEST, OTHER = (name for name in DESCRIPTORS if name != "classic")
+BEST, OTHER = "siglip2", "siglip"
 
 
 @pytest.fixture(autouse=True)

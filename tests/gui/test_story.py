@@ -26,7 +26,7 @@ def test_a_folder_in_and_tags_out_by_mouse(open_window, scenes, tmp_path, monkey
     with Library.open(tmp_path / "library") as library:
         user = open_window(library)
     window = user.window
-    assert "Download (815 MB)" in window.offer.get.text()
+    assert "Download (1,535 MB)" in window.offer.get.text()
     monkeypatch.setattr(user.app, "ask_path", lambda *_: folder)
     user.click(window.welcome.add)
     assert len(user.grid.ids) == 120
