@@ -92,7 +92,8 @@ class Nearest:
     def query(self, sense: Sense, rerank: bool, **others: Any) -> Callable[[], Neighbours]:
         """Return the work of finding the anchor's neighbours."""
         session, chosen = self._session, self._session.preferences
-        options = sense._asdict() | {"top": chosen.neighbours, "within": chosen.within or None}
+        options = sense._asdict()
+        options |= {"top": chosen.neighbours, "within": chosen.within or None}
         options |= (chosen.reranking() if rerank else {}) | others
         return partial(session.library.neighbours, session.anchor or 0, **options)
 

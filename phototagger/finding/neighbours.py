@@ -108,10 +108,13 @@ def neighbours(
     looks = space.products(query.vector, ids := ids[ids != query.id])
     agreement, duplicate = agree(query, ids, looks), looks >= NEAR_DUPLICATE
     similar = agreement.blend(looks, duplicate) if agreement else looks.copy()
-    kept = np.arange(len(ids)) if within is None else np.flatnonzero(distance(similar) <= within)
+    kept: Ints = (
+        np.arange(len(ids)) if within is None else np.flatnonzero(distance(similar) <= within)
+    )
     count = len(kept) if top is None else top
     order = kept[largest(similar[kept], count + POOL_SIZE * bool(reorder))]
-    places, timing = np.arange(len(order))[:count], None
+    places: Ints = np.arange(len(order))[:count]
+    timing = None
     if reorder:
         looks[kept], timing = reranked(space, query.vector, ids[kept], looks[kept], reorder)
         again = agreement.blend(looks, duplicate) if agreement else looks

@@ -138,4 +138,4 @@ class NameScores:
         variances = (len(scores) * scores.var(axis=0) + prior) / (len(scores) + _PRIOR_PHOTOS)
         spreads = np.sqrt(variances)
         directions = zip(axes / spreads[:, None], scores.mean(axis=0) / spreads, strict=True)
-        self._directions.update(zip(compress(names, read), directions, strict=True))
+        self._directions.update(zip(compress(names, read.ravel()), directions, strict=True))
