@@ -145,8 +145,8 @@ class _Tower:
         up, down = self.affine(f"{block}.mlp.fc1"), self.affine(f"{block}.mlp.fc2")
         (wide,) = self.read(stream, f"{block}.layer_norm2", int8, up)
         hidden = self.add("FastGelu", wide, domain=_FUSED)
-        linear = self._int8_by_token if int8 else self.exact
-        return self.add("Add", stream, linear(hidden, self.writing(down)))
+        after_gelu = self._int8_by_token if int8 else self.exact
+        return self.add("Add", stream, after_gelu(hidden, self.writing(down)))
 
     def read(self, stream: str, norm: str, int8: bool, *layers: Affine) -> list[str]:
         normal, linear = self.normalise(stream), self._int8 if int8 else self.exact
