@@ -14,8 +14,8 @@ def search(index: Index, text: str, top: int) -> list[Match]:
     space, catalog = index.space(), index.catalog()
     if not (embed := catalog.descriptor.embed_text):
         raise PhototaggerError(
-            "Searching by description needs the siglip descriptor: run `phototagger download`,"
-            " then `phototagger import --descriptor siglip`."
+            "Searching by description needs a SigLIP model: run"
+            " `phototagger download --descriptor siglip2`, then `import --descriptor siglip2`."
         )
     words = embed(text.strip().lower())[None]
     guide = space.projection.direction(words)[0]

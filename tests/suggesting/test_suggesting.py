@@ -194,5 +194,5 @@ def test_the_smallest_libraries_work(collection, count):
 
 
 def test_search_says_what_it_needs(untagged):
-    with pytest.raises(PhototaggerError, match="needs the siglip descriptor"):
+    with pytest.raises(PhototaggerError, match="needs a SigLIP model"):
         untagged.search("a city")
