@@ -296,7 +296,8 @@ class Library:
         With `wait` false, it does not stop to read many `unread_names`.
         """
         reorder = _reorder(rerank, preset, device)
-        suggester = replace(self._suggester(vote, metric, voters, wait, progress), reorder=reorder)
+        suggester = self._suggester(vote, metric, voters, wait, progress)
+        suggester = replace(suggester, reorder=reorder) if reorder else suggester
         space, results = suggester.voters.space, []
         if untagged or not photos:
             photos += (*filter(space.__contains__, self.photo_ids("is:untagged" * untagged)),)
@@ -369,7 +370,8 @@ class Library:
         paper = choose("vote", vote, {"weighted": False, "paper": True})
         if wait or 0 < self.unread_names() <= _NAMES_WORTH_WAITING_FOR:
             self.read_names(progress=progress)
-        return replace(suggester_for(self._index, paper, _is_learned(metric)), k=voters)
+        suggester = suggester_for(self._index, paper, _is_learned(metric))
+        return replace(suggester, k=voters) if voters else suggester
 
     # Editing. Each call is one step to undo.
 

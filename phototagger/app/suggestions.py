@@ -102,26 +102,18 @@ def _suggest(
     library: Library, photos: list[int], chosen: Preferences
 ) -> tuple[list[Suggestion], str]:
     """Return the suggestions, with what to say about them."""
-
-    def ask(rerank: bool) -> list[Suggestion]:
-        vote, k = "paper" if chosen.paper_vote else "weighted", chosen.voters
-        if len(photos) > 1:
-            return library.suggest_jointly(photos, vote=vote, voters=k)[:MOST_SUGGESTIONS]
-        options = chosen.reranking() if rerank else {}
-        (found,) = library.suggest(*photos, vote=vote, voters=k, wait=False, **options)
-        rows = sorted(found.suggestions[:MOST_SUGGESTIONS], key=lambda each: each.starter)
-        return rows + found.subjects[:MOST_SUBJECTS]
-
+    vote, k, note = "paper" if chosen.paper_vote else "weighted", chosen.voters, ""
     try:
-        found, note = ask(rerank=False), ""
+        if len(photos) > 1:
+            found = library.suggest_jointly(photos, vote=vote, voters=k)[:MOST_SUGGESTIONS]
+        else:
+            (own,) = library.suggest(*photos, vote=vote, voters=k, wait=False)
+            found = sorted(own.suggestions[:MOST_SUGGESTIONS], key=lambda each: each.starter)
+            found += own.subjects[:MOST_SUBJECTS]
     except NotDescribed:
         return [], "Suggestions follow once the import has described this."
     for path in [path for each in found for path in each.because][:1]:
         library.catalog().find(path)  # The first look-up indexes every path: not while painting.
-    if chosen.rerank and len(photos) == 1:
-        plain, found = found, ask(rerank=True)
-        same = [each.tag for each in plain] == [each.tag for each in found]
-        note = "Re-ranking left these tags as they were." if same else "Re-ranking changed these."
     if not found and library.catalog().decisions.tagged.any():
         note = f"No other tag reaches {library.settings.threshold:.0%}, the threshold in Settings."
     elif not found:

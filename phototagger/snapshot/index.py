@@ -2,6 +2,7 @@
 
 from pathlib import Path
 from threading import Lock
+from typing import Any
 
 from phototagger.core.locations import cache_folder
 from phototagger.descriptors.descriptor import Descriptor
@@ -20,6 +21,8 @@ class Index:
 
     def __init__(self, store: Store) -> None:
         self.store = store
+        self.memory: dict[object, Any] = {}
+        """For what the layers above derive from a snapshot. Each checks that its own is current."""
         self._catalog: Catalog | None = None
         self._model: tuple[object, Model | None] = None, None
         self._names: dict[Path, Names] = {}

@@ -13,6 +13,7 @@ from phototagger.store.derived import VectorFile
 
 _BLOCK = 2048
 _SAMPLE = 5000
+_WORTH_KEEPING = 20_000
 
 
 class Space:
@@ -23,6 +24,7 @@ class Space:
     ) -> None:
         self.projection = projection
         self._codes, self._scales, self._described = codes, scales, described
+        self._last: tuple[Vector, Vector] = scales[:0], scales[:0]
 
     @classmethod
     def of(cls, projection: Projection, file: VectorFile, photos: Ints) -> "Space":
@@ -77,7 +79,15 @@ class Space:
 
     def products(self, query: Vector, photos: Ints) -> Vector:
         """Return each photo's dot product with the query: the cosine, if that has length 1."""
-        return dot_products(self._codes, self._scales, photos, query)
+        if 2 * len(photos) < len(self.ids) or len(photos) < _WORTH_KEEPING:
+            return dot_products(self._codes, self._scales, photos, query)
+        # A click asks twice, for its voters and for its neighbours, so the last scan is kept.
+        asked, products = self._last
+        if not np.array_equal(asked, query):
+            products = np.zeros(len(self._codes), np.float32)
+            products[self.ids] = dot_products(self._codes, self._scales, self.ids, query)
+            self._last = query.copy(), products
+        return products[photos]
 
     def nearest(self, query: Vector, count: int, photos: Ints) -> tuple[Ints, Vector]:
         """Return the nearest of these photos, nearest first, and their cosines."""

@@ -61,8 +61,9 @@ def expected_cosines(
     products, sizes = ((carried @ each)[others] for each in (weights, counted.astype(np.float32)))
 
     near = _near(voters, question, others, looks)
-    chances = _chances(voters, question, scores, others[near], tags)
-    chances *= _is_open(voters, others[near], tags)
+    is_open = _is_open(voters, others[near], tags)
+    near, is_open = near[is_open.any(axis=1)], is_open[is_open.any(axis=1)]
+    chances = _chances(voters, question, scores, others[near], tags) * is_open
     products[near] += chances @ weights[tags]
     sizes[near] += chances.sum(axis=1)
     return products / np.sqrt(np.maximum(sizes, 1)), tags[own[tags] >= _LIKELY]

@@ -18,8 +18,12 @@ def read_names(index: Index, progress: Progress) -> None:
 
 def unread_names(index: Index) -> int:
     """Count what `read_names` would read."""
-    unread = sum(len(names.lacking(wanted)) for names, wanted in _wanted(index))
-    return unread if unread and index.catalog().descriptor.is_installed() else 0
+    catalog = index.catalog()
+    if index.memory.get(unread_names) == (state := (catalog.head, catalog.settings)):
+        return 0  # Every click asks.
+    if not (unread := sum(len(names.lacking(wanted)) for names, wanted in _wanted(index))):
+        index.memory[unread_names] = state
+    return unread if unread and catalog.descriptor.is_installed() else 0
 
 
 def _wanted(index: Index) -> Iterator[tuple[Names, Iterable[str]]]:

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
 import numpy as np
 
@@ -15,7 +15,7 @@ from phototagger.core.records import Suggestion, Suggestions
 from phototagger.finding.neighbours import Reorder, Target
 from phototagger.snapshot.decisions import row
 from phototagger.snapshot.index import Index
-from phototagger.snapshot.model import Weights
+from phototagger.snapshot.model import Model, Weights
 from phototagger.snapshot.space import stable_sample
 from phototagger.snapshot.vocabulary import Vocabulary
 from phototagger.snapshot.voters import Voters
@@ -58,14 +58,22 @@ class Suggester:
     def score(self, photo: int | Question) -> TagScores:
         voters, decisions = self.voters, self.voters.catalog.decisions
         question = photo if isinstance(photo, Question) else Question.about(voters, photo)
+        # A click asks twice, for its suggestions and for its neighbours.
+        if question.photo and (last := self._last.get(question.photo)):
+            return last
         supported, scores = (self._by_paper if self.paper else self._by_mixture)(question)
         is_open = supported & decisions.offered
         for settled in decisions.carried, decisions.no:
             is_open[row(settled, question.photo)] = False
         tags = np.flatnonzero(is_open)
-        return scores._replace(
-            offered=most_specific(voters.catalog.vocabulary, tags, scores.confidence)
-        )
+        offered = most_specific(voters.catalog.vocabulary, tags, scores.confidence)
+        self._last.clear()
+        self._last[question.photo] = scores = scores._replace(offered=offered)
+        return scores
+
+    @cached_property
+    def _last(self) -> dict[int, TagScores]:
+        return {}
 
     @cached_property
     def _offsets(self) -> Vector:
@@ -151,7 +159,15 @@ class Suggester:
 
 
 def suggester_for(index: Index, paper: bool = False, learned: bool = True) -> Suggester:
+    """Return the same one until the library changes, since it keeps its last answer."""
     voters, model = index.voters(learned), index.model()
+    then, last = index.memory.get(key := (Suggester, paper, learned), (None, None))
+    if not (last and last.voters is voters and then is model):
+        index.memory[key] = model, (last := _suggester(voters, model, paper, learned))
+    return cast(Suggester, last)
+
+
+def _suggester(voters: Voters, model: Model | None, paper: bool, learned: bool) -> Suggester:
     as_fitted = model and not paper and (learned or model.projection.transform is None)
     weights = model.weights if model and as_fitted else None
     # Weights are fitted together, so if one of their terms no longer exists, none of them holds.

@@ -30,7 +30,7 @@ BASES = {
         0.65,
         0.5,
         WAYS,
-        priors={"same_day": 0.5, "same_day_without": -0.3},
+        priors={"same_day": 0.25, "same_day_without": -0.3},
         handicap=-0.2,
         credit=0.5,
     ),

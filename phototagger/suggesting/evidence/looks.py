@@ -25,7 +25,7 @@ def _weigh(voters: Voters, vote: Vote) -> Evidence:
     closest = np.zeros(len(rate))
     for branch in vote.branches:
         supported[branch.backed] = True
-        if None in branch.ways and len(branch.nearest):
+        if [*branch.ways] == [None] and len(branch.nearest):  # With context, it overrates bursts.
             closest[branch.tags], closest[branch.backed] = _lead(branch.ways[None], branch.says)
     terms = {
         "intercept": np.ones_like(share),

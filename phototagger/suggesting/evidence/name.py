@@ -36,13 +36,9 @@ def _weigh(voters: Voters, vote: Vote) -> Evidence:
     for tags, nearest, weights, *_ in vote.branches:
         centre, theirs = weights @ voters.space.vectors(nearest), wanted[tags[wanted]]
         of_voters[theirs] = _products(axes, theirs, centre) - weights.sum() * offsets[theirs]
-    # The nearest photos, tagged or not, show the same thing with other noise.
-    nearby, space = np.zeros_like(score), voters.space
-    others = voters.derived(_sample)
-    nearest, cosines = space.nearest(vote.question.vector, _NEARBY, others[others != photo])
-    if len(nearest := nearest[cosines > _LEAST_COSINE]):
-        centre = space.vectors(nearest).mean(axis=0)
-        nearby[wanted] = _products(axes, wanted, centre - vote.question.vector)
+    nearby = np.zeros_like(score)
+    if any(None in branch.ways for branch in vote.branches):
+        nearby[wanted] = _products(axes, wanted, _towards_nearest(voters, vote.question))
     own, rest = row(voters.catalog.decisions.yes, photo), totals.copy()
     rest[own] -= score[own]
     count = voters.examples.copy()
@@ -66,6 +62,15 @@ def name_shifts(voters: Voters, tags: Ints, moves: Matrix) -> Matrix:
     trust = name_trust(name_fit(totals[tags], voters.examples[tags])) * named[tags]
     shifts: Matrix = moves @ axes[tags].T * trust
     return shifts
+
+
+def _towards_nearest(voters: Voters, question: Question) -> Vector:
+    """Return the move to the mean of a photo's nearest, which show the same with other noise."""
+    space, others = voters.space, voters.derived(_sample)
+    nearest, cosines = space.nearest(question.vector, _NEARBY, others[others != question.photo])
+    alike = space.vectors(nearest[cosines > _LEAST_COSINE])
+    move: Vector = (alike - question.vector).sum(axis=0) / max(len(alike), 1)
+    return move
 
 
 def _sample(voters: Voters) -> Ints:
