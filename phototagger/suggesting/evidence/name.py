@@ -8,7 +8,7 @@ from phototagger.snapshot.names import NameDirections
 from phototagger.snapshot.space import stable_sample
 from phototagger.snapshot.voters import Voters
 from phototagger.suggesting.evidence.source import Evidence, Reason, Source
-from phototagger.suggesting.vote import Vote
+from phototagger.suggesting.vote import Question, Vote
 
 _NEARBY, _LEAST_COSINE = 8, 0.3
 _EXPECTED_FIT = 1.5  # How well a name fits its photos until they show otherwise, in deviations.
