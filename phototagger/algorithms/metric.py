@@ -6,7 +6,6 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
-from numpy.linalg import eigh
 from scipy.sparse import csr_array
 
 from phototagger.algorithms.checks import as_counts, require
@@ -21,10 +20,9 @@ _PHOTOS_A_CHUNKLET = 10
 _WORDS_A_PHOTO = 48
 _MAX_TAGS = 2000
 _SHRINKAGES = (0.1, 0.5, 2.5)
-_BLENDS = (0.5, 0.8, 0.95)
+_BLENDS = (0.5, 0.8)  # More would lose the detail that tells a photo's rarer tags.
 _PAPER_SHRINKAGE = 1e-4  # Just enough to invert the scatter of fewer photos than dimensions.
 _FEWEST_HELD_OUT = 10
-_DIRECTIONS = 64
 _LEAST_GAIN, _LEAST_GAIN_IN_VOTE = 2.5, 2  # In standard errors.
 _MOST_TRIED = 4
 
@@ -147,8 +145,8 @@ def _blends(
 ) -> Iterator[_Blend]:
     """Yield roots of (1 − a)·I + a·AAᵀ, where A is the learned map, scaled to keep lengths near 1.
 
-    pRCA tells how photos vary within chunklets, which A whitens. Of the whitened directions, it
-    keeps those that go with the tags.
+    pRCA tells how photos vary within chunklets, which A whitens. It then keeps each whitened
+    direction as far as that goes with the tags.
     """
     prca = PRCA(shrinkage=_SHRINKAGES[0]).fit(vectors, memberships, progress)
     centred = vectors - vectors.mean(axis=0)
@@ -159,16 +157,14 @@ def _blends(
     for shrinkage in _SHRINKAGES if unit.any() else ():
         whitening = np.linalg.inv(np.linalg.cholesky(noise + shrinkage * unit))
         signal = with_tags @ whitening.T
-        strengths, directions = (each[..., -_DIRECTIONS:] for each in eigh(signal.T @ signal))
+        strengths, directions = np.linalg.eigh(signal.T @ signal)
         learned = whitening.T @ directions * np.maximum(strengths, 0) ** 0.25
-        axes, roots, _ = np.linalg.svd(learned, full_matrices=False)
+        gains, axes = np.linalg.eigh(learned @ learned.T)
         if (mean_square := np.square(vectors @ learned).sum(axis=1).mean()) > 1e-12:
             for blend in _BLENDS:
-                rest = np.sqrt(1 - blend)
-                gains = np.sqrt(1 - blend + blend * roots**2 / mean_square) - rest
-                # In the original axes, the values are alike in size and round well.
-                root = rest * np.eye(len(total)) + axes * gains @ axes.T
-                yield _Blend(root.astype(np.float32), blend, shrinkage)
+                root = axes * np.sqrt(1 - blend + blend * np.maximum(gains, 0) / mean_square)
+                # Rotated back to the original axes, the values are alike in size and round well.
+                yield _Blend((root @ axes.T).astype(np.float32), blend, shrinkage)
 
 
 def _choose(
