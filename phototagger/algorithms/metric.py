@@ -3,7 +3,7 @@
 import math
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import NamedTuple
+from functools import cache
 
 import numpy as np
 from scipy.sparse import csr_array
@@ -35,7 +35,6 @@ class LearnedMetric:
     """Search by `unit_rows(vectors @ transform)`. None means that the plain metric won."""
     blend: float
     """The learned metric's share beside the plain one."""
-    shrinkage: float
     held_out: Ints
     """The rows that the transform was not fitted to."""
     before: float | None
@@ -51,16 +50,16 @@ class LearnedMetric:
     """How long each stage took."""
 
 
-class _Blend(NamedTuple):
+@dataclass(frozen=True, eq=False)
+class _Blend:
     transform: Matrix | None
     blend: float
-    shrinkage: float
 
     def place(self, vectors: Matrix) -> Matrix:
         return vectors if self.transform is None else unit_rows(vectors @ self.transform)
 
 
-_PLAIN = _Blend(None, 0.0, 0.0)
+_PLAIN = _Blend(None, 0.0)
 
 
 def learn_metric(
@@ -94,18 +93,23 @@ def learn_metric(
             chosen = _whitening(vectors[trained], lce.memberships_, progress)
         elif can_validate:
             blends = [*_blends(vectors[trained], tags[trained], lce.memberships_, progress)]
+
+    @cache
+    def vote(blend: _Blend) -> Quality:
+        return held_out.validate(blend.place(vectors), tags, progress)
+
     if can_validate:
         with timed(seconds, "validation"):
-            best, plain, trained_quality = _choose(
-                [_PLAIN, *blends], vectors, tags, held_out, progress
-            )
-            if paper:
-                trained_quality = held_out.validate(chosen.place(vectors), tags, progress)
-        chosen = chosen if paper else best
-        before, after = float(plain.hits.mean()), float(trained_quality.hits.mean())
+            for blend in _surely_better(blends, vectors, tags, held_out, progress):
+                gains = vote(blend).precision - vote(_PLAIN).precision
+                if is_gain(gains, held_out.shots, _LEAST_GAIN_IN_VOTE):
+                    chosen = blend
+                    break
+            before, after = (float(vote(each).hits.mean()) for each in (_PLAIN, chosen))
 
     return LearnedMetric(
-        *chosen,
+        chosen.transform,
+        chosen.blend,
         held_out=held_out.rows,
         before=before,
         after=after,
@@ -137,7 +141,7 @@ def _find_chunklets(
 
 def _whitening(vectors: Matrix, memberships: Matrix, progress: Progress) -> _Blend:
     prca = PRCA(shrinkage=_PAPER_SHRINKAGE, weighted=False).fit(vectors, memberships, progress)
-    return _Blend(prca.components_.T.astype(np.float32), 1.0, _PAPER_SHRINKAGE)
+    return _Blend(prca.components_.T.astype(np.float32), 1.0)
 
 
 def _blends(
@@ -164,29 +168,17 @@ def _blends(
             for blend in _BLENDS:
                 root = axes * np.sqrt(1 - blend + blend * np.maximum(gains, 0) / mean_square)
                 # Rotated back to the original axes, the values are alike in size and round well.
-                yield _Blend((root @ axes.T).astype(np.float32), blend, shrinkage)
+                yield _Blend((root @ axes.T).astype(np.float32), blend)
 
 
-def _choose(
-    candidates: list[_Blend],
-    vectors: Matrix,
-    tags: csr_array,
-    held_out: HeldOut,
-    progress: Progress,
-) -> tuple[_Blend, Quality, Quality]:
-    """Return the blend whose neighbours agree best, with the vote's quality before and after.
-
-    It must surely beat the plain metric, which comes first, and must help the vote too.
-    """
-    agreements = []
-    for done, candidate in enumerate(candidates):
-        progress("Comparing metrics", done, len(candidates))
-        agreements.append(held_out.agreement(candidate.place(vectors), tags))
-    gains = np.array(agreements) - agreements[0]
-    plain = held_out.validate(vectors, tags, progress)
-    for index in np.argsort(-gains.mean(axis=1), kind="stable")[:_MOST_TRIED]:
-        if is_gain(gains[index], held_out.shots, _LEAST_GAIN):
-            quality = held_out.validate(candidates[index].place(vectors), tags, progress)
-            if is_gain(quality.precision - plain.precision, held_out.shots, _LEAST_GAIN_IN_VOTE):
-                return candidates[index], plain, quality
-    return _PLAIN, plain, plain
+def _surely_better(
+    blends: list[_Blend], vectors: Matrix, tags: csr_array, held_out: HeldOut, progress: Progress
+) -> list[_Blend]:
+    """Return the blends under which neighbours' tags surely agree more, best first."""
+    plain, gains = held_out.agreement(vectors, tags), {}
+    for done, blend in enumerate(blends):
+        progress("Comparing metrics", done, len(blends))
+        gain = held_out.agreement(blend.place(vectors), tags) - plain
+        if is_gain(gain, held_out.shots, _LEAST_GAIN):
+            gains[blend] = gain.mean()
+    return sorted(gains, key=lambda blend: -gains[blend])[:_MOST_TRIED]

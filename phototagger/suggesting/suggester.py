@@ -58,7 +58,7 @@ class Suggester:
     def score(self, photo: int | Question) -> TagScores:
         voters, decisions = self.voters, self.voters.catalog.decisions
         question = photo if isinstance(photo, Question) else Question.about(voters, photo)
-        # A click asks twice, for its suggestions and for its neighbours.
+        # A click asks twice, for its suggestions and for its neighbours. Only itself is hidden.
         if question.photo and (last := self._last.get(question.photo)):
             return last
         supported, scores = (self._by_paper if self.paper else self._by_mixture)(question)
