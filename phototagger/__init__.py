@@ -19,10 +19,12 @@ _EXPORTS = {
     "algorithms.lce": "LCE",
     "algorithms.prca": "PRCA",
     "algorithms.rerank.methods": "Reranking rerank",
+    "core.copies": "Exported",
     "core.errors": "Cancelled DamagedLibrary DeviceError NotDescribed PhototaggerError",
     "core.records": "BeforeAndAfter Candidate Checkup Chunklet DescriptorStatus Device Failure"
     " Guess HeadingGuesses ImportReport Match Neighbour Neighbours Outing Pending Photo Restored"
     " Suggestion Suggestions TagQuality Training Written",
+    "core.searches": "Completion Found Part",
     "core.timing": "Timing",
     "core.settings": "Settings",
     "core.tags": "State",

@@ -14,19 +14,20 @@ from phototagger.algorithms.rerank import RERANKERS
 from phototagger.algorithms.rerank.devices import devices, require_device
 from phototagger.core import records
 from phototagger.core.arrays import Ints, Matrix
+from phototagger.core.copies import Exported
 from phototagger.core.errors import PhototaggerError, choose
 from phototagger.core.locations import default_library
 from phototagger.core.progress import Progress, quiet
+from phototagger.core.searches import Completion, Found
 from phototagger.core.settings import Settings
 from phototagger.core.tags import PhotoRef, State, TagChange
 from phototagger.core.workers import SECONDS_A_FILE, Wanted, Worker
 from phototagger.descriptors import DESCRIPTORS, to_install
-from phototagger.editing import decisions, tree
+from phototagger.editing import decisions, details, tree
 from phototagger.evaluation.results import Evaluation
-from phototagger.exporting import pending, xmp
+from phototagger.exporting import copies, pending, xmp
 from phototagger.exporting.tables import export, export_keyword_list
-from phototagger.finding import description, neighbours
-from phototagger.finding.matching import find_photos
+from phototagger.finding import completion, description, matching, neighbours, saved, sorting
 from phototagger.importing import checking, folders, stages, tables, worker
 from phototagger.snapshot.catalog import Catalog
 from phototagger.snapshot.index import Index
@@ -170,13 +171,34 @@ class Library:
     # Finding
 
     def photos(self, query: str = "", sort: str = "date") -> list[records.Photo]:
-        """Return the photos that match a query, by "date" or by "name"."""
+        """Return the photos that match a query, in one of the `sorts`."""
         catalog = self._index.catalog()
-        return [*map(catalog.record, find_photos(self._store, catalog, query, sort).tolist())]
+        return [*map(catalog.record, matching.find(self._index, catalog, query, sort).ids.tolist())]
 
     def photo_ids(self, query: str = "", sort: str = "date") -> Ints:
         """As `photos`, but only the ids, which is far quicker in a large library."""
-        return find_photos(self._store, self._index.catalog(), query, sort)
+        return self.find(query, sort).ids
+
+    def find(self, query: str = "", sort: str = "date") -> Found:
+        """As `photo_ids`, with how each part of the query was read."""
+        return matching.find(self._index, self._index.catalog(), query, sort)
+
+    @staticmethod
+    def sorts() -> dict[str, str]:
+        """Return the title of each order, by the `sort` that chooses it."""
+        return sorting.titles()
+
+    def complete(self, query: str) -> list[Completion]:
+        """Return the tags, folders, fields and values that the end of a query could become."""
+        return completion.complete(self._index.catalog(), query)
+
+    def searches(self) -> dict[str, str]:
+        """Return the saved queries by their names."""
+        return saved.searches(self._index.catalog())
+
+    def save_search(self, name: str, query: str | None) -> None:
+        """Keep a query under a name, or with None forget it."""
+        saved.save(self._index, name, query)
 
     def photo(self, photo: PhotoRef) -> records.Photo:
         """Return one photo."""
@@ -314,10 +336,13 @@ class Library:
         return suggester.suggest_jointly(photos)
 
     def review(
-        self, tag: str, *, top: int = 20, skip: Collection[int] = ()
+        self, tag: str, *, top: int = 20, skip: Collection[int] = (), among: Ints | None = None
     ) -> list[records.Candidate]:
-        """Return the undecided photos most likely to carry a tag, which may be a new one."""
-        return review(self._index, tag, top, skip)
+        """Return the undecided photos most likely to carry a tag, which may be a new one.
+
+        They are all `among` these ids, if any are given.
+        """
+        return review(self._index, tag, top, skip, among)
 
     def outings(self, tag: str | None = None) -> list[records.Outing]:
         """Return the outings that have no name yet, or those that may be of a place or an event."""
@@ -394,6 +419,14 @@ class Library:
         """
         return decisions.decide(self._index, changes, review)
 
+    def rate(self, stars: int, *photos: PhotoRef) -> int:
+        """Give photos a rating of 1 to 5, or with 0 none. Return how many changed."""
+        return details.rate(self._index, stars, photos)
+
+    def set_caption(self, caption: str, *photos: PhotoRef) -> int:
+        """Give photos a caption, or with "" none. Return how many changed."""
+        return details.set_caption(self._index, caption, photos)
+
     def accept_unseen(self, guesses: Iterable[records.Guess]) -> int:
         """Accept a survey's guesses. They neither vote nor train until each is accepted again."""
         return decisions.accept_unseen(self._index, guesses)
@@ -469,6 +502,20 @@ class Library:
     def export(self, table: AnyPath) -> int:
         """Write a table of tags and rejections. Return its number of photos."""
         return export(self._index.catalog(), Path(table))
+
+    def export_photos(
+        self,
+        folder: AnyPath,
+        photos: Iterable[PhotoRef],
+        *,
+        size: int | None = None,
+        progress: Progress = quiet,
+    ) -> Exported:
+        """Copy photos into a folder, with their tags inside, and never over another file.
+
+        They are the originals, or with a `size` JPEGs whose long side has at most so many pixels.
+        """
+        return copies.export(self._index, Path(folder), photos, size, progress)
 
     def export_keyword_list(self, path: AnyPath) -> int:
         """Write the tag tree as a Lightroom keyword list. Return its number of tags."""

@@ -2,7 +2,6 @@
 
 from collections import defaultdict
 from collections.abc import Mapping
-from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
@@ -13,8 +12,8 @@ from phototagger.app.jobs.queues import Notifier
 from phototagger.app.session import Session
 from phototagger.app.views import ALL, MODEL, WAITING, View
 from phototagger.core.arrays import Ints
-from phototagger.core.errors import PhototaggerError
 from phototagger.core.log import explain
+from phototagger.core.searches import Part
 from phototagger.core.tags import parse_tag
 from phototagger.library import Library
 
@@ -23,10 +22,13 @@ _MOST_RANKED = 200
 
 class Listing(NamedTuple):
     view: View
-    """What it turned out to be: typed text may become a description."""
     ids: Ints
     captions: Mapping[int, str] = {}
     problem: str = ""
+    parts: tuple[Part, ...] = ()
+    """How the view's query was read."""
+    order: str = ""
+    """The sort that the photos are in, if any."""
 
 
 class Browser:
@@ -133,7 +135,7 @@ class Browser:
         if self._session.queries.has("listing"):
             return
         view, ids = self.listing.view, self.listing.ids
-        if view.query is not None and not (self._by_confidence and len(ids)):
+        if view.query is not None and (self.listing.order or not len(ids)):
             self._load(view, fresh=False)
         else:
             self._show(self.listing, fresh=False)
@@ -144,10 +146,10 @@ class Browser:
 
         def work(_: object) -> Listing:
             if fresh or not view.query or sort == "confidence":
-                return (_typed if view.id == "typed" and fresh else _list)(library, view, sort)
+                return _list(library, view, sort)
             # A photo that was just tagged stays in "Untagged", so that nothing moves.
-            every, found = library.photo_ids("", sort), _list(library, view, sort).ids
-            return Listing(view, every[np.isin(every, np.append(found, shown))])
+            every, found = library.photo_ids("", sort), _list(library, view, sort)
+            return found._replace(ids=every[np.isin(every, np.append(found.ids, shown))])
 
         def done(found: Listing) -> None:
             self._show(found, fresh)
@@ -172,13 +174,12 @@ class Browser:
 
 def _list(library: Library, view: View, sort: str) -> Listing:
     if view.query is not None:
-        ids = library.photo_ids(view.query, "name" if sort == "name" else "date")
-        ids = library.last_survey().surest_first(ids) if sort == "confidence" else ids
-        return Listing(view, ids)
+        ids, parts, ranked = library.find(view.query, "date" if sort == "confidence" else sort)
+        if sort == "confidence":
+            return Listing(view, library.last_survey().surest_first(ids), parts=parts)
+        return Listing(view, ids, parts=parts, order="" if ranked else sort)
     notes: dict[int, list[str]] = defaultdict(list)
     match view.id:
-        case "described":
-            notes |= {match.id: [] for match in library.search(view.subject, top=_MOST_RANKED)}
         case "similar":
             nearest = library.neighbours(Path(view.subject), top=_MOST_RANKED).neighbours
             itself = filter(None, [library.catalog().find(view.subject)])
@@ -194,15 +195,3 @@ def _list(library: Library, view: View, sort: str) -> Listing:
             for guess in library.last_survey().doubtful():
                 notes.setdefault(guess.photo, [f"{guess.tag}?"])
     return Listing(view, np.array([*notes], int), {p: ", ".join(notes[p]) for p in notes})
-
-
-def _typed(library: Library, view: View, sort: str) -> Listing:
-    """Take text as a query, and as a description if that finds nothing and it is not all tags."""
-    catalog, words = library.catalog(), set(view.subject.lower().split()) - {"and", "or", "not"}
-    all_tags = all(catalog.vocabulary.matching(word.strip('()"')) for word in words)
-    if all_tags or ":" in view.subject or not catalog.descriptor.embed_text:
-        return _list(library, view, sort)
-    with suppress(PhototaggerError):
-        if len((found := _list(library, view, sort)).ids):
-            return found
-    return _list(library, View("described", view.subject), sort)

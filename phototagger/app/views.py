@@ -53,8 +53,7 @@ _KINDS = {
         "tag:{quoted}",
         "No photo has this tag yet. Review it (Ctrl+R) to find some.",
     ),
-    "typed": ViewKind("{subject}", "", "{subject}", "No tag or file name matches."),
-    "described": ViewKind("Looks like “{subject}”", when_empty="No photo has been described yet."),
+    "typed": ViewKind("{subject}", "", "{subject}", "No photo matches."),
     "similar": ViewKind("Like {name}", when_empty="There is no other photo."),
     "chunklet": ViewKind("Group {subject}", hint="Its typical photos, then those like them"),
     "waiting": ViewKind("To review", "review"),
@@ -88,7 +87,7 @@ class View(NamedTuple):
 
     @property
     def is_search(self) -> bool:
-        return self.id in ("typed", "described", "similar")
+        return self.id in ("typed", "similar")
 
 
 class SidebarLine(NamedTuple):

@@ -10,11 +10,13 @@ import numpy as np
 
 from phototagger.core.arrays import Ints, Mask
 from phototagger.core.errors import PhototaggerError, choose
+from phototagger.core.searches import Found
 from phototagger.core.tags import loose_key
 from phototagger.finding.query import AllOf, AnyOf, Not, Query, Term, Words, parse_query
 from phototagger.media.fields import FIELDS
 from phototagger.snapshot.catalog import Catalog
 from phototagger.snapshot.decisions import with_any
+from phototagger.snapshot.index import Index
 from phototagger.store.files import field_values
 from phototagger.store.folder import Store
 
@@ -96,3 +98,8 @@ def _mask(catalog: Catalog, photos: Ints | Mask) -> Mask:
     mask = np.zeros(catalog.photos.size, bool)
     mask[photos] = True
     return mask
+
+
+def find(index: Index, catalog: Catalog, text: str, sort: str) -> Found:
+    ids = find_photos(index.store, catalog, text, "name" if sort == "name" else "date")
+    return Found(ids[::-1] if sort == "newest" else ids)

@@ -2,16 +2,15 @@
 
 from PySide6.QtWidgets import QWidget
 
-from phototagger.app.views import View
 from phototagger.core.wording import counted
 from phototagger.gui.pages.grid import Grid
 from phototagger.gui.pages.loupe import Loupe
+from phototagger.gui.panels.query_chips import QueryChips
 from phototagger.gui.qt_app import QtApp
 from phototagger.gui.widgets.parts import (
     STRETCH,
     Line,
     across,
-    button,
     choice,
     down,
     frame,
@@ -30,12 +29,12 @@ class PhotosPage(QWidget):
         self.grid, self.loupe, self.empty = Grid(app), Loupe(app), paragraph(centred=True)
         self.title, self.count = Line(role="title"), Line(role="muted")
         self.sort = choice("Sort", _SORTS, app.preferences.sort, app.browser.sort_by)
-        self.describe = button("Search by looks", self._describe)
+        self.reading = QueryChips(app)
         self._views = stack(self.grid, self.loupe, self.empty)
-        heading = across(self.title, self.count, STRETCH, self.describe, self.sort, margins=(12, 0))
+        heading = across(self.title, self.count, STRETCH, self.sort, margins=(12, 0))
         (bar := frame(heading)).setFixedHeight(44)
         self.grid.setViewportMargins(7, 0, 0, 0)
-        self.setLayout(down(bar, self._views, gap=0))
+        self.setLayout(down(bar, self.reading, self._views, gap=0))
         listen(self, self._show, app.browser.listed)
         listen(self, self._update, app.browser.moved, app.selected, app.judged)
         self._update()
@@ -46,9 +45,6 @@ class PhotosPage(QWidget):
     def actual_size(self) -> None:
         self._browser.show_loupe()
         self.loupe.toggle_zoom()
-
-    def _describe(self) -> None:
-        self._browser.go(View("described", self._browser.view.subject))
 
     def _show(self, fresh: bool) -> None:
         listing = self._browser.listing
@@ -69,5 +65,3 @@ class PhotosPage(QWidget):
         hint = f"judged by {self._app.judged_by}" if self._app.judged_by else view.kind.hint
         self.count.setText("  ·  ".join(filter(None, [*parts, hint])))
         self.sort.setVisible(view.query is not None)
-        understands_words = self._app.catalog.descriptor.embed_text is not None
-        self.describe.setVisible(view.id == "typed" and understands_words)

@@ -29,7 +29,9 @@ _LOOKS_OF_A_PLACE = 0.25  # Too little for a photo to arrive marked as right.
 _BASE_RATE = 0.02  # Above 0, so that rejections alone already lower the scores near them.
 
 
-def review(index: Index, tag: str, top: int, skip: Collection[int]) -> list[Candidate]:
+def review(
+    index: Index, tag: str, top: int, skip: Collection[int], within: Ints | None = None
+) -> list[Candidate]:
     vocabulary = index.catalog().vocabulary
     known = vocabulary.find(path := vocabulary.resolve(tag))
     wording = path[-1], *(vocabulary.rows[known].synonyms if known else ())
@@ -39,6 +41,8 @@ def review(index: Index, tag: str, top: int, skip: Collection[int]) -> list[Cand
     catalog = voters.catalog
     yes, no, undecided = _decided(catalog, [known] if known else [])
     undecided[[photo for photo in skip if photo in catalog.photos]] = False
+    if within is not None:
+        undecided &= np.isin(np.arange(len(undecided)), within)
     among, found, trust = voters.space.among, [], 1.0
     if (bounds := bounding(voters, known)) and bounds[0].bound:
         found = [

@@ -1,0 +1,2 @@
+def export(index, folder, photos, size, progress):
+    raise NotImplementedError

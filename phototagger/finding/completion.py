@@ -1,0 +1,2 @@
+def complete(catalog, query):
+    return []

@@ -1,0 +1,6 @@
+def searches(catalog):
+    return {}
+
+
+def save(index, name, query):
+    raise NotImplementedError

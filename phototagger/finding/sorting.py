@@ -1,0 +1,2 @@
+def titles():
+    return {"newest": "Newest first", "date": "Oldest first", "name": "By name"}
