@@ -14,13 +14,16 @@ from phototagger.cli import main
 from phototagger.demo import demo_folder
 from phototagger.gui import theme
 from phototagger.gui.application import open_window
+from phototagger.gui.dialogs.help import GuideDialog
 
 assert "installed" in phototagger.__file__, phototagger.__file__
 assert main(["demo", "--no-window"]) == 0
 with phototagger.Library.open(demo_folder()) as library:
     assert library.neighbours(1, rerank=True, device="opencl").timing.opencl
 application = QApplication([])
-open_window(phototagger.Library.open(demo_folder())).close()
+window = open_window(phototagger.Library.open(demo_folder()))
+assert "Ctrl+S" in GuideDialog(window).page.toPlainText()
+window.close()
 assert not theme.application_icon().pixmap(32).isNull()
 """
 

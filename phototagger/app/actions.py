@@ -37,6 +37,10 @@ def _selected(app: App) -> bool:
     return _browsing(app) and bool(app.selection)
 
 
+def _listed(app: App) -> bool:
+    return _browsing(app) and bool(app.selection or len(app.browser.listing.ids))
+
+
 def _may_compare(app: App) -> bool:
     return _selected(app) or app.browser.page == "compare"
 
@@ -97,6 +101,13 @@ PHOTO_ACTIONS = [
     Action("copy", "Copy tags", "Ctrl+C", _selected),
     Action("paste", "Paste tags", "Ctrl+V", _selected),
     Action("check-tags", "Mark tags as checked", "C", _selected, tagging.check_tags),
+]
+FILE_ACTIONS = [
+    Action("export", "Export…", "Ctrl+Shift+E", _listed),
+    Action("copy-files", "Copy files", "Ctrl+Shift+C", _selected),
+    Action("copy-paths", "Copy paths", "", _selected),
+    Action("open", "Open in the default program", "", _selected),
+    Action("edit", "Open in the editor", "Ctrl+E", _selected),
     Action("reveal", "Show in file manager", "", _selected),
 ]
 # None separates groups.
@@ -111,7 +122,7 @@ MENUS: dict[str, list[Action | None]] = {
         Action("rescan", "Rescan", "F5", lambda a: a.catalog.roots, lambda a: a.jobs.rescan()),
         *FOLDER_ACTIONS,
         None,
-        Action("write", "Write tags to files", "Ctrl+S", _has_photos, lambda a: a.jobs.write()),
+        Action("write", "Write tags to files", "Ctrl+S", _has_photos),
         Action("problems", "Files with problems…"),
         Action("import-table", "Import a table of tags…", "", _has_photos, commands.import_table),
         Action("export-table", "Export a table of tags…", "", _has_photos, commands.export_table),
@@ -158,6 +169,8 @@ MENUS: dict[str, list[Action | None]] = {
         ),
         None,
         *PHOTO_ACTIONS,
+        None,
+        *FILE_ACTIONS,
     ],
     "&Tags": [
         Action("waiting", "Review", "Ctrl+R", _has_photos, lambda a: a.browser.go(WAITING)),
@@ -197,10 +210,14 @@ MENUS: dict[str, list[Action | None]] = {
         ),
     ],
     "&Help": [
+        Action("guide", "Guide"),
         Action("keys", "Keys", "? F1"),
+        None,
         Action("log", "Open the log"),
         Action("demo", "Open the demo", run=commands.open_demo),
         Action("install", "Add to the applications menu", "", lambda _: sys.platform == "linux"),
+        None,
+        Action("about", "About phototagger"),
     ],
 }
 UNLISTED = [

@@ -35,6 +35,11 @@ class Preferences:
     reranker: str = "default"
     device: str = ""
     offer_siglip: bool = True
+    export_folder: str = ""
+    export_size: int = 0
+    """The long side in pixels; 0 for the originals."""
+    editor: str = ""
+    """The path of the program that opens photos for editing."""
 
     def reranking(self) -> dict[str, Any]:
         """Return the options that `Library.neighbours` and `Library.suggest` take for it."""

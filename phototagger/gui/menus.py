@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from functools import partial
+from pathlib import Path
 
 from PySide6.QtCore import QObject, QPoint, QSize, Qt
 from PySide6.QtGui import QAction, QKeySequence
@@ -12,21 +13,32 @@ from phototagger.app.actions import Action
 from phototagger.core.log import log_file
 from phototagger.gui import desktop, preferences, theme
 from phototagger.gui.dialogs.bulk import BulkDialog
+from phototagger.gui.dialogs.export import ExportDialog
+from phototagger.gui.dialogs.first_write import write_tags
+from phototagger.gui.dialogs.help import GuideDialog, show_about
 from phototagger.gui.dialogs.keys import show_keys
+from phototagger.gui.dialogs.plain_words import ACTION_HINTS
 from phototagger.gui.dialogs.settings import SettingsDialog
-from phototagger.gui.widgets.parts import listen, literal
+from phototagger.gui.widgets.parts import listen, literal, tip
 from phototagger.gui.window import Window
 
 # The actions that only concern widgets.
 _ON_WIDGETS: dict[str, Callable[[Window], object]] = {
+    "about": lambda w: show_about(w, w.app),
     "actual-size": lambda w: w.photos.actual_size(),
     "back": Window.back,
     "bulk": lambda w: BulkDialog(w, w.app).open(),
     "copy": lambda w: QApplication.clipboard().setText(tagging.copy_tags(w.app)),
+    "copy-files": lambda w: desktop.copy_files(w.app),
+    "copy-paths": lambda w: desktop.copy_paths(w.app),
+    "edit": lambda w: desktop.open_in_editor(w.app),
+    "export": lambda w: ExportDialog(w, w.app).open(),
+    "guide": lambda w: GuideDialog(w).show(),
     "install": lambda w: desktop.install_desktop_entry(w.app),
     "keys": show_keys,
     "larger": lambda w: w.photos.zoom(1),
     "log": lambda w: desktop.open_path(w.app, log_file()),
+    "open": lambda w: desktop.open_photos(w.app),
     "paste": lambda w: tagging.paste_tags(w.app, QApplication.clipboard().text()),
     "problems": lambda w: w.status.show_problems(),
     "quit": Window.close,
@@ -38,6 +50,7 @@ _ON_WIDGETS: dict[str, Callable[[Window], object]] = {
     "to-sidebar": lambda w: w.sidebar.setFocus(),
     "to-strip": lambda w: w.strip.list.setFocus(),
     "type": Window.start_typing,
+    "write": lambda w: write_tags(w, w.app),
 }
 
 
@@ -59,9 +72,9 @@ class Menus(QObject):
                 if entry and entry.id == "open-library":
                     menu.addMenu(self._recent)
         window.addToolBar(self._toolbar())
-        self._give_menu(window.sidebar, actions.TAG_ACTIONS + actions.FOLDER_ACTIONS)
+        self._give_menu(window.sidebar, actions.TAG_ACTIONS, actions.FOLDER_ACTIONS)
         for view in window.photos.grid, window.photos.loupe, window.strip.list:
-            self._give_menu(view, actions.PHOTO_ACTIONS)
+            self._give_menu(view, actions.PHOTO_ACTIONS, actions.FILE_ACTIONS)
         app = window.app
         listen(self, self._update, app.changed, app.selected, app.inputs_changed, app.browser.moved)
         listen(self, self._update, app.judged)
@@ -76,12 +89,17 @@ class Menus(QObject):
             caption = f"{actions.ACTIONS[name].caption} {step.caption if step else ''}"
             self.actions[name].setText(literal(caption[:70]))
         self.actions["judged-by"].setText(f"Judged by {self._app.judged_by}".strip())
+        editor = Path(self._app.preferences.editor).stem
+        self.actions["edit"].setText(literal(f"Open in {editor or 'an editor…'}"))
 
     def _make(self, action: Action) -> QAction:
         made = QAction(action.caption, self._window, checkable=action.checked is not None)
         made.setShortcuts([QKeySequence(keys) for keys in action.keys.split()])
         made.setIconText(f" {action.caption}")  # Qt leaves no gap after an icon.
-        made.setToolTip(f"{action.caption} ({made.shortcut().toString()})")
+        name = f"{action.caption} ({made.shortcut().toString()})"
+        hint = ACTION_HINTS.get(action.id, "")
+        made.setToolTip(tip(f"{name}\n{hint}") if hint else name)
+        made.setStatusTip(hint)
         made.setIconVisibleInMenu(False)
         app, window, run = self._app, self._window, action.run
         made.triggered.connect(lambda: run(app) if run else _ON_WIDGETS[action.id](window))
@@ -100,12 +118,15 @@ class Menus(QObject):
         bar.insertWidget(self.actions["waiting"], self._window.search)
         return bar
 
-    def _give_menu(self, view: QWidget, entries: list[Action]) -> None:
+    def _give_menu(self, view: QWidget, *groups: list[Action]) -> None:
         menu = QMenu(view)
 
         def pop_up(where: QPoint) -> None:
             menu.clear()
-            menu.addActions([self.actions[each.id] for each in entries if each.when(self._app)])
+            for group in groups:
+                if usable := [self.actions[each.id] for each in group if each.when(self._app)]:
+                    menu.addActions(usable)
+                    menu.addSeparator()  # Qt hides the last.
             if not menu.isEmpty():
                 menu.popup(view.mapToGlobal(where))
 

@@ -3,6 +3,7 @@
 from dataclasses import asdict
 from pathlib import Path
 from typing import Any
+from urllib.parse import quote
 
 from PySide6.QtCore import QSettings
 
@@ -35,3 +36,16 @@ def recent_libraries() -> list[Path]:
 def remember_library(folder: Path) -> None:
     recent = [*dict.fromkeys([folder, *recent_libraries()])][:_MOST_RECENT]
     store().setValue("recent", "\n".join(map(str, recent)))
+
+
+def has_written(library: Path) -> bool:
+    """Tell whether the user has answered the questions of this library's first write."""
+    return store().contains(_written_key(library))
+
+
+def remember_written(library: Path) -> None:
+    store().setValue(_written_key(library), True)
+
+
+def _written_key(library: Path) -> str:
+    return f"written/{quote(bytes(library.resolve()), safe='')}"  # A slash would start a group.

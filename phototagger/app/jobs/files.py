@@ -1,12 +1,14 @@
-"""The long jobs that touch the user's files: importing, writing, and getting a model."""
+"""The long jobs that touch the user's files: importing, writing, exporting and getting a model."""
 
 from collections import Counter
+from collections.abc import Callable, Iterable
 from functools import partial
 from pathlib import Path
 from typing import Any
 
 from phototagger.app.jobs.queues import Notifier
 from phototagger.app.session import Session
+from phototagger.core.copies import Exported
 from phototagger.core.errors import Cancelled
 from phototagger.core.progress import Progress
 from phototagger.core.records import DescriptorStatus, Failure, ImportReport, Pending, Written
@@ -69,6 +71,29 @@ class FileJobs:
             return self._library.write(progress=progress)
 
         self._queue.submit(work, self._written, key="write", title="Writing")
+
+    def export(
+        self,
+        folder: Path,
+        photos: Iterable[int],
+        size: int | None,
+        then: Callable[[Exported], object],
+    ) -> None:
+        def work(progress: Progress) -> Exported:
+            return self._library.export_photos(folder, photos, size=size, progress=progress)
+
+        def ended(outcome: Exported | Exception) -> None:
+            if isinstance(outcome, Cancelled):
+                self._session.said(f"Export cancelled. The finished copies stay in {folder}.")
+            elif isinstance(outcome, Exception):
+                self._session.report(outcome)
+            else:
+                self._session.said(outcome.summary())
+                then(outcome)
+
+        # The copies are to hold the edits that are still on their way.
+        start = partial(self._queue.submit, work, ended, failed=ended, title="Exporting")
+        self._session.edit(tuple, start)
 
     def check(self) -> None:
         def work(progress: Progress) -> str:

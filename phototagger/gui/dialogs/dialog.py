@@ -1,8 +1,9 @@
 """The frame of every dialog, and short questions."""
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QDialog, QDialogButtonBox, QLayout, QLineEdit, QWidget
+from PySide6.QtWidgets import QDialog, QDialogButtonBox, QLayout, QLineEdit, QPlainTextEdit, QWidget
 
+from phototagger.core.records import Failure
 from phototagger.gui.widgets.parts import down, literal, paragraph
 
 
@@ -15,7 +16,8 @@ class Dialog(QDialog):
         super().__init__(parent)
         self.setWindowTitle(title)
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        buttons, roles = QDialogButtonBox(), QDialogButtonBox.ButtonRole
+        self.buttons = buttons = QDialogButtonBox()
+        roles = QDialogButtonBox.ButtonRole
         if verb:
             buttons.addButton("Cancel", roles.RejectRole)
         self.confirm = buttons.addButton(literal(verb or "Close"), roles.AcceptRole)
@@ -25,6 +27,13 @@ class Dialog(QDialog):
         buttons.rejected.connect(self.reject)
         self.setLayout(down(*parts, buttons, gap=12, margins=(18, 16)))
         self.setMinimumWidth(440)
+
+
+def failure_list(failures: list[Failure]) -> QWidget:
+    text = "\n".join(f"{each.path}\n    {each.reason}" for each in failures)
+    listed = QPlainTextEdit(text or "There are none.", readOnly=True, tabChangesFocus=True)
+    listed.setAccessibleName("Problems")
+    return listed
 
 
 def confirm(parent: QWidget | None, verb: str, question: str) -> bool:

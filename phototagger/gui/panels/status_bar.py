@@ -4,12 +4,13 @@ import time
 from collections.abc import Callable
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QPlainTextEdit, QSizePolicy, QStatusBar, QToolButton, QWidget
+from PySide6.QtWidgets import QSizePolicy, QStatusBar, QToolButton, QWidget
 
 from phototagger.app.jobs.queues import JobQueue, Step
 from phototagger.core.wording import counted
 from phototagger.gui import theme
-from phototagger.gui.dialogs.dialog import Dialog
+from phototagger.gui.dialogs.dialog import Dialog, failure_list
+from phototagger.gui.dialogs.first_write import write_tags
 from phototagger.gui.qt_app import QtApp
 from phototagger.gui.widgets.parts import Line, Meter, across, icon_button, listen, paragraph
 
@@ -23,7 +24,7 @@ class StatusBar(QStatusBar):
         self.notice = Line(role="muted")
         self.files, self.learning = JobProgress(app.files), JobProgress(app.learning)
         self.problems = _text_button("warning", self.show_problems)
-        self.write = _text_button("write", app.jobs.write)
+        self.write = _text_button("write", lambda: write_tags(self.window(), app))
         self.examples = _text_button("compare", tuple)
         self.examples.setText("Show examples")
         self._app, self._jobs = app, app.jobs
@@ -44,10 +45,7 @@ class StatusBar(QStatusBar):
 
     def show_problems(self) -> None:
         jobs = self._jobs
-        lines = [f"{each.path}\n    {each.reason}" for each in jobs.pending.failed + jobs.unread]
-        text = "\n".join(lines) or "There are none."
-        listed = QPlainTextEdit(text, readOnly=True, tabChangesFocus=True)
-        listed.setAccessibleName("Problems")
+        listed = failure_list(jobs.pending.failed + jobs.unread)
         advice = paragraph(
             "Nothing is lost: all tags are safe in the library. Mend the cause, then retry."
         )
