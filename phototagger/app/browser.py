@@ -1,7 +1,7 @@
 """Where the window is, and the photos that are listed there."""
 
 from collections import defaultdict
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import NamedTuple
 
@@ -10,12 +10,13 @@ import numpy as np
 from phototagger.app.jobs.learner import Learner
 from phototagger.app.jobs.queues import Notifier
 from phototagger.app.session import Session
+from phototagger.app.timeline import NO_PERIODS, Periods
 from phototagger.app.views import ALL, MODEL, WAITING, View
 from phototagger.core.arrays import Ints
 from phototagger.core.log import explain
 from phototagger.core.searches import Part
 from phototagger.core.tags import parse_tag
-from phototagger.library import Library
+from phototagger.library import Catalog, Library
 
 _MOST_RANKED = 200
 
@@ -29,12 +30,20 @@ class Listing(NamedTuple):
     """How the view's query was read."""
     order: str = ""
     """The sort that the photos are in, if any."""
+    periods: Periods = NO_PERIODS
+
+    def of(self, ids: Ints, catalog: Catalog) -> "Listing":
+        """Return it with these photos, as far as they exist, and with their dates."""
+        ids, by_time = catalog.photos.remaining(ids), self.order in ("newest", "date")
+        periods = Periods.of(catalog.photos.taken_at(ids)) if by_time else NO_PERIODS
+        return self._replace(ids=ids, periods=periods)
 
 
 class Browser:
     def __init__(self, session: Session, learner: Learner) -> None:
         self.view, self.listing = ALL, Listing(ALL, np.empty(0, int))
         self.row, self.in_loupe, self._comparing = -1, False, False
+        self._once_listed: Callable[[], object] = tuple
         self.moved, self.listed = Notifier(), Notifier()
         self._session, self._learner = session, learner
         session.changed.connect(self._refresh)
@@ -61,7 +70,9 @@ class Browser:
             text += " Searching by description needs the SigLIP model (Settings)."
         return self.listing.problem or text
 
-    def go(self, view: View) -> None:
+    def go(self, view: View, then: Callable[[], object] = tuple) -> None:
+        """Go to a view, and `then` do something once its photos are listed."""
+        self._once_listed = then
         self._open(view)
         self.moved()
 
@@ -70,7 +81,7 @@ class Browser:
         self.go(View("similar", str(path)))
 
     def sort_by(self, sort: str) -> None:
-        self._session.prefer(sort=sort)
+        self._session.prefer(order=sort)
         self._open(self.view)
 
     def show_loupe(self, wanted: bool = True) -> None:
@@ -111,7 +122,7 @@ class Browser:
 
     @property
     def _by_confidence(self) -> bool:
-        return self._session.preferences.sort == "confidence"
+        return self._session.preferences.order == "confidence"
 
     def _open(self, view: View) -> None:
         self.view, self.in_loupe, self._comparing = view, False, False
@@ -142,14 +153,14 @@ class Browser:
 
     def _load(self, view: View, fresh: bool) -> None:
         session, shown = self._session, self.listing.ids
-        library, catalog, sort = session.library, session.catalog, session.preferences.sort
+        library, catalog, sort = session.library, session.catalog, session.preferences.order
 
         def work(_: object) -> Listing:
             if fresh or not view.query or sort == "confidence":
                 return _list(library, view, sort)
             # A photo that was just tagged stays in "Untagged", so that nothing moves.
             every, found = library.photo_ids("", sort), _list(library, view, sort)
-            return found._replace(ids=every[np.isin(every, np.append(found.ids, shown))])
+            return found.of(every[np.isin(every, np.append(found.ids, shown))], library.catalog())
 
         def done(found: Listing) -> None:
             self._show(found, fresh)
@@ -163,13 +174,16 @@ class Browser:
 
     def _show(self, found: Listing, fresh: bool) -> None:
         session, was_empty = self._session, not len(self.listing.ids)
-        self.listing = found._replace(ids=session.catalog.photos.remaining(found.ids))
+        is_whole = session.catalog.photos.holds(found.ids).all()
+        self.listing = found if is_whole else found.of(found.ids, session.catalog)
         self.row = -1 if fresh else self.row
         self._find_row()
         self.in_loupe &= bool(session.anchor)
         self.listed(fresh)
         if fresh or was_empty:
-            session.select(self.listing.ids[:1].tolist())
+            ids, then, self._once_listed = self.listing.ids, self._once_listed, tuple
+            session.select(ids[:1])
+            then()
 
 
 def _list(library: Library, view: View, sort: str) -> Listing:
@@ -177,7 +191,7 @@ def _list(library: Library, view: View, sort: str) -> Listing:
         ids, parts, ranked = library.find(view.query, "date" if sort == "confidence" else sort)
         if sort == "confidence":
             return Listing(view, library.last_survey().surest_first(ids), parts=parts)
-        return Listing(view, ids, parts=parts, order="" if ranked else sort)
+        return Listing(view, ids, parts=parts, order="" if ranked else sort).of(ids, library.catalog())
     notes: dict[int, list[str]] = defaultdict(list)
     match view.id:
         case "similar":
@@ -193,5 +207,5 @@ def _list(library: Library, view: View, sort: str) -> Listing:
                 notes[photo].append(("" if confirmed else "not ") + parse_tag(tag)[-1])
         case "doubtful":
             for guess in library.last_survey().doubtful():
-                notes.setdefault(guess.photo, [f"{guess.tag}?"])
+                notes.setdefault(guess.photo, [f"{parse_tag(guess.tag)[-1]}?"])
     return Listing(view, np.array([*notes], int), {p: ", ".join(notes[p]) for p in notes})

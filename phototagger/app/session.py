@@ -2,13 +2,15 @@
 
 import time
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import Any
 
 import numpy as np
 
 from phototagger.app.jobs.queues import JobQueue, Notifier
+from phototagger.core.arrays import Ints
 from phototagger.core.errors import Cancelled
 from phototagger.core.log import explain
 from phototagger.core.progress import Progress
@@ -24,7 +26,9 @@ class Preferences:
 
     theme: str = "System"
     cell: int = 150
-    sort: str = "date"
+    review_cell: int = 150
+    order: str = "newest"
+    """One of `Library.sorts`, or "confidence"."""
     neighbours: int = 30
     within: float = 0.0
     """The farthest that a neighbour may lie; 0 for no limit."""
@@ -53,12 +57,17 @@ class Session(ABC):
         self.library, self.preferences = library, preferences
         self.catalog = self._snapshot()
         self.selection: list[int] = []
+        self.selected_ids: Ints = np.empty(0, int)
+        """The same, to index with."""
         self.anchor: int | None = None
         """The photo whose neighbours are shown."""
         self.on_screen: Sequence[int] = ()
         self.changed, self.selected, self.replayed = Notifier(), Notifier(), Notifier()
         self.inputs_changed = Notifier()
         """The model, the names or a setting changed, so neighbours and suggestions may differ."""
+        self.details_loaded, self.deciding = Notifier(), Notifier()
+        self.unsaved: list[tuple[str, State | None, Ints]] = []
+        """Decisions on their way to the disk. The window shows them meanwhile."""
         self.said, self.failed = Notifier(), Notifier()
         self._due: dict[Callable[[], object], object] = {}
         self.queues: dict[JobQueue, Callable[[], object]] = {}
@@ -66,6 +75,7 @@ class Session(ABC):
             self.new_queue() for _ in range(5)
         )
         self.later(_POLL_SECONDS, self.refresh)
+        self.later(0, self._load_details)
         self.later(_BACKUP_SECONDS, self._back_up)
 
     @abstractmethod
@@ -93,41 +103,67 @@ class Session(ABC):
             self._due[function] = call
             self.post(call, seconds)
 
-    def select(self, photos: Sequence[int], anchor: int | None = None) -> None:
+    def select(self, photos: Sequence[int] | Ints, anchor: int | None = None) -> None:
         """Choose what actions apply to. By default the first is the anchor."""
-        chosen = list(photos), anchor or next(iter(photos), None)
-        if chosen != (self.selection, self.anchor):
-            self.selection, self.anchor = chosen
+        ids = np.asarray(photos, int)
+        anchor = anchor or (int(ids[0]) if len(ids) else None)
+        if anchor != self.anchor or not np.array_equal(ids, self.selected_ids):
+            self.selection, self.selected_ids, self.anchor = ids.tolist(), ids, anchor
             self.selected()
+
+    def details_of(self, photo: int) -> Mapping[str, str]:
+        """Return a photo's rating, caption and the like, or nothing until those have loaded."""
+        details = self.catalog.details
+        return details.of(photo) if details.is_loaded and photo in self.catalog.photos else {}
 
     def prefer(self, **choices: Any) -> None:
         if (chosen := replace(self.preferences, **choices)) != self.preferences:
             self.preferences = chosen
             self.inputs_changed()
 
-    def edit(self, change: Callable[[], object], then: Callable[[], object] = tuple) -> None:
-        """Change the library, in order with other edits. Text that `change` returns is said."""
+    def edit(
+        self,
+        change: Callable[[], object],
+        then: Callable[[], object] = tuple,
+        shown: Sequence[TagChange] = (),
+    ) -> None:
+        """Change the library, in order with other edits. Text that `change` returns is said.
+
+        The decisions that it makes are `shown` at once, and taken back if it fails.
+        """
+
+        def failed(error: Exception) -> None:
+            del self.unsaved[: len(shown)]
+            self.deciding()
+            self.report(error)
 
         def done(result: tuple[object, Catalog]) -> None:
             outcome, catalog = result
+            del self.unsaved[: len(shown)]
             self._adopt(catalog)
             if isinstance(outcome, str):
                 self.said(outcome)
             then()
 
-        self.edits.submit(lambda _: (change(), self._snapshot()), done)
+        if shown:
+            self.unsaved += [(tag, state, np.array(photos, int)) for tag, state, photos in shown]
+            self.deciding()
+        self.edits.submit(lambda _: (change(), self._snapshot()), done, failed=failed)
 
     def decide(
         self, changes: Sequence[TagChange], review: bool = False, then: Callable[[], object] = tuple
     ) -> None:
-        def change() -> str | None:
-            step = self.library.decide(changes, review=review) and self.library.catalog().undo
-            return step.caption if step else None
-
-        self.edit(change, then)
+        change = partial(self.library.decide, changes, review=review)
+        self._edit_and_say(change, then, () if review else changes)
 
     def confirm_on_selection(self, tags: Sequence[str]) -> None:
         self.decide([(tag, State.CONFIRMED, self.selection) for tag in tags])
+
+    def rate(self, stars: int) -> None:
+        self._edit_and_say(partial(self.library.rate, stars, *self.selection))
+
+    def set_caption(self, caption: str, photos: Sequence[int]) -> None:
+        self._edit_and_say(partial(self.library.set_caption, caption, *photos))
 
     def undo(self) -> None:
         self.edit(lambda: (step := self.library.undo()) and f"Undone: {step}", self.replayed)
@@ -166,6 +202,18 @@ class Session(ABC):
             wait()
         self.library.close()
 
+    def _edit_and_say(self, change: Callable[[], int], *rest: Any) -> None:
+        def caption() -> str | None:
+            step = change() and self.library.catalog().undo
+            return step.caption if step else None
+
+        self.edit(caption, *rest)
+
+    def _load_details(self) -> None:
+        self.watching.submit(
+            lambda _: self._snapshot().details.load(), lambda _: self.details_loaded(), key="details"
+        )
+
     def _back_up(self) -> None:
         self.later(_BACKUP_SECONDS, self._back_up)
         self.files.submit(lambda _: self.library.back_up_changes(), key="backup")
@@ -184,7 +232,7 @@ class Session(ABC):
         self.catalog = catalog
         if catalog.photos is not earlier.photos:
             anchor = self.anchor if self.anchor in catalog.photos else None
-            self.select(catalog.photos.remaining(np.array(self.selection, int)).tolist(), anchor)
+            self.select(catalog.photos.remaining(self.selected_ids), anchor)
         self.changed()
         if catalog.settings != earlier.settings:
             self.inputs_changed()

@@ -31,6 +31,8 @@ class Box(NamedTuple):
 class Pictures:
     def __init__(self, session: Session) -> None:
         self.arrived = Notifier()
+        self.misses = 0
+        """Counts the thumbnails that were not ready, so that only their views are painted again."""
         self._session, self._queue = session, session.new_queue()
         self._absent: set[str] = set()
         session.changed.connect(self._absent.clear)  # A rescan makes damaged ones again.
@@ -62,6 +64,7 @@ class Pictures:
         pixmap, any_size = QPixmap(), f"{digest} {crop}"
         if QPixmapCache.find(key := f"{any_size} {room}", pixmap):
             return pixmap
+        self.misses += 1
 
         def keep(image: QImage) -> None:
             if image.isNull():

@@ -1,81 +1,87 @@
 """The grid of photos, which is where the selection is usually made."""
 
-from collections.abc import Mapping
-
 import numpy as np
-from PySide6.QtCore import QItemSelectionModel, QSize, Qt
-from PySide6.QtGui import QKeyEvent, QPaintEvent, QResizeEvent
+from PySide6.QtCore import QItemSelectionModel, Qt
+from PySide6.QtGui import QKeyEvent, QMouseEvent, QPaintEvent
 from PySide6.QtWidgets import QListView
 
-from phototagger.core.arrays import Ints
+from phototagger.app.browser import Listing
+from phototagger.gui.pages.timeline_view import SMALLEST_CELL, TimelineView
 from phototagger.gui.qt_app import QtApp
 from phototagger.gui.widgets.parts import ENTER, listen
-from phototagger.gui.widgets.photo_list import PhotoList
 
-_SMALLEST, _LARGEST = 90, 400
+LARGEST_CELL = 400
 
 
-class Grid(PhotoList):
+class Grid(TimelineView):
     def __init__(self, app: QtApp) -> None:
         super().__init__(app, "Photos")
         self.setDragDropMode(QListView.DragDropMode.DragOnly)
-        self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOn)
-        self._leading = False
+        self.setViewportMargins(7, 0, 0, 0)
+        self._leading = self._on_heading = False
         self.picked.connect(self._lead)
         self.doubleClicked.connect(lambda: app.browser.show_loupe())
         listen(self, self._follow, app.selected)
 
-    def replace_photos(self, ids: Ints, captions: Mapping[int, str], keep_place: bool) -> None:
-        if keep_place and np.array_equal(ids, self.ids):
+    def show_listing(self, listing: Listing, keep_place: bool) -> None:
+        same_periods = np.array_equal(listing.periods.starts, self.periods.starts)
+        self.periods, self.captions = listing.periods, listing.captions
+        if keep_place and same_periods and np.array_equal(listing.ids, self.ids):
             return
-        place = self.verticalScrollBar().value() if keep_place else 0
-        if keep_place and len(ids) == len(self.ids):  # As an import learns their dates.
-            self.ids, self.captions = ids, captions
-            self.repaint_soon()
+        place, bar = self.verticalOffset() if keep_place else 0, self.verticalScrollBar()
+        dated = Qt.ScrollBarPolicy.ScrollBarAlwaysOff  # The scrubber stands in for it.
+        self.setVerticalScrollBarPolicy(
+            dated if len(self.periods.starts) else Qt.ScrollBarPolicy.ScrollBarAlwaysOn
+        )
+        if keep_place and len(listing.ids) == len(self.ids):  # As an import learns their dates.
+            self.ids = listing.ids
         else:
-            self.show_photos(ids, captions)
-            self.doItemsLayout()
+            self.show_photos(listing.ids, listing.captions)
+        self.doItemsLayout()
         self._follow()
-        self.verticalScrollBar().setValue(place)
+        bar.setValue(place)
 
     def zoom(self, columns_fewer: int) -> None:
-        width = self.viewport().width()
-        columns = max(round(width / self.gridSize().width()) - columns_fewer, 1)
-        self.app.prefer(cell=min(max(width // columns, _SMALLEST), _LARGEST))
-        self._fit_columns()
-        self.scrollTo(self.currentIndex())
+        self.set_cell(self.viewport().width() // max(self.timeline.columns - columns_fewer, 1))
+
+    def set_cell(self, width: int) -> None:
+        self.app.prefer(cell=min(max(width, SMALLEST_CELL), LARGEST_CELL))
+        self.doItemsLayout()
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() in ENTER:
             self.app.browser.show_loupe()
-        elif event.key() in (Qt.Key.Key_Left, Qt.Key.Key_Right) and not event.modifiers():
-            self.app.browser.step(1 if event.key() == Qt.Key.Key_Right else -1)  # Also across rows.
         else:
             super().keyPressEvent(event)
 
-    def resizeEvent(self, event: QResizeEvent) -> None:
-        self._fit_columns()
-        super().resizeEvent(event)
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        """A click on a heading selects its photos, and with Ctrl or Shift adds them."""
+        rows = self.heading_at(event.position().toPoint())
+        self._on_heading = bool(rows)
+        if rows:
+            kept = self.app.selection if event.modifiers() else []
+            self.app.select([*dict.fromkeys(self.ids[rows.start : rows.stop].tolist() + kept)])
+        else:
+            super().mousePressEvent(event)
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        if not self._on_heading:
+            super().mouseMoveEvent(event)
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        if not self._on_heading:
+            super().mouseReleaseEvent(event)
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        cell, view = self.gridSize(), self.viewport()
-        columns = max(view.width() // cell.width(), 1)
-        first = self.verticalScrollBar().value() // cell.height() * columns
-        visible = self.ids[first : first + (view.height() // cell.height() + 2) * columns]
-        self.app.on_screen = self.app.selection[:1] + visible.tolist()
+        rows = self.visible_rows()
+        self.app.on_screen = self.app.selection[:1] + self.ids[rows.start : rows.stop].tolist()
         super().paintEvent(event)
 
-    def _fit_columns(self) -> None:
-        room = max(self.viewport().width() - 2, _SMALLEST)
-        width = room // max(round(room / max(self.app.preferences.cell, _SMALLEST)), 1)
-        self.setGridSize(QSize(width, round(width * 0.78) + self.fontMetrics().height()))
-        self.verticalScrollBar().setSingleStep(width // 5)
-
     def _lead(self) -> None:
-        chosen, current = self.selected_photos(), self.currentIndex()
-        is_chosen = self.selectionModel().isSelected(current)
+        current = self.currentIndex().row()
+        is_chosen = current >= 0 and self.marked[current]
         self._leading = True
-        self.app.select(chosen, int(self.ids[current.row()]) if is_chosen else None)
+        self.app.select(self.ids[self.marked], int(self.ids[current]) if is_chosen else None)
         self._leading = False
 
     def _follow(self) -> None:
@@ -87,4 +93,4 @@ class Grid(PhotoList):
             self.selectionModel().setCurrentIndex(
                 current, QItemSelectionModel.SelectionFlag.NoUpdate
             )
-        self.select_photos(self.app.selection)
+        self.select_photos(self.app.selected_ids)

@@ -5,6 +5,7 @@ from PySide6.QtWidgets import QWidget
 from phototagger.core.wording import counted
 from phototagger.gui.pages.grid import Grid
 from phototagger.gui.pages.loupe import Loupe
+from phototagger.gui.pages.scrubber import Scrubber
 from phototagger.gui.panels.query_chips import QueryChips
 from phototagger.gui.qt_app import QtApp
 from phototagger.gui.widgets.parts import (
@@ -19,8 +20,6 @@ from phototagger.gui.widgets.parts import (
     stack,
 )
 
-_SORTS = {"date": "By date", "name": "By name", "confidence": "By confidence"}
-
 
 class PhotosPage(QWidget):
     def __init__(self, app: QtApp) -> None:
@@ -28,13 +27,17 @@ class PhotosPage(QWidget):
         self._app, self._browser = app, app.browser
         self.grid, self.loupe, self.empty = Grid(app), Loupe(app), paragraph(centred=True)
         self.title, self.count = Line(role="title"), Line(role="muted")
-        self.sort = choice("Sort", _SORTS, app.preferences.sort, app.browser.sort_by)
+        sorts = app.library.sorts() | {"confidence": "Surest suggestions first"}
+        self.sort = choice("Sort", sorts, app.preferences.order, app.browser.sort_by)
+        self.scrubber = Scrubber(self.grid)
+        self._timeline = frame(across(self.grid, self.scrubber, gap=0))
+        self._timeline.setFocusProxy(self.grid)
         self.reading = QueryChips(app)
-        self._views = stack(self.grid, self.loupe, self.empty)
+        self._views = stack(self._timeline, self.loupe, self.empty)
         heading = across(self.title, self.count, STRETCH, self.sort, margins=(12, 0))
-        (bar := frame(heading)).setFixedHeight(44)
-        self.grid.setViewportMargins(7, 0, 0, 0)
-        self.setLayout(down(bar, self.reading, self._views, gap=0))
+        (bar := frame(heading)).setFixedHeight(40)
+        self.heading = frame(down(bar, self.reading, gap=0))
+        self.setLayout(down(self.heading, self._views, gap=0, stretch=self._views))
         listen(self, self._show, app.browser.listed)
         listen(self, self._update, app.browser.moved, app.selected, app.judged)
         self._update()
@@ -47,15 +50,14 @@ class PhotosPage(QWidget):
         self.loupe.toggle_zoom()
 
     def _show(self, fresh: bool) -> None:
-        listing = self._browser.listing
-        self.grid.replace_photos(listing.ids, listing.captions, keep_place=not fresh)
+        self.grid.show_listing(self._browser.listing, keep_place=not fresh)
         self.empty.setText(self._browser.when_empty)
         self._update()
 
     def _update(self) -> None:
         view, chosen = self._browser.listing.view, len(self._app.selection)
         had_focus = self.hasFocus()
-        listed = self.grid if len(self.grid.ids) else self.empty
+        listed = self._timeline if len(self.grid.ids) else self.empty
         self._views.setCurrentWidget(current := self.loupe if self._browser.in_loupe else listed)
         self.setFocusProxy(current)
         if had_focus:
@@ -64,4 +66,5 @@ class PhotosPage(QWidget):
         self.title.setText(view.title)
         hint = f"judged by {self._app.judged_by}" if self._app.judged_by else view.kind.hint
         self.count.setText("  ·  ".join(filter(None, [*parts, hint])))
-        self.sort.setVisible(view.query is not None)
+        is_sorted = self._browser.listing.order or self._app.preferences.order == "confidence"
+        self.sort.setVisible(view.query is not None and bool(is_sorted))

@@ -62,7 +62,7 @@ class Strip(QFrame):
         self.compare.setEnabled(bool(self._app.anchor))
         self.timing.setVisible(self._app.preferences.rerank)
         if not self.list.hasFocus():
-            self.list.select_photos(self._app.selection)
+            self.list.select_photos(self._app.selected_ids)
 
     def _lead(self) -> None:
         if anchor := self._app.anchor:
@@ -71,7 +71,7 @@ class Strip(QFrame):
     def _show(self) -> None:
         row = self._app.nearest.row
         self.list.show_row(row)
-        self.list.select_photos(self._app.selection)
+        self.list.select_photos(self._app.selected_ids)
         self._views.setCurrentWidget(self.list if row.captions else self.empty)
         self.note.setText((row.note or "With the tags that they share") if row.captions else "")
         self.empty.setText(row.note)

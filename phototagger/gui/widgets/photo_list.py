@@ -22,13 +22,15 @@ from PySide6.QtWidgets import QListView, QStyle, QStyledItemDelegate, QStyleOpti
 
 from phototagger.core.arrays import Ints, Mask
 from phototagger.gui import theme
+from phototagger.gui.desktop import files_data
+from phototagger.gui.widgets.rating import paint_rating
 from phototagger.gui.qt_app import QtApp
 from phototagger.gui.thumbnails import Box
 from phototagger.gui.widgets.parts import listen, tip
 
 PHOTOS_MIME = "application/x-phototagger-selection"
-_AnyIndex = QModelIndex | QPersistentModelIndex
-_PADDING = 5
+AnyIndex = QModelIndex | QPersistentModelIndex
+_PADDING, _MOST_NAMES = 5, 8
 
 
 class PhotoList(QListView):
@@ -40,7 +42,9 @@ class PhotoList(QListView):
         self.app = app
         self.ids: Ints = np.empty(0, np.int64)
         self.captions: Mapping[int, str] = {}
-        self._rows, self._by_user = _Rows(self), False
+        self.marked: Mask = np.zeros(0, bool)
+        """Which rows are selected."""
+        self._rows, self._by_user, self._lacks_pictures = _Rows(self), False, False
         self.setModel(self._rows)
         self.setItemDelegate(_Cell(self))
         self.setAccessibleName(name)
@@ -55,33 +59,35 @@ class PhotoList(QListView):
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.setGridSize(QSize(120, 120))
         self._by_user = True
-        listen(self, self.repaint_soon, app.pictures.arrived, app.changed)
+        listen(self, self.repaint_soon, app.changed, app.details_loaded)
+        listen(self, self._repaint_if_lacking, app.pictures.arrived)
 
     def show_photos(
         self, ids: Sequence[int] | Ints, captions: Mapping[int, str] | None = None
     ) -> None:
         self.ids, self.captions = np.asarray(ids, np.int64), captions or {}
+        self.marked = np.zeros(len(self.ids), bool)
         self._rows.restart(len(self.ids))
 
     def repaint_soon(self) -> None:
         self.viewport().update()
 
     def selected_rows(self) -> list[int]:
-        rows: list[int] = np.flatnonzero(self._marked()).tolist()
+        rows: list[int] = np.flatnonzero(self.marked).tolist()
         return rows
 
     def selected_photos(self) -> list[int]:
-        photos: list[int] = self.ids[self._marked()].tolist()
+        photos: list[int] = self.ids[self.marked].tolist()
         return photos
 
-    def _marked(self) -> Mask:
+    def selection_mask(self) -> Mask:
         selection = self.selectionModel().selection()  # As indexes, 200,000 would take seconds.
         marked = np.zeros(len(self.ids), bool)
         for span in map(selection.at, range(selection.count())):
             marked[span.top() : span.bottom() + 1] = True
         return marked
 
-    def select_photos(self, photos: Sequence[int]) -> None:
+    def select_photos(self, photos: Ints) -> None:
         marked = np.isin(self.ids, photos).astype(np.int8)
         selection, edges = QItemSelection(), np.flatnonzero(np.diff(marked, prepend=0, append=0))
         for first, end in edges.reshape(-1, 2).tolist():
@@ -91,16 +97,25 @@ class PhotoList(QListView):
         self._by_user = True
 
     def selectionChanged(self, selected: QItemSelection, deselected: QItemSelection) -> None:
-        self.repaint_soon()
+        self.repaint_selection()
         if self._by_user:
             self.picked.emit()
+
+    def repaint_selection(self) -> None:
+        self.marked = self.selection_mask()
+        self.repaint_soon()
+
+    def _repaint_if_lacking(self) -> None:
+        if self._lacks_pictures:
+            self._lacks_pictures = False
+            self.repaint_soon()
 
     def caption(self, photo: int) -> tuple[str, bool]:
         """Return the text under a photo, and whether it is worth the stronger colour."""
         if text := self.captions.get(photo) or ", ".join(self.app.catalog.names_on(photo)):
             return text, True
         photos = self.app.catalog.photos
-        return photos.path(photo).name if photo in photos else "", False
+        return photos.path(photo).stem if photo in photos else "", False
 
     def description(self, row: int) -> str:
         """Return the text of a tooltip, and for a screen reader."""
@@ -112,7 +127,23 @@ class PhotoList(QListView):
         self.caption_font = self.font()
         self.caption_font.setPointSizeF(self.caption_font.pointSizeF() * 0.9)
         self._metrics = QFontMetrics(self.caption_font, self)
+        missed = self.app.pictures.misses
+        self.paint_cells(event)
+        self._lacks_pictures |= self.app.pictures.misses > missed
+
+    def paint_cells(self, event: QPaintEvent) -> None:
         super().paintEvent(event)
+
+    def paint_row(self, painter: QPainter, cell: Box, row: int, has_focus: bool) -> None:
+        painter.save()
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        painter.setFont(self.caption_font)
+        self.paint_cell(painter, cell, row, self.marked[row])
+        if has_focus:
+            painter.setPen(QPen(QColor(theme.colours().accent), 2.5))
+            painter.setBrush(Qt.BrushStyle.NoBrush)
+            painter.drawRoundedRect(QRectF(*cell.inset(1.5)), 7, 7)
+        painter.restore()
 
     def paint_cell(self, painter: QPainter, cell: Box, row: int, selected: bool) -> Box | None:
         """Return where the picture lies, if it has loaded."""
@@ -131,12 +162,25 @@ class PhotoList(QListView):
         if file and file.missing:
             text = f"Missing · {text}"
         painter.setPen(colours.text if strong else colours.muted)
-        text = self._metrics.elidedText(text, Qt.TextElideMode.ElideRight, width)
-        painter.drawText(x, y + height - line + 1, width, line, Qt.AlignmentFlag.AlignCenter, text)
+        text = self._fitted(text, width)
+        painter.drawText(x, y + height - line, width, line + 4, Qt.AlignmentFlag.AlignCenter, text)
+        if picture:
+            paint_rating(painter, picture, self.app.details_of(photo))
         return picture
 
+    def _fitted(self, text: str, width: int) -> str:
+        """Shorten a list by whole names, and count those that are left out."""
+        names = text.split(", ")
+        for kept in range(min(len(names), _MOST_NAMES), 0, -1):
+            more = f" +{len(names) - kept}" * (kept < len(names))
+            if self._metrics.horizontalAdvance(short := ", ".join(names[:kept]) + more) <= width:
+                return short
+        room = width - self._metrics.horizontalAdvance(more)
+        return self._metrics.elidedText(names[0], Qt.TextElideMode.ElideMiddle, room) + more
+
     def startDrag(self, actions: Qt.DropAction) -> None:
-        drag, data = QDrag(self), QMimeData()
+        """Drag the selection: on to a tag in the sidebar, or as files into another program."""
+        drag, data = QDrag(self), files_data(self.app)
         data.setData(PHOTOS_MIME, b"")
         drag.setMimeData(data)
         drag.setPixmap(theme.icon("photos").pixmap(32))
@@ -159,7 +203,7 @@ class _Rows(QStringListModel):
             self.removeRows(rows, held - rows)
         self.endResetModel()
 
-    def data(self, index: _AnyIndex, role: int = Qt.ItemDataRole.DisplayRole) -> Any:
+    def data(self, index: AnyIndex, role: int = Qt.ItemDataRole.DisplayRole) -> Any:
         if role not in (Qt.ItemDataRole.AccessibleTextRole, Qt.ItemDataRole.ToolTipRole):
             return None
         text = self._view.description(index.row())
@@ -171,20 +215,10 @@ class _Cell(QStyledItemDelegate):
         super().__init__(view)
         self._view = view
 
-    def sizeHint(self, option: QStyleOptionViewItem, index: _AnyIndex) -> QSize:
+    def sizeHint(self, option: QStyleOptionViewItem, index: AnyIndex) -> QSize:
         return self._view.gridSize()
 
-    def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: _AnyIndex) -> None:
-        painter.save()
-        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-        painter.setFont(self._view.caption_font)
-        rect, states = option.rect, QStyle.StateFlag
+    def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: AnyIndex) -> None:
+        rect, has_focus = option.rect, bool(option.state & QStyle.StateFlag.State_HasFocus)
         cell = Box(rect.x(), rect.y(), rect.width(), rect.height())
-        self._view.paint_cell(
-            painter, cell, index.row(), bool(option.state & states.State_Selected)
-        )
-        if option.state & states.State_HasFocus:
-            painter.setPen(QPen(QColor(theme.colours().accent), 2.5))
-            painter.setBrush(Qt.BrushStyle.NoBrush)
-            painter.drawRoundedRect(QRectF(*cell.inset(1.5)), 7, 7)
-        painter.restore()
+        self._view.paint_row(painter, cell, index.row(), has_focus)
