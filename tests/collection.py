@@ -6,7 +6,7 @@ import pytest
 
 from phototagger import Library
 from phototagger.media.writing import write_sidecar
-from tests.media.samples import bag, packet, save, scene
+from tests.media.samples import bag, languages, packet, save, scene
 
 
 class Collection:
@@ -45,6 +45,16 @@ def collection(tmp_path, inline_workers):
 
 def sidecar_of(photo):
     return photo.with_name(f"{photo.name}.xmp")
+
+
+def state_elsewhere(sidecar, rating=None, caption=None):
+    """Replace a sidecar with one that states only this, as another program would."""
+    later = sidecar.stat().st_mtime_ns + 1000 if sidecar.exists() else None
+    fields = [] if caption is None else [languages("dc:description", default=caption)]
+    attributes = "" if rating is None else f'xmp:Rating="{rating}"'
+    sidecar.write_bytes(packet(*fields, attributes=attributes))
+    if later:
+        os.utime(sidecar, ns=(later, later))
 
 
 def edit_elsewhere(sidecar, add=(), remove=()):

@@ -4,6 +4,7 @@ A folder is a trip of five days, with an event and a town. Two trips in three ha
 """
 
 import os
+import random
 from datetime import datetime, timedelta
 from pathlib import Path
 
@@ -29,6 +30,13 @@ _PICTURES, _A_FOLDER, _A_BATCH = 200, 250, 5000
 _SHARING_A_THUMBNAIL = 10  # One for each photo would take 4 GB.
 _TAGGED = 0.8
 _A_DAY, _TOWNS = 50, 200
+_KITS = (
+    ("NIKON D750", "24.0-70.0 mm f/2.8", ["24", "35", "50", "70"]),
+    ("Canon EOS R6", "RF70-200mm F2.8 L IS USM", ["70", "135", "200"]),
+    ("FUJIFILM X-T4", "XF35mmF1.4 R", ["35"]),
+    ("Apple iPhone 13", "iPhone 13 back dual wide camera 5.1mm f/1.6", ["5.1"]),
+)
+_SUBJECTS = ("The harbour", "Breakfast", "Market day", "The old bridge", "Evening light", "Rain")
 
 
 def build(home: Path, count: int, progress: Progress) -> Path:
@@ -86,8 +94,28 @@ def _when_and_where(number: int) -> dict[str, object]:
     taken_at = datetime(2000, 1, 3, 9) + timedelta(days=11 * trip + day, minutes=9 * frame)
     town = trip % _TOWNS
     position = f"{town % 50 + day / 100:.5f},{town // 2 + frame / 10_000:.5f}" if trip % 3 else None
-    fields = dict.fromkeys(FIELDS) | {"position": position, "shutter": "1/250"}
+    fields = dict.fromkeys(FIELDS) | {"position": position} | _details(number)
     return {"taken_at": taken_at, "fields": fields}
+
+
+def _details(number: int) -> dict[str, str | None]:
+    """A trip has one camera. A third of the photos have stars, and a tenth a caption."""
+    trip, pick = number // _A_FOLDER, random.Random(number).choice
+    camera, lens, focals = _KITS[trip % len(_KITS)]
+    subject, town = pick(_SUBJECTS), f"Town {trip % _TOWNS}"
+    return {
+        "rating": pick([None] * 20 + [*"1223333445"]),
+        "label": pick([None] * 37 + ["red", "yellow", "green"]),
+        "title": pick([None] * 29 + [subject]),
+        "caption": pick([None] * 9 + [f"{subject} in {town}, frame {number % _A_FOLDER}"]),
+        "place": town if trip % 3 == 1 else None,
+        "camera": camera,
+        "lens": lens,
+        "focal": pick(focals),
+        "shutter": pick(["1/60", "1/125", "1/250", "1/1000"]),
+        "aperture": pick(["2.8", "4", "5.6", "8"]),
+        "iso": pick(["100", "200", "800", "3200"]),
+    }
 
 
 def _add(

@@ -33,6 +33,21 @@ class Photo:
     height: int | None
     missing: bool
     taken_at: datetime | None
+    rating: int = 0
+    """1 to 5 stars, 0 for none, or -1 where another program marked the photo as rejected."""
+    label: str | None = None
+    """A colour, such as `red`, or the text of a label that names none."""
+    title: str | None = None
+    caption: str | None = None
+    camera: str | None = None
+    lens: str | None = None
+    exposure: str | None = None
+    """Such as "1/250 s  f/2.8  ISO 200  50 mm"."""
+    place: str | None = None
+    """The names that the file gives it, from the spot to the country."""
+    position: tuple[float, float] | None = None
+    """Latitude and longitude."""
+    folder: Path | None = None
 
 
 @dataclass(frozen=True)

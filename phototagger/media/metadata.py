@@ -1,8 +1,9 @@
 """Reading keywords and fields. exiv2 is only ever given memory, and never writes."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from contextlib import suppress
+from functools import cache, partial
 from itertools import chain
 from pathlib import Path
 from typing import Any
@@ -12,11 +13,13 @@ from phototagger.core.tags import TagPath
 from phototagger.media.binary import Content, mapped
 from phototagger.media.embed.legacy import decode_iptc, decode_windows
 from phototagger.media.fields import FIELDS
+from phototagger.media.fields.field import BLANK, Field
 from phototagger.media.formats import SIDECAR, format_of, suffix_of
 from phototagger.media.keywords import Keywords
 from phototagger.media.text import read_limited
 from phototagger.media.xmp import KEYWORD_FIELDS, MAX_XMP_BYTES, Packet, XmpField
 
+_NAMESPACES = {"darktable": "http://darktable.sf.net/"}  # exiv2 knows the others.
 _HOLDS_KEYWORDS = re.compile(
     r"Exif\.Image\.(XPKeywords|XMLPacket|IPTCNAA|ImageResources)|Iptc\.Application2\.Keywords"
     r"|Xmp\.[^.]+\.(subject|hierarchicalSubject|TagsList|LastKeywordXMP|CatalogSets|categories)$"
@@ -47,15 +50,9 @@ def read_withdrawn(path: Path) -> list[TagPath]:
 
 def embedded_keywords(content: Content) -> Keywords:
     """Return what all the keyword fields inside a photo hold."""
-    import exiv2
-
-    exif, packets = format_of(content).metadata(content)
+    image, packets = _opened(content)
     keywords, windows = Keywords(), []
-    if (image := _open(exif or content)) is not None:
-        # For a TIFF, `xmpPacket` is exiv2's own rendering of what it understood.
-        xmp = _exif_bytes(image, "Exif.Image.XMLPacket")
-        with suppress(exiv2.Exiv2Error):
-            packets.insert(0, xmp or image.xmpPacket().encode("utf-8", "surrogateescape"))
+    if image is not None:
         iptc = (each for each in image.iptcData() if each.key() == "Iptc.Application2.Keywords")
         keywords.iptc = [decode_iptc(_bytes(each)) for each in iptc]
         windows = decode_windows(_exif_bytes(image, "Exif.Image.XPKeywords"))
@@ -74,27 +71,56 @@ def read_fields(path: Path, sidecars: Iterable[Path] = ()) -> dict[str, str | No
 
     The XMP of its sidecars comes before its own.
     """
-    import exiv2
-
-    with path.open("rb") as file:
-        content = mapped(file)
-    families, packets = {}, []
-    if (image := _open(format_of(content).metadata(content)[0] or content)) is not None:
-        families = {"Exif": image.exifData(), "Iptc": image.iptcData(), "Xmp": image.xmpData()}
+    texts: list[Callable[[str], str]] = []
     for sidecar in sidecars:
         with suppress(PhototaggerError, OSError):  # Reading its keywords reports the damage.
-            packets.append(Packet(read_limited(sidecar, MAX_XMP_BYTES)))
+            texts.append(partial(_xmp_text, [Packet(read_limited(sidecar, MAX_XMP_BYTES))]))
+    with path.open("rb") as file:
+        texts.append(_embedded_texts(mapped(file)))
+
+    def read(field: Field) -> str | None:
+        if field.by_source:
+            return next((value for value in map(field.read, texts) if value is not None), None)
+        return field.read(lambda key: next(filter(None, (of(key) for of in texts)), ""))
+
+    return {name: read(field) or None for name, field in FIELDS.items()}
+
+
+def _embedded_texts(content: Content) -> Callable[[str], str]:
+    """Return a function from an exiv2 key to its text inside a photo."""
+    image, xmps = _opened(content)
+    families = {} if image is None else {"Exif": image.exifData(), "Iptc": image.iptcData()}
+    packets = []
+    for xmp in filter(None, xmps):
+        with suppress(PhototaggerError):
+            packets.append(Packet(xmp))
 
     def text_of(key: str) -> str:
-        family, prefix, local = key.split(".", 2)
-        for packet in packets if family == "Xmp" else ():
-            if values := packet.values(XmpField(prefix, local, exiv2.XmpProperties.ns(prefix))):
-                return values[0].strip()
-        data = families.get(family, {})
-        text = data[key].toString() if key in data else ""
-        return text.partition("\0")[0].encode(errors="replace").decode().strip()
+        if image is None or key not in (data := families.get(key[:4], {})):
+            return _xmp_text(packets, key)
+        if key.startswith("Exif.Image.XP"):
+            return ";".join(decode_windows(_bytes(data[key]))).strip()
+        text = data[key].toString().encode("utf-8", "surrogateescape")
+        return decode_iptc(text.partition(b"\0")[0]).strip()
 
-    return {name: field.read(text_of) for name, field in FIELDS.items()}
+    return text_of
+
+
+def _xmp_text(packets: list[Packet], key: str) -> str:
+    for packet in packets if key.startswith("Xmp.") else ():
+        if languages := packet.languages(field := _xmp_field(key)):
+            return next(iter(languages.values())).strip() or BLANK
+        if values := packet.values(field):
+            return values[0].strip()
+    return ""
+
+
+@cache
+def _xmp_field(key: str) -> XmpField:
+    import exiv2
+
+    _, prefix, local = key.split(".", 2)
+    return XmpField(prefix, local, _NAMESPACES.get(prefix) or exiv2.XmpProperties.ns(prefix))
 
 
 def all_but_keywords(content: Content) -> list[tuple[str, bytes | str]]:
@@ -106,6 +132,19 @@ def all_but_keywords(content: Content) -> list[tuple[str, bytes | str]]:
     ]
     fields += [(datum.key(), datum.toString()) for datum in image.xmpData()]
     return sorted(each for each in fields if not _HOLDS_KEYWORDS.match(each[0]))
+
+
+def _opened(content: Content) -> tuple[Any, list[bytes]]:
+    """Return what exiv2 makes of a photo, if anything, and all of its XMP packets."""
+    import exiv2
+
+    exif, packets = format_of(content).metadata(content)
+    if (image := _open(exif or content)) is not None:
+        # For a TIFF, `xmpPacket` is exiv2's own rendering of what it understood.
+        xmp = _exif_bytes(image, "Exif.Image.XMLPacket")
+        with suppress(exiv2.Exiv2Error):
+            packets.insert(0, xmp or image.xmpPacket().encode("utf-8", "surrogateescape"))
+    return image, packets
 
 
 def _open(content: Content) -> Any:

@@ -1,4 +1,4 @@
-"""The keyword fields of an XMP packet."""
+"""Reading the fields of an XMP packet."""
 
 import json
 import re
@@ -13,6 +13,7 @@ from phototagger.media.xml_tree import Element, Name, name_in, parse_xml
 
 MAX_XMP_BYTES = 50_000_000
 RDF = "http://www.w3.org/1999/02/22-rdf-syntax-ns#"
+LANGUAGE = name_in("http://www.w3.org/XML/1998/namespace", "lang")
 
 
 @dataclass(frozen=True)
@@ -76,6 +77,14 @@ class Packet:
                 items = _items(element) or [element]
                 values += [_member_text(item, name_in(RDF, "value")) or item.text for item in items]
         return [value for value in values if value.strip()]
+
+    def languages(self, field: XmpField) -> dict[str, str]:
+        """Return the texts of a field by language, the default first. Any may be empty."""
+        items = (item for _, element in self.places(field) if element for item in _items(element))
+        texts = {
+            item.attributes[LANGUAGE]: item.text for item in items if LANGUAGE in item.attributes
+        }
+        return dict(sorted(texts.items(), key=lambda each: each[0].lower() != "x-default"))
 
     def branches(self, field: XmpField) -> list[MarkedPath]:
         """Return every path in `ACDSEE` or `MWG`, parents first."""

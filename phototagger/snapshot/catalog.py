@@ -15,7 +15,9 @@ from phototagger.core.tags import PhotoRef, loose_key
 from phototagger.descriptors import DESCRIPTORS
 from phototagger.descriptors.classic import CLASSIC
 from phototagger.descriptors.descriptor import Descriptor
+from phototagger.media.fields.exposure import exposure_line
 from phototagger.snapshot.decisions import Decisions, row, with_any
+from phototagger.snapshot.details import Details, Loader
 from phototagger.snapshot.photos import Photos
 from phototagger.snapshot.vocabulary import Vocabulary
 from phototagger.store import database, history, journal
@@ -38,6 +40,7 @@ class Catalog:
     photos: Photos
     vocabulary: Vocabulary
     decisions: Decisions
+    details: Details
     undo: UndoStep | None
     redo: UndoStep | None
 
@@ -77,8 +80,27 @@ class Catalog:
             tuple(sorted(map(self.vocabulary.text, row(matrix, photo).tolist()), key=loose_key))
             for matrix in (self.decisions.confirmed, self.decisions.rejected)
         )
-        size = file.width, file.height
-        return Photo(photo, Path(file.path), tags, rejected, *size, file.missing, file.taken_at)
+        path, its = Path(file.path), self.details.of(photo)
+        return Photo(
+            photo,
+            path,
+            tags,
+            rejected,
+            file.width,
+            file.height,
+            file.missing,
+            file.taken_at,
+            rating=int(its.get("rating", 0)),
+            label=its.get("label"),
+            title=its.get("title"),
+            caption=its.get("caption"),
+            camera=its.get("camera"),
+            lens=its.get("lens"),
+            exposure=exposure_line(its) or None,
+            place=its.get("place"),
+            position=self.photos.position(photo),
+            folder=path.parent,
+        )
 
     def tally(self, state: Standing, photos: Ints) -> dict[int, int]:
         """Count, for each tag, the photos among these on which it is in this state."""
@@ -101,7 +123,7 @@ class Catalog:
         return [tag for tag in self.vocabulary.alphabetical if not declined[tag]]
 
 
-def load_catalog(db: Transaction, earlier: Catalog | None = None) -> Catalog:
+def load_catalog(db: Transaction, loader: Loader, earlier: Catalog | None) -> Catalog:
     """Return the present catalog, reading only what the journal says changed since `earlier`."""
     head = database.head(db)
     if earlier and earlier.head == head:
@@ -124,6 +146,7 @@ def load_catalog(db: Transaction, earlier: Catalog | None = None) -> Catalog:
         photos,
         vocabulary,
         Decisions(arrays, photos, vocabulary),
+        Details(loader, db, head, photos.size),
         undo=history.next_step(db, undo=True),
         redo=history.next_step(db, undo=False),
     )

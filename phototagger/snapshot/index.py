@@ -7,6 +7,7 @@ from typing import Any
 from phototagger.core.locations import cache_folder
 from phototagger.descriptors.descriptor import Descriptor
 from phototagger.snapshot.catalog import Catalog, load_catalog
+from phototagger.snapshot.details import Loader
 from phototagger.snapshot.model import Model, load_model
 from phototagger.snapshot.names import Names, NameScores
 from phototagger.snapshot.space import Space
@@ -24,6 +25,7 @@ class Index:
         self.memory: dict[object, Any] = {}
         """For what the layers above derive from a snapshot. Each checks that its own is current."""
         self._catalog: Catalog | None = None
+        self._details = Loader(store.reading)
         self._model: tuple[object, Model | None] = None, None
         self._names: dict[Path, Names] = {}
         self._caches: dict[bool, SpaceCache] = {}
@@ -33,7 +35,7 @@ class Index:
 
     def catalog(self) -> Catalog:
         with self._catalog_lock, self.store.reading() as db:
-            self._catalog = load_catalog(db, self._catalog)
+            self._catalog = load_catalog(db, self._details, self._catalog)
             return self._catalog
 
     def vectors(self, catalog: Catalog) -> VectorFile:

@@ -1,5 +1,6 @@
 """The photos at one moment."""
 
+import math
 import os
 import sys
 from collections import Counter
@@ -149,6 +150,11 @@ class Photos:
 
     def path(self, photo: int) -> Path:
         return Path(self._files.path[self._starts[photo]])
+
+    def position(self, photo: int) -> tuple[float, float] | None:
+        """Return the latitude and longitude from the first of a photo's files that has them."""
+        stated = self._files.position[self._starts[photo] : self._starts[photo + 1]].tolist()
+        return next(((north, east) for north, east in stated if not math.isnan(north)), None)
 
     def find(self, path: Path) -> int | None:
         """Return the photo that a path leads to, through whatever links."""

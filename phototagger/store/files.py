@@ -81,6 +81,10 @@ def existing_photos(db: Transaction, ids: Iterable[int]) -> set[int]:
     return set(db.scalars(select(photos.c.id).where(among(photos.c.id, ids))))
 
 
+def last_photo(db: Transaction) -> int:
+    return db.scalar(select(func.max(photos.c.id))) or 0
+
+
 def lacking_fields(db: Transaction, names: Iterable[str]) -> set[int]:
     """Return the readable files in which one of these metadata fields was never looked for."""
     lacks = or_(*(func.json_type(files.c.fields, f'$."{name}"').is_(None) for name in names))

@@ -135,21 +135,24 @@ class News(NamedTuple):
     """Photos that came or went, or whose files or vectors changed."""
     decided: set[int]
     """Photos whose decisions changed."""
+    detailed: set[int]
+    """Photos whose rating or caption was edited."""
     tags: bool
 
 
 def news_since(db: Transaction, change: int) -> News:
-    """The ids cross as two strings: after a large import, rows would take seconds."""
-    photo, tag = changes.c.photo_id, changes.c.tag_id
+    """The ids cross as strings: after a large import, rows would take seconds."""
+    photo, tag, detail = changes.c.photo_id, changes.c.tag_id, changes.c.detail
     *listed, tags = db.execute(
         select(
-            func.group_concat(photo.distinct()).filter(tag.is_(None)),
+            func.group_concat(photo.distinct()).filter(tag.is_(None), detail.is_(None)),
             func.group_concat(photo.distinct()).filter(tag.is_not(None)),
+            func.group_concat(photo.distinct()).filter(detail.is_not(None)),
             func.count(tag).filter(photo.is_(None)),
         ).where(changes.c.id > change)
     ).one()
-    photos, decided = (set(json.loads(f"[{ids or ''}]")) for ids in listed)
-    return News(photos, decided, tags > 0)
+    photos, decided, detailed = (set(json.loads(f"[{ids or ''}]")) for ids in listed)
+    return News(photos, decided, detailed, tags > 0)
 
 
 def decided_by(db: Transaction, action: str) -> set[tuple[Pair, State]]:

@@ -83,6 +83,7 @@ keyword_sources = Table(
     Column("size", Integer),
     Column("mtime_ns", Integer),
     Column("problem", Text),
+    Column("details", JSON),  # By name, each of `media.fields.EDITABLE` that the source states.
 )
 
 tags = _numbered(
@@ -108,6 +109,17 @@ decisions = Table(
     sqlite_with_rowid=False,
 )
 
+# The ratings and captions that were edited here. They stand in for what the files say.
+details = Table(
+    "details",
+    metadata,
+    _owner("photo_id", "photos", primary_key=True),
+    Column("name", Text, primary_key=True),
+    Column("value", Text, nullable=False),
+    Column("at", Float, nullable=False),
+    sqlite_with_rowid=False,
+)
+
 # The journal: an edit is one act, and its changes are what it did. Its label is only shown.
 edits = _numbered(
     "edits",
@@ -118,6 +130,7 @@ edits = _numbered(
 )
 
 # With both ids, a decision changed; with one, that photo or tag; with none, a setting or model.
+# With a photo and the name of a detail, that detail changed.
 changes = _numbered(
     "changes",
     _owner("edit_id", "edits", index=True),
@@ -125,6 +138,7 @@ changes = _numbered(
     Column("tag_id", Integer),
     Column("before", JSON(none_as_null=True)),
     Column("after", JSON(none_as_null=True)),
+    Column("detail", Text),
 )
 
 # Photos edited since their files were written: from which change on, and why writing failed.

@@ -50,6 +50,14 @@ def bag(field, *items):
     return f"<{field}><rdf:Bag>{entries}</rdf:Bag></{field}>"
 
 
+def languages(field, **texts):
+    entries = "".join(
+        f'<rdf:li xml:lang="{"x-default" if language == "default" else language}">{text}</rdf:li>'
+        for language, text in texts.items()
+    )
+    return f"<{field}><rdf:Alt>{entries}</rdf:Alt></{field}>"
+
+
 def packet(*fields, attributes=""):
     declared = " ".join(f'xmlns:{prefix}="{uri}"' for prefix, uri in NAMESPACES.items())
     return (

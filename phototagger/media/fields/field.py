@@ -5,6 +5,9 @@ from typing import NamedTuple
 
 from phototagger.core.tags import loose_key
 
+BLANK = " "
+"""The text of an XMP field that has languages but was left empty, as a cleared caption is."""
+
 
 class Field(NamedTuple):
     name: str
@@ -13,3 +16,8 @@ class Field(NamedTuple):
     """Returns the value, given a function from an exiv2 key to its text, which is "" if absent."""
     matches: Callable[[str, str], bool] = lambda value, typed: loose_key(typed) in loose_key(value)
     """Whether a value answers what was typed. Only `date:` is searched otherwise, as a period."""
+    by_source: bool = False
+    """Whether each sidecar and then the photo are read apart, until one states the value.
+
+    `read` then returns "" where a source states that there is none.
+    """

@@ -1,4 +1,4 @@
-"""Files keep their metadata fields, edits an action, and tags the evidence chosen for them."""
+"""Files keep their fields, photos their edited details, edits an action, and tags their basis."""
 
 import sqlalchemy as sa
 from alembic import op
@@ -14,6 +14,18 @@ def upgrade() -> None:
     op.add_column("files", sa.Column("fields", sa.JSON))
     op.add_column("edits", sa.Column("action", sa.LargeBinary))
     op.add_column("tags", sa.Column("judged_by", sa.Text))
+    op.add_column("keyword_sources", sa.Column("details", sa.JSON))
+    op.add_column("changes", sa.Column("detail", sa.Text))
+    photo = sa.ForeignKey("photos.id", name="fk_details_photo_id", ondelete="CASCADE")
+    op.create_table(
+        "details",
+        sa.Column("photo_id", sa.Integer, photo, nullable=False),
+        sa.Column("name", sa.Text, nullable=False),
+        sa.Column("value", sa.Text, nullable=False),
+        sa.Column("at", sa.Float, nullable=False),
+        sa.PrimaryKeyConstraint("photo_id", "name", name="pk_details"),
+        sqlite_with_rowid=False,
+    )
     db = op.get_bind()
     steps = db.exec_driver_sql("SELECT id, label FROM edits WHERE status != 'final'").all()
     for edit, label in steps:
