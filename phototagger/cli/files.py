@@ -7,7 +7,7 @@ import click
 
 import phototagger
 from phototagger.cli.output import say, warn, watch
-from phototagger.cli.root import FILE, Listed, encoding_option, open_library, root
+from phototagger.cli.root import COUNT, FILE, Listed, encoding_option, open_library, root
 from phototagger.core.errors import PhototaggerError
 from phototagger.core.wording import counted
 
@@ -78,6 +78,23 @@ def export(file: Path) -> None:
     """Save all tags and rejections as a CSV or TSV that `import --tags` reads back."""
     count = open_library().export(file)
     say({"photos": count}, f"Exported {counted(count, 'photo')} to {file}.")
+
+
+@root.command("export-photos")
+@click.argument("folder", type=click.Path(file_okay=False, readable=False, path_type=Path))
+@click.argument("query", nargs=-1)
+@click.option("--size", type=COUNT, metavar="N", help="Make JPEGs of at most N pixels a side.")
+def export_photos(folder: Path, query: tuple[str, ...], size: int | None) -> None:
+    """Copy photos, or those that match a query, into a folder with their tags inside."""
+    library = open_library()
+    if not (photos := library.photo_ids(" ".join(query)).tolist()):
+        raise PhototaggerError("No photo matches, so there is nothing to export.")
+    report = watch(library.export_photos, folder, photos, size=size)
+    for failure in report.failed:
+        warn(f"{failure.path}: {failure.reason}")
+    say(report, report.summary())
+    if report.failed:
+        raise PhototaggerError("The export is incomplete.")
 
 
 @root.command()

@@ -1,2 +1,116 @@
-def export(index, folder, photos, size, progress):
-    raise NotImplementedError
+"""Copying photos into a folder. Workers draft them out of sight, and only whole ones move in."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from contextlib import ExitStack
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from phototagger.core.copies import Exported
+from phototagger.core.errors import PhototaggerError, naming_file, reason
+from phototagger.core.progress import Progress
+from phototagger.core.records import Failure
+from phototagger.core.tags import PhotoRef, name_key, tag_key
+from phototagger.core.workers import work_in_batches
+from phototagger.exporting.copy_worker import CopyTask, Drafts, draft_copies
+from phototagger.exporting.pending import Difference, wanted_tags
+from phototagger.exporting.xmp import _uses_short_names
+from phototagger.media.formats import SIDECAR, suffix_of
+from phototagger.snapshot.index import Index
+from phototagger.store.files import load_files
+from phototagger.store.folder import Store
+from phototagger.store.tags import load_tags, tag_paths
+
+_A_BATCH = 100
+
+
+def export(
+    index: Index, folder: Path, photos: Iterable[PhotoRef], size: int | None, progress: Progress
+) -> Exported:
+    if size is not None and size < 1:
+        raise PhototaggerError("The size must be at least 1 pixel.")
+    catalog, folder = index.catalog(), folder.expanduser().absolute()
+    ids = [*dict.fromkeys(map(catalog.require, photos))]
+    with index.store.reading() as db:
+        short_names = _uses_short_names(db, catalog.settings)
+    with naming_file(folder):
+        folder.mkdir(parents=True, exist_ok=True)
+        stems = Stems(folder)
+        # On the folder's own drive, so that moving a copy in cannot fail halfway.
+        hidden = TemporaryDirectory(".part", ".phototagger-", folder, ignore_cleanup_errors=True)
+    done: dict[int, Drafts] = {}
+
+    def move_in(batch: list[tuple[CopyTask, Drafts | Exception]]) -> None:
+        for task, drafts in batch:
+            first = task.files[0].file
+            try:
+                if isinstance(drafts, Exception):
+                    raise drafts
+                done[first.photo_id] = drafts._replace(files=_move_in(drafts.files, folder))
+            except Exception as error:
+                done[first.photo_id] = Drafts([], [Failure(Path(first.path), reason(error))])
+
+    with hidden:
+        tasks = (
+            CopyTask(files, Path(hidden.name), stems.take(files[0].file.path), size, short_names)
+            for files in _files_of(index.store, ids)
+        )
+        work_in_batches(draft_copies, tasks, move_in, "Copying photos", len(ids), progress)
+    outcomes = [done[photo] for photo in ids if photo in done]
+    made = [file for each in outcomes for file in each.files]
+    return Exported(
+        folder,
+        sum(bool(each.files) for each in outcomes),
+        [file for file in made if file.suffix != SIDECAR],
+        [file for file in made if file.suffix == SIDECAR],
+        [failure for each in outcomes for failure in each.failed],
+    )
+
+
+class Stems:
+    """Gives each photo a name that no file in a folder has, with whatever extension.
+
+    Beside a stranger's IMG.CR2 or IMG.xmp, a copy named IMG.jpg would be taken to belong to it.
+    """
+
+    def __init__(self, folder: Path) -> None:
+        names = [*folder.iterdir()]
+        names += [name.with_suffix("") for name in names if suffix_of(name.name) == SIDECAR]
+        self._taken = {name_key(name.stem) for name in names}
+        self._tries = Counter[str]()
+
+    def take(self, path: str) -> str:
+        stem = own = Path(path).stem
+        while name_key(stem) in self._taken:
+            self._tries[own] += 1
+            stem = f"{own}-{self._tries[own] + 1}"
+        self._taken.add(name_key(stem))
+        return stem
+
+
+def _files_of(store: Store, photos: list[int]) -> Iterator[list[Difference]]:
+    """Yield each photo's files, with what they are to hold. The one that shows it comes first."""
+    for start in range(0, len(photos), _A_BATCH):
+        with store.reading() as db:
+            paths = tag_paths(rows := load_tags(db))
+            wanted = wanted_tags(db, photos[start : start + _A_BATCH], paths)
+            files = sorted(
+                load_files(db, wanted), key=lambda f: (f.missing, bool(f.problem), f.raw)
+            )
+        headings = frozenset(tag_key(paths[tag]) for tag in rows if rows[tag].heading)
+        for photo, tags in wanted.items():
+            theirs = [Difference(f, tags, {}, headings) for f in files if f.photo_id == photo]
+            if theirs:  # Else it was forgotten meanwhile.
+                yield [each for each in theirs if not each.file.missing] or theirs[:1]
+
+
+def _move_in(drafts: list[Path], folder: Path) -> list[Path]:
+    """Move all of a photo's files or none. Each name is claimed first, as a move overwrites."""
+    targets = [folder / draft.name for draft in drafts]
+    with ExitStack() as on_failure:
+        for draft, target in zip(drafts, targets, strict=True):
+            target.touch(exist_ok=False)
+            on_failure.callback(target.unlink)
+            draft.replace(target)
+        on_failure.pop_all()
+    return targets
