@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from phototagger.app import commands, tagging
 from phototagger.app.app import App
-from phototagger.app.views import OUTINGS, WAITING
+from phototagger.app.views import OUTINGS, WAITING, View
 from phototagger.library import Library
 
 Condition = Callable[[App], object]
@@ -31,6 +31,10 @@ def _has_photos(app: App) -> bool:
 
 def _browsing(app: App) -> bool:
     return app.browser.page == "photos"
+
+
+def _has_cells(app: App) -> bool:
+    return app.browser.page in ("photos", "review")
 
 
 def _selected(app: App) -> bool:
@@ -67,8 +71,27 @@ def _judge_by(basis: str | None) -> Action:
     return Action(f"judge-by-{basis or 'auto'}", caption, "", _on_tag, run, checked)
 
 
-JUDGE_BY = [*map(_judge_by, [None, *Library.bases()])]
-"""The submenu of “judged-by”."""
+def _rate(stars: int) -> Action:
+    caption = "★" * stars or "None"
+    return Action(f"rate-{stars}", caption, str(stars), _selected, lambda app: app.rate(stars))
+
+
+def _saved_as(app: App) -> list[str]:
+    view, saved = app.browser.view, getattr(app.catalog.settings,"searches",{})
+    return [name for name, query in dict(saved).items() if View("typed", query) == view]
+
+
+def _forget_search(app: App) -> None:
+    app.edit(partial(app.library.save_search, _saved_as(app)[0], None))
+
+
+SUBMENUS = {
+    "judged-by": [*map(_judge_by, [None, *Library.bases()])],
+    "rating": [*map(_rate, range(6))],
+}
+SEARCH_ACTIONS = [
+    Action("forget-search", "Forget this saved search", "", _saved_as, _forget_search)
+]
 FOLDER_ACTIONS = [
     Action("tag-by-folder", "Tag with folder names", "", _on_folder, commands.tag_by_folder),
     Action("relocate", "Relocate folder…", "", _on_folder, commands.relocate_folder),
@@ -98,6 +121,8 @@ PHOTO_ACTIONS = [
     Action("compare", "Compare its neighbours", "V", _may_compare, lambda a: a.browser.compare()),
     Action("same-shot", "Select near-duplicates", "D", _selected, commands.select_same_shot),
     Action("same-outing", "Select this outing", "O", _selected, commands.select_same_outing),
+    Action("rating", "Rating", "", _selected),
+    Action("caption", "Edit the caption", "Shift+T", _selected),
     Action("copy", "Copy tags", "Ctrl+C", _selected),
     Action("paste", "Paste tags", "Ctrl+V", _selected),
     Action("check-tags", "Mark tags as checked", "C", _selected, tagging.check_tags),
@@ -142,6 +167,7 @@ MENUS: dict[str, list[Action | None]] = {
         None,
         Action("select-all", "Select all", "Ctrl+A", _browsing),
         Action("search", "Search", "Ctrl+F", _has_photos),
+        *SEARCH_ACTIONS,
         None,
         Action("settings", "Settings…", "Ctrl+,"),
     ],
@@ -158,6 +184,7 @@ MENUS: dict[str, list[Action | None]] = {
         ),
         Action("highlight-next", "Highlight the next", "J", _selected, _highlight(1)),
         Action("highlight-previous", "Highlight the previous", "K", _selected, _highlight(-1)),
+        Action("because", "Enlarge the photos behind it", "B", _selected),
         None,
         Action("next", "Next untagged", "N", _browsing, lambda a: a.browser.next_untagged()),
         Action(
@@ -192,13 +219,14 @@ MENUS: dict[str, list[Action | None]] = {
     "&View": [
         Action("grid", "Grid", "G", _has_photos, lambda a: a.browser.show_loupe(False)),
         Action("loupe", "Loupe", "E", _selected, lambda a: a.browser.show_loupe()),
+        Action("full-screen", "Full screen", "F F11", _selected),
         Action("back", "Back", "Esc"),
         Action("to-sidebar", "Go to the sidebar", "Ctrl+L", _has_photos),
         Action("to-strip", "Go to the similar photos", "S", _selected),
         None,
         Action("actual-size", "100%", "Z", _selected),
-        Action("larger", "Larger", "+ =", _browsing),
-        Action("smaller", "Smaller", "-", _browsing),
+        Action("larger", "Larger", "+ =", _has_cells),
+        Action("smaller", "Smaller", "-", _has_cells),
         None,
         Action(
             "rerank",
@@ -224,4 +252,4 @@ UNLISTED = [
     Action(f"accept-{n}", f"Accept suggestion {n}", f"Alt+{n}", _selected, _decide(True, n - 1))
     for n in range(1, 10)
 ]
-ACTIONS = {each.id: each for each in chain(*MENUS.values(), JUDGE_BY, UNLISTED) if each}
+ACTIONS = {each.id: each for each in chain(*MENUS.values(), *SUBMENUS.values(), UNLISTED) if each}

@@ -11,10 +11,12 @@ from phototagger.app.jobs.learner import Learner
 from phototagger.app.jobs.queues import Notifier
 from phototagger.app.neighbours import Nearest
 from phototagger.app.outings import Outings
+from phototagger.app.peek import Peek
 from phototagger.app.review import Review
 from phototagger.app.session import Preferences, Session
 from phototagger.app.suggestions import Suggested
 from phototagger.app.views import ALL, View
+from phototagger.app.waiting import Waiting
 from phototagger.core.tags import parse_tag
 from phototagger.library import Library
 
@@ -26,8 +28,9 @@ class App(Session):
         super().__init__(library, preferences)
         self.jobs, self.learner = FileJobs(self), Learner(self)
         self.browser = Browser(self, self.learner)
-        self.outings = Outings(self, self.browser)
+        self.outings, self.peek = Outings(self, self.browser), Peek(self, self.browser)
         self.review = Review(self, self.browser, self.outings)
+        self.waiting = Waiting(self, self.browser, self.learner, self.review)
         self.judged_by, self.judged = "", Notifier()
         """What the chosen tag is judged by, once that is known."""
         self._judged_tag = ""

@@ -1,13 +1,15 @@
 """Review by tag: page after page of the likeliest photos, each learning from the last."""
 
 from collections.abc import Callable, Iterable, Sequence
-from typing import TypeVar
+from functools import partial
+from typing import NamedTuple, TypeVar
 
 from phototagger.app.browser import Browser
 from phototagger.app.jobs.queues import Notifier
 from phototagger.app.outings import Outings
 from phototagger.app.session import Session
-from phototagger.app.views import View
+from phototagger.app.views import ALL, View
+from phototagger.core.arrays import Ints
 from phototagger.core.log import explain
 from phototagger.core.records import Candidate, Outing
 from phototagger.core.tags import State
@@ -20,6 +22,20 @@ _LOOK_AHEAD = 500
 _PLAUSIBLE, _CAUTION = 0.15, 0.75
 
 
+class Scope(NamedTuple):
+    """The photos that a review is limited to."""
+
+    title: str
+    ids: Ints | None = None
+
+
+EVERYWHERE = Scope("In all photos")
+
+
+def title_within(view: View) -> str:
+    return f"In “{view.title}”"
+
+
 class Review:
     def __init__(self, session: Session, browser: Browser, outings: Outings) -> None:
         self.tag = self.status = self.message = ""
@@ -30,11 +46,32 @@ class Review:
         self.seen: set[int] = set()
         """The photos whose picture has appeared. Only those can be decided."""
         self.page_size: Callable[[], int] = lambda: 20
-        self.turned, self.marked = Notifier(), Notifier()
+        self.scope, self.scopes = EVERYWHERE, [EVERYWHERE]
+        self.turned, self.marked, self.scoped = Notifier(), Notifier(), Notifier()
         self._session, self._browser, self._outings = session, browser, outings
         self._skipped: set[int] = set()
+        self._flipped: set[int] = set()
+        self._ranked: list[Candidate] = []
         self._last_yield = 1.0
         session.replayed.connect(self._next_page)
+        for cause in browser.moved, browser.listed, session.selected:
+            cause.connect(self._follow)
+
+    def limit_to(self, scope: Scope) -> None:
+        self.scope = scope
+        self.scoped()
+        self._next_page()
+
+    def resize(self, cell: int) -> None:
+        """Show the page's photos at another size, and so more or fewer. Their marks stay."""
+        self._session.prefer(review_cell=cell)
+        if self.page:
+            self.page = self._ranked[: self.page_size()]
+            self.marks = [*self.marks, *_first_marks(self.page[len(self.marks) :])][
+                : len(self.page)
+            ]
+            self.turned()
+            self.marked()
 
     def start(self, tag: str, by_photo: bool = False) -> None:
         """A place or an event is reviewed by whole outings, while any is near it."""
@@ -46,15 +83,25 @@ class Review:
         self.tag, self.status, self._skipped, self._last_yield = tag, "Looking…", set(), 1.0
         self._turn_to([])
         self._browser.go(View("review", tag))
+        by_photo |= self.scope is not EVERYWHERE
         self._ask(lambda: [] if by_photo else self._session.library.outings(tag), begin)
 
     def mark(self, rows: Iterable[int], mark: State | None) -> None:
         for row in rows:
             self.marks[row] = mark
+            self._flipped.add(row)
         self.marked()
 
+    def mark_all(self, right: bool) -> None:
+        self._flipped.clear()
+        self.right_up_to(len(self.marks) if right else -1)
+
     def right_up_to(self, row: int) -> None:
-        self.marks = [its and (YES if at <= row else NO) for at, its in enumerate(self.marks)]
+        """Mark those up to a photo as right and the rest as wrong, except any marked singly."""
+        self._flipped.discard(row)
+        for at, its in enumerate(self.marks):
+            if at == row or (its and at not in self._flipped):
+                self.marks[at] = YES if at <= row else NO
         self.marked()
 
     def flip(self, rows: Sequence[int]) -> None:
@@ -76,10 +123,23 @@ class Review:
             self._turn_to([])
             self._session.decide([(self.tag, YES, yes), (self.tag, NO, no)], True, self._next_page)
 
+    def _follow(self, *_: object) -> None:
+        """Offer the photos that were last looked at, and choose the narrowest that was meant."""
+        listing, selection = self._browser.listing, self._session.selected_ids
+        if self._browser.page != "photos":
+            return
+        self.scopes = [EVERYWHERE]
+        if listing.view != ALL and len(listing.ids):
+            self.scopes.append(Scope(title_within(listing.view), listing.ids))
+        self.scope = self.scopes[-1] if listing.view.id in ("folder", "typed") else EVERYWHERE
+        if len(selection) > 1:
+            self.scope = Scope(f"In the {len(selection):,} selected", selection)
+            self.scopes.append(self.scope)
+
     def _next_page(self) -> None:
         if self._browser.page == "review":
-            library, tag, skipped = self._session.library, self.tag, set(self._skipped)
-            self._ask(lambda: library.review(tag, top=_LOOK_AHEAD, skip=skipped), self._show)
+            review = partial(self._session.library.review, self.tag, among=self.scope.ids)
+            self._ask(partial(review, top=_LOOK_AHEAD, skip=set(self._skipped)), self._show)
 
     def _ask(self, work: Callable[[], Found], then: Callable[[Found], None]) -> None:
         self._session.queries.submit(
@@ -94,10 +154,12 @@ class Review:
         catalog = self._session.catalog
         tag = catalog.vocabulary.meant_by(self.tag)
         found = int(catalog.decisions.counts[tag]) if tag else 0
+        if (ids := self.scope.ids) is not None:
+            found = int(catalog.having("carried", self.tag, catalog.photos.remaining(ids)).sum())
         # Nothing tells how many lie scattered beyond these, so only a lower bound is given.
         chances = (min(each.confidence, self._last_yield) for each in ranked)
         left = int(_CAUTION * sum(chance for chance in chances if chance >= _PLAUSIBLE))
-        if not (found or catalog.descriptor.embed_text):
+        if not (tag or catalog.descriptor.embed_text):
             outlook = "Mark any that fit: the next page learns from them."
         elif not ranked or (self._last_yield < 0.5 and left < 3):
             outlook = "Few likely photos are left."
@@ -105,11 +167,16 @@ class Review:
             outlook = f"Probably {left:,} or more are left." if left > 1 and found else ""
         self.status, self.share_found = f"{found:,} found. {outlook}", found / max(found + left, 1)
         but = f", except {counted(len(self._skipped), 'photo')} skipped" if self._skipped else ""
-        message = "" if ranked else f"Every photo has been decided for this tag{but}."
+        message = "" if ranked else f"Every photo here has been decided for this tag{but}."
+        self._ranked = ranked
         self._turn_to(ranked[: self.page_size()], message)
 
     def _turn_to(self, page: list[Candidate], message: str = "") -> None:
         self.page, self.message, self.seen = page, message, set()
-        self.marks = [YES if each.confidence >= 0.5 else NO for each in page]
+        self.marks, self._flipped = _first_marks(page), set()
         self.turned()
         self.marked()
+
+
+def _first_marks(page: list[Candidate]) -> list[State | None]:
+    return [YES if each.confidence >= 0.5 else NO for each in page]

@@ -19,6 +19,8 @@ from phototagger.library import Catalog, Library
 
 _POLL_SECONDS, _BACKUP_SECONDS = 0.5, 600
 
+Unsaved = tuple[str, State | None, Ints]
+
 
 @dataclass(frozen=True)
 class Preferences:
@@ -66,7 +68,7 @@ class Session(ABC):
         self.inputs_changed = Notifier()
         """The model, the names or a setting changed, so neighbours and suggestions may differ."""
         self.details_loaded, self.deciding = Notifier(), Notifier()
-        self.unsaved: list[tuple[str, State | None, Ints]] = []
+        self.unsaved: list[Unsaved] = []
         """Decisions on their way to the disk. The window shows them meanwhile."""
         self.said, self.failed = Notifier(), Notifier()
         self._due: dict[Callable[[], object], object] = {}
@@ -211,7 +213,9 @@ class Session(ABC):
 
     def _load_details(self) -> None:
         self.watching.submit(
-            lambda _: self._snapshot().details.load(), lambda _: self.details_loaded(), key="details"
+            lambda _: self._snapshot().details.load(),
+            lambda _: self.details_loaded(),
+            key="details",
         )
 
     def _back_up(self) -> None:

@@ -6,7 +6,7 @@ import numpy as np
 
 from phototagger.app.jobs.queues import Notifier
 from phototagger.app.session import Preferences, Session
-from phototagger.core.arrays import Mask
+from phototagger.core.arrays import Ints, Mask
 from phototagger.core.errors import NotDescribed
 from phototagger.core.log import explain
 from phototagger.core.records import Suggestion
@@ -24,17 +24,18 @@ class Suggested:
         """Tells whether the pointer is on the rows, which must not change under it."""
         self.loaded, self.marked = Notifier(), Notifier()
         self._session, self._ask_again = session, False
-        self._for: list[int] = []
-        self._photos = np.empty(0, int)  # The same, to index with.
+        self._photos: Ints = np.empty(0, int)
+        self._having: dict[str, tuple[Mask, Mask]] = {}
         session.selected.connect(self._load)
         session.inputs_changed.connect(self._reconsider)
         session.replayed.connect(self._reconsider)
         session.changed.connect(self._changed)
+        session.deciding.connect(self.marked)
 
     def states(self) -> list[str]:
         """Return `open`, `accepted` or `rejected` for each row, or none if they are outdated."""
         states = []
-        for row in self.shown if self._for == self._session.selection else ():
+        for row in self.shown if self._photos is self._session.selected_ids else ():
             yes, no = self._decided(row.tag)
             settled = "accepted" if yes.sum() > no.sum() else "rejected"
             states.append(settled if (yes | no).all() else "open")
@@ -44,9 +45,8 @@ class Suggested:
         """Decide one row, by default the highlighted one, and highlight the next that is open."""
         position, states = self.highlighted if position is None else position, self.states()
         if position < len(states):
-            self._decide([self.shown[position]], State.CONFIRMED if accept else State.REJECTED)
             self.highlighted = [*states, "open"].index("open", position + 1)
-            self.marked()
+            self._decide([self.shown[position]], State.CONFIRMED if accept else State.REJECTED)
 
     def accept_all(self) -> None:
         rows = zip(self.shown, self.states(), strict=False)
@@ -64,15 +64,28 @@ class Suggested:
         self.marked()
 
     def _decided(self, tag: str) -> tuple[Mask, Mask]:
-        having = self._session.catalog.having
-        return having("carried", tag, self._photos), having("no", tag, self._photos)
+        """Tell which of the photos have a tag, and which have it rejected."""
+        if tag not in self._having:
+            having, ids = self._session.catalog.having, self._photos
+            self._having[tag] = having("carried", tag, ids), having("no", tag, ids)
+        yes, no = self._having[tag]
+        for its, state, photos in self._session.unsaved:
+            if its == tag:
+                theirs = np.isin(self._photos, photos)
+                yes, no = (
+                    np.where(theirs, state == State.CONFIRMED, yes),
+                    np.where(theirs, state == State.REJECTED, no),
+                )
+        return yes, no
 
     def _decide(self, rows: list[Suggestion], state: State) -> None:
         """Decide for the photos that are still open. If none is, change them all."""
         undecided = {row.tag: self._photos[~np.logical_or(*self._decided(row.tag))] for row in rows}
-        self._session.decide([(t, state, p.tolist() or self._for) for t, p in undecided.items()])
+        every = self._session.selection
+        self._session.decide([(t, state, p.tolist() or every) for t, p in undecided.items()])
 
     def _changed(self) -> None:
+        self._having = {}
         self.marked()
         if self._ask_again and not self._session.queries.has("suggestions"):
             self._load()
@@ -83,16 +96,17 @@ class Suggested:
 
     def _load(self) -> None:
         session, photos, chosen = self._session, self._session.selection, self._session.preferences
+        ids = session.selected_ids
         session.queries.submit(
             lambda _: _suggest(session.library, photos, chosen) if photos else ([], ""),
-            lambda found: self._show(photos, *found, ask_again=bool(photos) and not found[0]),
-            failed=lambda error: self._show(photos, [], explain(error), ask_again=False),
+            lambda found: self._show(ids, *found, ask_again=bool(photos) and not found[0]),
+            failed=lambda error: self._show(ids, [], explain(error), ask_again=False),
             key="suggestions",
             first=True,
         )
 
-    def _show(self, photos: list[int], rows: list[Suggestion], note: str, ask_again: bool) -> None:
-        self._for, self._photos, self._ask_again = photos, np.array(photos, int), ask_again
+    def _show(self, photos: Ints, rows: list[Suggestion], note: str, ask_again: bool) -> None:
+        self._photos, self._ask_again, self._having = photos, ask_again, {}
         self.shown, self.note, self.highlighted = rows, note, 0
         self.loaded()
         self.marked()

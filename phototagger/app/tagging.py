@@ -1,17 +1,20 @@
 """The tags of the selection: showing, typing and copying them."""
 
 import re
+from collections.abc import Sequence
+from contextlib import suppress
 from typing import NamedTuple
 
 import numpy as np
 
-from phototagger.app.session import Session
+from phototagger.app.session import Session, Unsaved
+from phototagger.core.arrays import Ints
+from phototagger.core.errors import PhototaggerError
 from phototagger.core.tags import State, format_tag, format_tags, loose_key, parse_tags
-from phototagger.core.wording import counted
+from phototagger.core.wording import counted, shown, written
 from phototagger.library import Catalog
 
 MOST_COMPLETIONS = 12
-_MOST_CHIPS = 60
 
 
 class Chip(NamedTuple):
@@ -21,29 +24,35 @@ class Chip(NamedTuple):
     """`confirmed`, `partial`, `unchecked` or `rejected`."""
 
 
-def chips(session: Session) -> list[Chip]:
-    """Return the selection's commonest tags first, and the rejected ones last."""
-    catalog, photos, ranked = session.catalog, np.array(session.selection, int), []
+def chips(catalog: Catalog, photos: Ints, unsaved: Sequence[Unsaved] = ()) -> list[Chip]:
+    """Return these photos' commonest tags first, and the rejected ones last."""
+    vocabulary, ranked = catalog.vocabulary, {}
     confirmed, unchecked = catalog.tally("confirmed", photos), catalog.tally("unchecked", photos)
     for tag, count in (catalog.tally("rejected", photos) | confirmed).items():
-        name, on_all = catalog.vocabulary.rows[tag].name, count == len(photos)
+        name, on_all = vocabulary.rows[tag].name, count == len(photos)
         text = name if on_all else f"{name}, {count:,} of {len(photos):,}"
         state = "rejected" if tag not in confirmed else "confirmed" if on_all else "partial"
-        chip = Chip(catalog.vocabulary.text(tag), text, "unchecked" if tag in unchecked else state)
-        ranked.append((-confirmed.get(tag, 0), name.casefold(), chip))
-    return [chip for *_, chip in sorted(ranked)[:_MOST_CHIPS]]
+        chip = Chip(vocabulary.text(tag), text, "unchecked" if tag in unchecked else state)
+        ranked[chip.tag] = -confirmed.get(tag, 0), name.casefold(), chip
+    for typed, decided, theirs in unsaved:
+        if np.array_equal(theirs, photos):
+            ranked.pop(text := format_tag(path := vocabulary.resolve(typed)), None)
+            if decided:
+                rank = -len(photos) * (decided == State.CONFIRMED)
+                ranked[text] = rank, path[-1].casefold(), Chip(text, path[-1], decided.value)
+    return [chip for *_, chip in sorted(ranked.values())]
 
 
 def remove_chip(session: Session, chip: Chip) -> None:
     """Take away what the chip shows, and leave the opposite decisions in the selection."""
-    photos, is_rejection = np.array(session.selection), chip.state == "rejected"
+    photos, is_rejection = session.selected_ids, chip.state == "rejected"
     having = session.catalog.having("rejected" if is_rejection else "confirmed", chip.tag, photos)
     session.decide([(chip.tag, None, photos[having].tolist())])
 
 
 def check_tags(session: Session) -> None:
     """Confirm, as seen, the tags that the selection was given in bulk."""
-    catalog, photos = session.catalog, np.array(session.selection)
+    catalog, photos = session.catalog, session.selected_ids
     tags = map(catalog.vocabulary.text, catalog.tally("unchecked", photos))
     having = {tag: photos[catalog.having("unchecked", tag, photos)].tolist() for tag in tags}
     session.decide([(tag, State.CONFIRMED, theirs) for tag, theirs in having.items()])
@@ -51,7 +60,7 @@ def check_tags(session: Session) -> None:
 
 def copy_tags(session: Session) -> str:
     """Return the selection's tags as text. Its last “;” tells that any comma belongs to a name."""
-    tags = session.catalog.tally("confirmed", np.array(session.selection))
+    tags = session.catalog.tally("confirmed", session.selected_ids)
     session.said(f"Copied {counted(len(tags), 'tag')}.")
     return format_tags(session.catalog.vocabulary.paths[tag] for tag in tags) + ";"
 
@@ -62,28 +71,47 @@ def paste_tags(session: Session, text: str) -> None:
 
 def split_tags(text: str, catalog: Catalog) -> list[str]:
     """Read a typed or pasted list. Commas separate tags only where nothing says otherwise."""
-    text = re.sub(r"[\r\n\t]", ";", text)
+    text = re.sub(r"[\r\n\t]", ";", written(text))
     if not re.search("[;|]", text) and not catalog.vocabulary.matching(text):
         text = text.replace(",", ";")
     return [*dict.fromkeys(map(format_tag, parse_tags(text)))]
 
 
-def completions(text: str, catalog: Catalog) -> dict[str, str]:
-    """Return what the typed text could become, each with the line that offers it."""
+class Offer(NamedTuple):
+    """What typed text could become, and the line that says so."""
+
+    text: str
+    label: str
+
+
+def completions(text: str, catalog: Catalog) -> list[Offer]:
+    """Return the offers, the likeliest first. Making a new tag is always one of its own."""
+    text, vocabulary = written(text), catalog.vocabulary
     cut = 0 if _containing(text, catalog) else max(map(text.rfind, ";,\n")) + 1
-    earlier, choices = text[:cut].replace(",", ";"), {}
-    for tag in _containing(text[cut:], catalog):
-        path, count = catalog.vocabulary.paths[tag], catalog.decisions.counts[tag]
-        choices[f"{earlier}{format_tags([path])};"] = f"{' › '.join(path)}  ({count:,})"
-    if cut and not re.search("[;|\n]", text):
-        choices[f"{text};"] = f"“{text.strip()}” as one tag"
-    return choices
+    earlier, typed = text[:cut], text[cut:]
+    earlier = earlier if re.search("[;|\n]", text) else earlier.replace(",", ";")
+    likely, others = list[Offer](), list[Offer]()
+    for tag in _containing(typed, catalog):
+        label = f"{shown(vocabulary.text(tag))}  ({catalog.decisions.counts[tag]:,})"
+        offer = Offer(f"{earlier}{format_tags([vocabulary.paths[tag]])};", label)
+        # Someone who types "cat" does not mean "Education".
+        begins = re.search(
+            rf"(?<!\w){re.escape(loose_key(typed.strip()))}", vocabulary.spellings[tag]
+        )
+        (likely if begins else others).append(offer)
+    with suppress(PhototaggerError):  # Entering it will say what is wrong with it.
+        if new := [tag for tag in split_tags(text, catalog)[-1:] if not vocabulary.meant_by(tag)]:
+            likely += [Offer(text, f"New tag “{shown(new[0])}”")] * bool(typed.strip())
+    if typed.strip() and cut and not re.search("[;|\n]", text):
+        others.append(Offer(f"{text};", f"New tag “{text.strip()}”, with its comma"))
+    return likely + others
 
 
 def _containing(typed: str, catalog: Catalog) -> list[int]:
-    """Return the tags that hold this text: those that start with it first, then the commonest."""
+    """Return the tags that hold this text: those of that name, that start so, then the rest."""
     key, vocabulary = loose_key(typed.strip()), catalog.vocabulary
     found = [tag for tag, spellings in vocabulary.spellings.items() if key in spellings]
     counts = catalog.decisions.counts
-    found.sort(key=lambda tag: (f"\n{key}" not in vocabulary.spellings[tag], -counts[tag]))
+    named, spellings = vocabulary.matching(typed), vocabulary.spellings
+    found.sort(key=lambda tag: (tag not in named, f"\n{key}" not in spellings[tag], -counts[tag]))
     return found[:MOST_COMPLETIONS] if key else []

@@ -98,7 +98,8 @@ class SidebarLine(NamedTuple):
 
 
 ALL, WAITING, OUTINGS = View("all"), View("waiting"), View("outings")
-MODEL, TAGS = View("model"), View("heading", "TAGS")
+MODEL = View("model")
+SEARCHES, FOLDERS, TAGS = (View("heading", title) for title in ("SEARCHES", "FOLDERS", "TAGS"))
 
 
 def sidebar_lines(catalog: Catalog, survey: Survey | None) -> dict[View, SidebarLine]:
@@ -111,13 +112,19 @@ def sidebar_lines(catalog: Catalog, survey: Survey | None) -> dict[View, Sidebar
         OUTINGS: None,
         View("unchecked"): int(decisions.with_unchecked.sum()),
         View("missing"): len(photos.missing),
-        **dict.fromkeys([*map(View, ["recent", "doubtful", "model"]), View("heading", "FOLDERS")]),
+        **dict.fromkeys(map(View, ["recent", "doubtful", "model"])),
     }
     lines = {
         view: SidebarLine(None, view.title, view.kind.glyph, count)
         for view, count in counts.items()
         if count or view.id not in ("unchecked", "missing")
     }
+    if searches := dict(getattr(catalog.settings,"searches",{})):
+        lines[SEARCHES] = SidebarLine(None, SEARCHES.title, "")
+        lines |= {
+            View("typed", q): SidebarLine(None, name, "search") for name, q in searches.items()
+        }
+    lines[FOLDERS] = SidebarLine(None, FOLDERS.title, "")
     for root in catalog.roots:
         lines |= _folders(str(root.path), photos.folders)
     lines[TAGS] = SidebarLine(None, TAGS.title, "")

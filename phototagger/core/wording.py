@@ -12,6 +12,11 @@ def shown(tag: str) -> str:
     return " › ".join(parse_tag(tag))
 
 
+def written(text: str) -> str:
+    """Return text in which tags are printed as `shown` does, with them in their written form."""
+    return text.replace(" › ", "|")
+
+
 def percent(confidence: float) -> str:
     """Return a confidence as the window prints it, which is never as certain."""
     return f"{min(confidence, 0.99):.0%}"

@@ -27,6 +27,9 @@ _ON_WIDGETS: dict[str, Callable[[Window], object]] = {
     "about": lambda w: show_about(w, w.app),
     "actual-size": lambda w: w.photos.actual_size(),
     "back": Window.back,
+    "because": lambda w: w.inspector.voters.enlarge_next(),
+    "caption": Window.start_caption,
+    "full-screen": lambda w: w.show_full_screen(not w.isFullScreen()),
     "bulk": lambda w: BulkDialog(w, w.app).open(),
     "copy": lambda w: QApplication.clipboard().setText(tagging.copy_tags(w.app)),
     "copy-files": lambda w: desktop.copy_files(w.app),
@@ -36,7 +39,7 @@ _ON_WIDGETS: dict[str, Callable[[Window], object]] = {
     "guide": lambda w: GuideDialog(w).show(),
     "install": lambda w: desktop.install_desktop_entry(w.app),
     "keys": show_keys,
-    "larger": lambda w: w.photos.zoom(1),
+    "larger": lambda w: w.zoom(1),
     "log": lambda w: desktop.open_path(w.app, log_file()),
     "open": lambda w: desktop.open_photos(w.app),
     "paste": lambda w: tagging.paste_tags(w.app, QApplication.clipboard().text()),
@@ -46,7 +49,7 @@ _ON_WIDGETS: dict[str, Callable[[Window], object]] = {
     "search": lambda w: w.search.start(),
     "select-all": lambda w: w.photos.grid.selectAll(),
     "settings": lambda w: SettingsDialog(w, w.app).show(),
-    "smaller": lambda w: w.photos.zoom(-1),
+    "smaller": lambda w: w.zoom(-1),
     "to-sidebar": lambda w: w.sidebar.setFocus(),
     "to-strip": lambda w: w.strip.list.setFocus(),
     "type": Window.start_typing,
@@ -59,9 +62,10 @@ class Menus(QObject):
         super().__init__(window)
         self._window, self._app = window, window.app
         self.actions = {name: self._make(action) for name, action in actions.ACTIONS.items()}
-        submenu = QMenu(window)
-        submenu.addActions([self.actions[each.id] for each in actions.JUDGE_BY])
-        self.actions["judged-by"] = submenu.menuAction()
+        for name, inside in actions.SUBMENUS.items():
+            submenu = QMenu(actions.ACTIONS[name].caption, window)
+            submenu.addActions([self.actions[each.id] for each in inside])
+            self.actions[name] = submenu.menuAction()
         window.addActions([*self.actions.values()])
         self._recent = QMenu("Recent libraries", window)
         self._recent.aboutToShow.connect(self._list_recent)
@@ -72,7 +76,9 @@ class Menus(QObject):
                 if entry and entry.id == "open-library":
                     menu.addMenu(self._recent)
         window.addToolBar(self._toolbar())
-        self._give_menu(window.sidebar, actions.TAG_ACTIONS, actions.FOLDER_ACTIONS)
+        self._give_menu(
+            window.sidebar, actions.TAG_ACTIONS, actions.FOLDER_ACTIONS, actions.SEARCH_ACTIONS
+        )
         for view in window.photos.grid, window.photos.loupe, window.strip.list:
             self._give_menu(view, actions.PHOTO_ACTIONS, actions.FILE_ACTIONS)
         app = window.app

@@ -1,11 +1,13 @@
 """The main window: its pages and panels, and which of them has the keyboard."""
 
+import json
 from pathlib import Path
 
-from PySide6.QtCore import QByteArray
+from PySide6.QtCore import QByteArray, Qt
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QGuiApplication
-from PySide6.QtWidgets import QApplication, QLineEdit, QMainWindow, QSplitter
+from PySide6.QtWidgets import QApplication, QLineEdit, QMainWindow, QSplitter, QToolBar, QWidget
 
+from phototagger.app.place import Place, place_of, return_to
 from phototagger.gui import preferences, theme
 from phototagger.gui.pages.compare import ComparePage
 from phototagger.gui.pages.model import ModelPage
@@ -15,6 +17,7 @@ from phototagger.gui.pages.review import ReviewPage
 from phototagger.gui.pages.waiting import WaitingPage
 from phototagger.gui.pages.welcome import Welcome
 from phototagger.gui.panels.banners import ErrorBanner, ModelOffer
+from phototagger.gui.panels.details import Caption
 from phototagger.gui.panels.inspector import Inspector
 from phototagger.gui.panels.sidebar import Sidebar
 from phototagger.gui.panels.status_bar import StatusBar
@@ -22,6 +25,7 @@ from phototagger.gui.panels.strip import Strip
 from phototagger.gui.qt_app import QtApp
 from phototagger.gui.widgets.parts import down, frame, listen, stack
 from phototagger.gui.widgets.search_box import SearchBox
+from phototagger.gui.widgets.tag_entry import TagEntry
 
 
 class Window(QMainWindow):
@@ -39,28 +43,68 @@ class Window(QMainWindow):
         self.setWindowTitle(f"{app.library.folder.name} – phototagger")
         self.setAcceptDrops(True)
         self._page = ""
+        self._hidden: list[QWidget] = []
+        self._usual_state = self.windowState()
         listen(self, self._moved, app.browser.moved)
         listen(self, self._show_page, app.changed)
         listen(self, self._restyle, app.inputs_changed)
         QGuiApplication.styleHints().colorSchemeChanged.connect(self._restyle)
-        for finished in self.sidebar.opened, self.inspector.entry.finished:
+        inspector = self.inspector
+        for finished in (
+            self.sidebar.opened,
+            inspector.entry.finished,
+            inspector.details.caption.finished,
+        ):
             finished.connect(self.focus_page)
         self.status.examples.clicked.connect(self.model.show_examples)
         self._moved()
+        if place := preferences.store().value(self._place_key):
+            return_to(app, Place(*json.loads(str(place))))
 
     def focus_page(self) -> None:
         (self.pages.currentWidget() or self).setFocus()
 
+    def zoom(self, steps: int) -> None:
+        (self.review if self._page == "review" else self.photos).zoom(steps)
+
+    def show_full_screen(self, wanted: bool) -> None:
+        """Show the photo and nothing else."""
+        if wanted == bool(self._hidden):
+            return
+        hidden, self._hidden = self._hidden, []
+        if wanted:
+            self.app.browser.show_loupe()
+            bars = self.menuBar(), *self.findChildren(QToolBar), self.status, self.offer
+            around = *bars, self._left, self.inspector, self.strip, self.photos.heading
+            self._hidden = hidden = [each for each in around if each.isVisible()]
+            self._usual_state = self.windowState()
+        for widget in hidden:
+            widget.setVisible(not wanted)
+        self.setWindowState(Qt.WindowState.WindowFullScreen if wanted else self._usual_state)
+
+    def start_caption(self) -> None:
+        self.show_full_screen(False)
+        self.inspector.details.caption.setFocus()
+        self.inspector.details.caption.selectAll()
+
     def start_typing(self) -> None:
+        self.show_full_screen(False)
         entries = {"review": self.review.entry, "waiting": self.waiting.entry}
         entries["outings"] = self.outings.entry
         entries.get(self._page, self.inspector.entry).setFocus()
 
     def back(self) -> None:
-        """Leave the innermost thing: an error, a text field, the strip, or where the browser is."""
+        """Leave the innermost thing, from an error or a field's text to where the browser is."""
         app, focus = self.app, QApplication.focusWidget()
         if self.error.isVisible():
             self.error.hide()
+        elif app.peek.photo:
+            app.peek.show(None)
+        elif self._hidden:
+            self.show_full_screen(False)
+        elif isinstance(focus, TagEntry | Caption) and focus.isModified():
+            focus.clear()
+            self.focus_page()
         elif focus is self.strip.list or (isinstance(focus, QLineEdit) and self._page != "waiting"):
             if focus is self.strip.list and app.anchor:
                 app.select([app.anchor])
@@ -80,12 +124,19 @@ class Window(QMainWindow):
             self.app.browser.show_similar(paths[0])
 
     def closeEvent(self, event: QCloseEvent) -> None:
+        self.show_full_screen(False)
+        self.inspector.details.caption.save()
         saved = preferences.store()
+        saved.setValue(self._place_key, json.dumps(place_of(self.app)))
         saved.setValue("geometry", self.saveGeometry())
         for name, splitter in self._splitters.items():
             saved.setValue(name, splitter.saveState())
         self.hide()
         self.app.close()
+
+    @property
+    def _place_key(self) -> str:
+        return f"places/{self.app.library.folder.as_uri()}"
 
     def _lay_out(self) -> None:
         saved, workspace, outer = preferences.store(), QSplitter(), QSplitter()
@@ -105,7 +156,7 @@ class Window(QMainWindow):
         workspace.setFocusProxy(self.photos)
         outer.addWidget(self._left)
         outer.addWidget(self.pages)
-        for name, stretching, sizes in ("workspace", 0, [720, 340]), ("outer", 1, [218, 1060]):
+        for name, stretching, sizes in ("workspace", 0, [720, 340]), ("outer", 1, [228, 1050]):
             splitter = self._splitters[name]
             splitter.setHandleWidth(1)
             splitter.setChildrenCollapsible(False)
@@ -118,6 +169,8 @@ class Window(QMainWindow):
         self.restoreGeometry(saved.value("geometry", QByteArray()))  # type: ignore[arg-type]
 
     def _moved(self) -> None:
+        if not self.app.browser.in_loupe:
+            self.show_full_screen(False)
         self._show_page()
         if self.app.browser.in_loupe or not (self.sidebar.hasFocus() or self.search.is_editing):
             self.focus_page()

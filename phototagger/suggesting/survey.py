@@ -44,9 +44,11 @@ class Survey:
     def is_empty(self) -> bool:
         return not len(self._stored)
 
-    def waiting(self) -> dict[str, int]:
-        """Return how many likely suggestions each tag has, most first."""
-        counts = np.bincount(self._open["tag"][self._open["confidence"] >= _LIKELY])
+    def waiting(self, among: Ints | None = None) -> dict[str, int]:
+        """Return how many likely suggestions each tag has, most first, perhaps `among` some ids."""
+        likely = self._open[self._open["confidence"] >= _LIKELY]
+        likely = likely if among is None else likely[np.isin(likely["photo"], among)]
+        counts = np.bincount(likely["tag"])
         busiest = np.argsort(-counts, kind="stable")[: np.count_nonzero(counts)].tolist()
         return {self._catalog.vocabulary.text(tag): int(counts[tag]) for tag in busiest}
 

@@ -6,11 +6,9 @@ from PySide6.QtGui import QKeyEvent, QMouseEvent, QPaintEvent
 from PySide6.QtWidgets import QListView
 
 from phototagger.app.browser import Listing
-from phototagger.gui.pages.timeline_view import SMALLEST_CELL, TimelineView
+from phototagger.gui.pages.timeline_view import TimelineView
 from phototagger.gui.qt_app import QtApp
 from phototagger.gui.widgets.parts import ENTER, listen
-
-LARGEST_CELL = 400
 
 
 class Grid(TimelineView):
@@ -41,11 +39,8 @@ class Grid(TimelineView):
         self._follow()
         bar.setValue(place)
 
-    def zoom(self, columns_fewer: int) -> None:
-        self.set_cell(self.viewport().width() // max(self.timeline.columns - columns_fewer, 1))
-
     def set_cell(self, width: int) -> None:
-        self.app.prefer(cell=min(max(width, SMALLEST_CELL), LARGEST_CELL))
+        self.app.prefer(cell=width)
         self.doItemsLayout()
 
     def keyPressEvent(self, event: QKeyEvent) -> None:

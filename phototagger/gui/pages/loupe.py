@@ -8,9 +8,11 @@ from PySide6.QtWidgets import QWidget
 from phototagger.core.errors import reason
 from phototagger.gui import theme
 from phototagger.gui.qt_app import QtApp
+from phototagger.gui.thumbnails import Box
 from phototagger.gui.widgets.parts import listen
+from phototagger.gui.widgets.rating import paint_rating
 
-_SCREEN_PIXELS, _MOST_PIXELS = 3_000_000, 250_000_000
+_FEWEST_PIXELS, _MOST_PIXELS = 3_000_000, 250_000_000
 _MOST_ZOOM = 8
 _THUMBNAIL_SIZE = (800, 800)
 _ARROWS = {
@@ -32,7 +34,10 @@ class Loupe(QWidget):
         self._photo: int | None = None
         self._centre, self._dragged_from, self._problem = QPointF(0.5, 0.5), QPointF(), ""
         listen(self, self._follow, app.selected)
-        listen(self, self.update, app.pictures.arrived)
+        listen(self, self.update, app.pictures.arrived, app.changed)
+
+    def wanted(self) -> int | None:
+        return self._app.anchor
 
     def toggle_zoom(self, about: QPointF | None = None) -> None:
         self._zoom_to(None if self.zoom else 1, about)
@@ -85,11 +90,15 @@ class Loupe(QWidget):
             else:
                 thumbnail = self._app.pictures.get(file.thumbnail, _THUMBNAIL_SIZE, crop=False)
                 painter.drawPixmap(area.toRect(), thumbnail or QPixmap())
+            in_view = area.intersected(QRectF(self.rect()))
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            box = Box(in_view.x(), in_view.y(), in_view.width(), in_view.height())
+            paint_rating(painter, box, self._app.details_of(self._photo or 0))
             if note := self._problem or (self.zoom and f"{self.zoom:.0%}"):
-                box = QRectF(12, 8, painter.fontMetrics().horizontalAdvance(note) + 16, 24)
-                painter.fillRect(box, QColor(theme.colours().panel))
+                label = QRectF(12, 8, painter.fontMetrics().horizontalAdvance(note) + 16, 24)
+                painter.fillRect(label, QColor(theme.colours().panel))
                 painter.setPen(QColor(theme.colours().text))
-                painter.drawText(box, Qt.AlignmentFlag.AlignCenter, note)
+                painter.drawText(label, Qt.AlignmentFlag.AlignCenter, note)
 
     def area(self) -> QRectF:
         """Return where the whole photo lies, which may be beyond the edges."""
@@ -107,8 +116,8 @@ class Loupe(QWidget):
         return QSizeF(file.width or 3, file.height or 2) if file else QSizeF(3, 2)
 
     def _fitting(self) -> float:
-        size = self._size()
-        share = min((self.width() - 24) / size.width(), (self.height() - 12) / size.height())
+        size, edge = self._size(), 0 if self.window().isFullScreen() else 16
+        share = min((self.width() - edge) / size.width(), (self.height() - edge) / size.height())
         return max(share, 1e-3) * self.devicePixelRatioF()
 
     def _zoom_to(self, zoom: float | None, about: QPointF | None) -> None:
@@ -127,16 +136,19 @@ class Loupe(QWidget):
         self.update()
 
     def _follow(self) -> None:
-        if self.isVisible() and self._photo != self._app.anchor:
+        if self.isVisible() and self._photo != self.wanted():
             self._queue.drop_all()
-            self._photo, self.images, self._problem = self._app.anchor, {}, ""
+            self._photo, self.images, self._problem = self.wanted(), {}, ""
             self._request()
             self.update()
 
     def _request(self) -> None:
         if self._photo:
-            self._decode(self._photo, _SCREEN_PIXELS)
-            if self.zoom and self._size().width() * self._size().height() > _SCREEN_PIXELS:
+            screen = self.screen().size() * self.devicePixelRatioF()
+            self._decode(
+                self._photo, enough := max(screen.width() * screen.height(), _FEWEST_PIXELS)
+            )
+            if self.zoom and self._size().width() * self._size().height() > enough:
                 self._decode(self._photo, _MOST_PIXELS)
 
     def _decode(self, photo: int, limit: int) -> None:

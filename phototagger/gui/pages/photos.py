@@ -3,6 +3,7 @@
 from PySide6.QtWidgets import QWidget
 
 from phototagger.core.wording import counted
+from phototagger.gui.pages.enlarged import Enlarged
 from phototagger.gui.pages.grid import Grid
 from phototagger.gui.pages.loupe import Loupe
 from phototagger.gui.pages.scrubber import Scrubber
@@ -17,6 +18,7 @@ from phototagger.gui.widgets.parts import (
     frame,
     listen,
     paragraph,
+    size_slider,
     stack,
 )
 
@@ -29,12 +31,14 @@ class PhotosPage(QWidget):
         self.title, self.count = Line(role="title"), Line(role="muted")
         sorts = app.library.sorts() | {"confidence": "Surest suggestions first"}
         self.sort = choice("Sort", sorts, app.preferences.order, app.browser.sort_by)
+        self.cell = size_slider(app.preferences.cell, self.grid.set_cell)
+        self.enlarged = Enlarged(app, self)
         self.scrubber = Scrubber(self.grid)
         self._timeline = frame(across(self.grid, self.scrubber, gap=0))
         self._timeline.setFocusProxy(self.grid)
         self.reading = QueryChips(app)
         self._views = stack(self._timeline, self.loupe, self.empty)
-        heading = across(self.title, self.count, STRETCH, self.sort, margins=(12, 0))
+        heading = across(self.title, self.count, STRETCH, self.cell, self.sort, margins=(12, 0))
         (bar := frame(heading)).setFixedHeight(40)
         self.heading = frame(down(bar, self.reading, gap=0))
         self.setLayout(down(self.heading, self._views, gap=0, stretch=self._views))
@@ -43,7 +47,10 @@ class PhotosPage(QWidget):
         self._update()
 
     def zoom(self, steps: int) -> None:
-        self.loupe.zoom_by(steps) if self._browser.in_loupe else self.grid.zoom(steps)
+        if self._browser.in_loupe:
+            self.loupe.zoom_by(steps)
+        else:
+            self.cell.setValue(self.grid.width() // max(self.grid.timeline.columns - steps, 1))
 
     def actual_size(self) -> None:
         self._browser.show_loupe()
@@ -67,4 +74,7 @@ class PhotosPage(QWidget):
         hint = f"judged by {self._app.judged_by}" if self._app.judged_by else view.kind.hint
         self.count.setText("  ·  ".join(filter(None, [*parts, hint])))
         is_sorted = self._browser.listing.order or self._app.preferences.order == "confidence"
-        self.sort.setVisible(view.query is not None and bool(is_sorted))
+        self.cell.setVisible(not self._browser.in_loupe)
+        self.sort.setVisible(
+            view.query is not None and bool(is_sorted) and not self._browser.in_loupe
+        )

@@ -15,7 +15,8 @@ from phototagger.gui.widgets.parts import ENTER, listen
 from phototagger.gui.widgets.photo_list import PhotoList
 
 _ASPECT = 0.9
-_MOST = 60
+_MOST = 80
+_ARROWS = Qt.Key.Key_Left, Qt.Key.Key_Right, Qt.Key.Key_Up, Qt.Key.Key_Down
 _BADGES = {YES: ("accept", "on_accent"), NO: ("reject", "muted"), None: ("skip", "text")}
 
 
@@ -27,22 +28,40 @@ class ReviewSheet(PhotoList):
         self._keys: dict[int, Callable[[], None]] = {
             **dict.fromkeys(ENTER, review.confirm),
             Qt.Key.Key_Space: lambda: review.right_up_to(self.currentIndex().row()),
-            Qt.Key.Key_A: lambda: review.right_up_to(len(review.marks)),
-            Qt.Key.Key_N: lambda: review.right_up_to(-1),
+            Qt.Key.Key_A: lambda: review.mark_all(True),
+            Qt.Key.Key_N: lambda: review.mark_all(False),
             Qt.Key.Key_X: lambda: review.flip(self.selected_rows() or [self.currentIndex().row()]),
             Qt.Key.Key_S: lambda: review.skip(self.selected_rows() or [self.currentIndex().row()]),
+            Qt.Key.Key_Z: self._enlarge,
+            Qt.Key.Key_E: self._enlarge,
         }
+        self._pointed: int | None = None
+        self.setMouseTracking(True)
         self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         listen(self, self._turn, review.turned)
         listen(self, self.repaint_soon, review.marked)
 
     def _capacity(self) -> int:
-        """Return how many photos fit at the grid's size."""
-        width, room = self.app.preferences.cell, self.viewport().size()
+        """Return how many photos fit at the chosen size."""
+        width, room = self.app.preferences.review_cell, self.viewport().size()
         columns, rows = round(room.width() / width), round(room.height() / width / _ASPECT)
-        return min(max(columns, 2) * max(rows, 2), _MOST)
+        return min(max(columns, 2) * max(rows, 1), _MOST)
+
+    def _enlarge(self) -> None:
+        """Enlarge the photo under the pointer, or else the one that the keys are on."""
+        if self._pointed is not None and not self.app.peek.photo:
+            self._go_to(self._pointed)
+        self.app.peek.show(
+            None if self.app.peek.photo else int(self.ids[self.currentIndex().row()])
+        )
+
+    def _go_to(self, row: int) -> None:
+        how = QItemSelectionModel.SelectionFlag.ClearAndSelect
+        self.selectionModel().setCurrentIndex(self.model().index(row, 0), how)
 
     def _turn(self) -> None:
+        self.app.peek.show(None)
+        self._pointed = None
         page, right = self._review.page, self._review.marks.count(YES)
         captions = {each.id: percent(each.confidence) for each in page if each.calibrated}
         self.show_photos([each.id for each in page], captions)
@@ -80,11 +99,17 @@ class ReviewSheet(PhotoList):
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if not (handle := self._handler(event)):
             super().keyPressEvent(event)
+            if event.key() in _ARROWS:
+                self._pointed = None
+            if self.app.peek.photo:
+                self.app.peek.show(int(self.ids[self.currentIndex().row()]))
         elif len(self.ids) and not event.isAutoRepeat():  # A held Enter confirms one page only.
             handle()
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
-        if not (index := self.indexAt(event.position().toPoint())).isValid():
+        index = self.indexAt(event.position().toPoint())
+        if self.app.peek.photo or not index.isValid():
+            self.app.peek.show(None)
             return
         row, keys, held = index.row(), Qt.KeyboardModifier, event.modifiers()
         previous = self.currentIndex().row()
@@ -97,15 +122,18 @@ class ReviewSheet(PhotoList):
             self._review.flip([row])
         else:
             self._review.right_up_to(row)
-        self.selectionModel().setCurrentIndex(
-            index, QItemSelectionModel.SelectionFlag.ClearAndSelect
-        )
+        self._go_to(row)
 
     def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
         self.mousePressEvent(event)
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         """Dragging selects nothing here."""
+        index = self.indexAt(event.position().toPoint())
+        self._pointed = index.row() if index.isValid() else None
+
+    def leaveEvent(self, event: QEvent) -> None:
+        self._pointed = None
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._fit()
@@ -118,7 +146,7 @@ class ReviewSheet(PhotoList):
         return None
 
     def _fit(self) -> None:
-        room, count = self.viewport().size(), max(len(self.ids), 12)
+        room, count = self.viewport().size(), max(len(self.ids), min(self._capacity(), 12))
         cells = (
             QSize((room.width() - 2) // n, room.height() // ceil(count / n))
             for n in range(1, count + 1)

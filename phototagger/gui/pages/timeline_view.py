@@ -1,8 +1,16 @@
-"""A view of photos under date headings. It finds each cell by arithmetic, however many there are."""
+"""Photos under date headings. Each cell is found by arithmetic, however many there are."""
 
 import numpy as np
 from PySide6 import QtGui
-from PySide6.QtCore import QItemSelection, QItemSelectionModel, QModelIndex, QPoint, QRect, Qt, Signal
+from PySide6.QtCore import (
+    QItemSelection,
+    QItemSelectionModel,
+    QModelIndex,
+    QPoint,
+    QRect,
+    Qt,
+    Signal,
+)
 from PySide6.QtWidgets import QListView
 
 from phototagger.app.timeline import NO_PERIODS, Timeline
@@ -10,9 +18,10 @@ from phototagger.core.wording import counted
 from phototagger.gui import theme
 from phototagger.gui.qt_app import QtApp
 from phototagger.gui.thumbnails import Box
-from phototagger.gui.widgets.photo_list import AnyIndex, PhotoList
+from phototagger.gui.widgets.parts import SMALLEST_CELL
+from phototagger.gui.widgets.photo_list import PhotoList
+from phototagger.gui.widgets.rows import AnyIndex
 
-SMALLEST_CELL = 90
 _LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignBottom
 _Moves = QListView.CursorAction
 
@@ -109,7 +118,12 @@ class TimelineView(PhotoList):
         return timeline.rows_of(period) if is_on else range(0)
 
     def paint_cells(self, event: QtGui.QPaintEvent) -> None:
-        timeline, area, region, top = self.timeline, event.rect(), event.region(), self.verticalOffset()
+        timeline, area, region, top = (
+            self.timeline,
+            event.rect(),
+            event.region(),
+            self.verticalOffset(),
+        )
         first, last = top + area.top(), top + area.bottom()
         current = self.currentIndex().row() if self.hasFocus() else -1
         with QtGui.QPainter(self.viewport()) as painter:
@@ -131,7 +145,9 @@ class TimelineView(PhotoList):
         x = 17 + painter.fontMetrics().horizontalAdvance(title)
         painter.setFont(self.font())
         painter.setPen(theme.colours().muted)
-        painter.drawText(x, y, self.width(), height, _LEFT, counted(len(timeline.rows_of(period)), "photo"))
+        painter.drawText(
+            x, y, self.width(), height, _LEFT, counted(len(timeline.rows_of(period)), "photo")
+        )
 
     def _cell(self, row: int) -> tuple[int, int, int, int]:
         x, y = self.timeline.corner(row)

@@ -36,14 +36,13 @@ class Sidebar(QTreeWidget):
         self._app = app
         self.header().setStretchLastSection(False)
         self.header().setSectionResizeMode(0, QHeaderView.ResizeMode.Stretch)
-        self.setColumnWidth(1, self.fontMetrics().horizontalAdvance("200,000") + 14)
         self.setDragDropMode(QTreeWidget.DragDropMode.DragDrop)
         self.setAutoExpandDelay(600)
         soon = partial(app.later, _AFTER_SECONDS, self._refresh_in_background)
         listen(self, soon, app.changed, app.learner.surveyed)
         listen(self, self._mark, app.browser.moved)
         self.itemSelectionChanged.connect(self._go)
-        self.itemClicked.connect(self.opened)
+        self.itemClicked.connect(self._open)
         self.refresh()
 
     def refresh(self, restyle: bool = False) -> None:
@@ -58,6 +57,13 @@ class Sidebar(QTreeWidget):
         for item in self.selectedItems():
             if isinstance(item, _Item):
                 self._app.browser.go(item.view)
+
+    def _open(self) -> None:
+        """A line stays marked during a review or in the loupe, and a click on it leaves those."""
+        browser = self._app.browser
+        if browser.in_loupe or browser.view.id in ("review", "stretches"):
+            self._go()
+        self.opened.emit()
 
     def _mark(self) -> None:
         """Show where the window is, without going there again."""
@@ -80,11 +86,13 @@ class Sidebar(QTreeWidget):
             if is_new or restyle or items[view].line != line:
                 self._fill(items[view], view, line)
             positions[line.parent] += 1
+        most = max(line.photos or 0 for line in wanted.values())
+        self.setColumnWidth(1, self.fontMetrics().horizontalAdvance(f"{most:,} ") + 12)
         self._mark()
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() in ENTER:
-            self.opened.emit()
+            self._open()
         else:
             super().keyPressEvent(event)
 
@@ -130,9 +138,10 @@ class Sidebar(QTreeWidget):
         item.setText(1, "" if line.photos is None else f"{line.photos:,} ")
         item.setTextAlignment(1, Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
         item.setForeground(1, muted)
+        item.setFirstColumnSpanned(line.photos is None)
         if view.id != "heading":
             item.setIcon(0, theme.icon(line.glyph, "muted"))
-            item.setToolTip(0, tip(view.subject or line.text))
+            item.setToolTip(0, tip(view.title if view.id == "tag" else view.subject or line.text))
             return
         font = self.font()
         font.setPointSize(8)

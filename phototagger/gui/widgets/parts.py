@@ -16,6 +16,7 @@ from PySide6.QtWidgets import (
     QLayout,
     QProgressBar,
     QPushButton,
+    QSlider,
     QStackedWidget,
     QToolButton,
     QWidget,
@@ -25,12 +26,15 @@ from phototagger.app.jobs.queues import Notifier
 from phototagger.gui import theme
 
 STRETCH = None
+SMALLEST_CELL, LARGEST_CELL = 90, 400
 ENTER = Qt.Key.Key_Return, Qt.Key.Key_Enter
 LayoutPart = QWidget | QLayout | None
 
 
 class Line(QLabel):
     """One line of text, shortened to fit."""
+
+    cut = Qt.TextElideMode.ElideRight
 
     def __init__(self, text: str = "", role: str = "") -> None:
         super().__init__(text, textFormat=Qt.TextFormat.PlainText)
@@ -41,9 +45,7 @@ class Line(QLabel):
 
     def paintEvent(self, event: QPaintEvent) -> None:
         box = self.contentsRect()
-        shown = self.fontMetrics().elidedText(
-            self.text(), Qt.TextElideMode.ElideRight, box.width() + 1
-        )
+        shown = self.fontMetrics().elidedText(self.text(), self.cut, box.width() + 1)
         self.setToolTip(tip(self.text()) if shown != self.text() else "")
         with QPainter(self) as painter:
             painter.drawText(box, self.alignment(), shown)
@@ -94,6 +96,18 @@ def choice(
     box.setCurrentIndex(values.index(value) if value in values else 0)
     box.activated.connect(lambda position: changed(values[position]))
     return box
+
+
+def size_slider(cell: int, changed: Callable[[int], object]) -> QSlider:
+    slider = QSlider(
+        Qt.Orientation.Horizontal, minimum=SMALLEST_CELL, maximum=LARGEST_CELL, value=cell
+    )
+    name_it(slider, "Size of the photos (+ and -)")
+    slider.setFixedWidth(80)
+    slider.setPageStep(40)
+    slider.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+    slider.valueChanged.connect(changed)
+    return slider
 
 
 def name_it(widget: QWidget, name: str) -> None:

@@ -1,19 +1,13 @@
 """A view of thumbnails with captions. The grid, the strip and a review page all build on it."""
 
 from collections.abc import Mapping, Sequence
-from typing import Any
 
 import numpy as np
 from PySide6.QtCore import (
     QItemSelection,
     QItemSelectionModel,
-    QMimeData,
-    QModelIndex,
-    QPersistentModelIndex,
     QRectF,
-    QSignalBlocker,
     QSize,
-    QStringListModel,
     Qt,
     Signal,
 )
@@ -23,13 +17,13 @@ from PySide6.QtWidgets import QListView, QStyle, QStyledItemDelegate, QStyleOpti
 from phototagger.core.arrays import Ints, Mask
 from phototagger.gui import theme
 from phototagger.gui.desktop import files_data
-from phototagger.gui.widgets.rating import paint_rating
 from phototagger.gui.qt_app import QtApp
 from phototagger.gui.thumbnails import Box
-from phototagger.gui.widgets.parts import listen, tip
+from phototagger.gui.widgets.parts import listen
+from phototagger.gui.widgets.rating import paint_rating
+from phototagger.gui.widgets.rows import AnyIndex, Rows
 
 PHOTOS_MIME = "application/x-phototagger-selection"
-AnyIndex = QModelIndex | QPersistentModelIndex
 _PADDING, _MOST_NAMES = 5, 8
 
 
@@ -44,7 +38,7 @@ class PhotoList(QListView):
         self.captions: Mapping[int, str] = {}
         self.marked: Mask = np.zeros(0, bool)
         """Which rows are selected."""
-        self._rows, self._by_user, self._lacks_pictures = _Rows(self), False, False
+        self._rows, self._by_user, self._lacks_pictures = Rows(self, self.description), False, False
         self.setModel(self._rows)
         self.setItemDelegate(_Cell(self))
         self.setAccessibleName(name)
@@ -185,29 +179,6 @@ class PhotoList(QListView):
         drag.setMimeData(data)
         drag.setPixmap(theme.icon("photos").pixmap(32))
         drag.exec(Qt.DropAction.CopyAction)
-
-
-class _Rows(QStringListModel):
-    """Qt counts the rows itself, without the call into Python for each that stalls a large grid."""
-
-    def __init__(self, view: PhotoList) -> None:
-        super().__init__(view)
-        self._view = view
-
-    def restart(self, rows: int) -> None:
-        """Reset to this many rows, without converting a string for each as `setStringList` does."""
-        self.beginResetModel()
-        with QSignalBlocker(self):
-            held = self.rowCount()
-            self.insertRows(held, rows - held)  # Either does nothing for a count below 1.
-            self.removeRows(rows, held - rows)
-        self.endResetModel()
-
-    def data(self, index: AnyIndex, role: int = Qt.ItemDataRole.DisplayRole) -> Any:
-        if role not in (Qt.ItemDataRole.AccessibleTextRole, Qt.ItemDataRole.ToolTipRole):
-            return None
-        text = self._view.description(index.row())
-        return tip(text) if role == Qt.ItemDataRole.ToolTipRole else text
 
 
 class _Cell(QStyledItemDelegate):

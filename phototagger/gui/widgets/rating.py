@@ -3,12 +3,12 @@
 from collections.abc import Mapping
 
 from PySide6.QtCore import QRectF, Qt, Signal
-from PySide6.QtGui import QColor, QPainter
+from PySide6.QtGui import QColor, QPainter, QPaintEvent
 from PySide6.QtWidgets import QToolButton, QWidget
 
 from phototagger.gui import theme
 from phototagger.gui.thumbnails import Box
-from phototagger.gui.widgets.parts import across, icon_button
+from phototagger.gui.widgets.parts import across, icon_button, name_it
 
 _STAR = 10
 _SHADE = QColor(0, 0, 0, 150)
@@ -16,7 +16,7 @@ _LABELS = {"red": "#e5534b", "orange": "#e8913a", "yellow": "#e3c341", "green": 
 _LABELS |= {"blue": "#539bf5", "purple": "#b083f0", "magenta": "#e275ad", "black": "#000000"}
 
 
-def label_colour(label: str) -> str:
+def _colour(label: str) -> str:
     """A label is any text. One that names no colour is white, as in Lightroom."""
     return _LABELS.get(label.casefold(), "#ffffff")
 
@@ -34,8 +34,28 @@ def paint_rating(painter: QPainter, picture: Box, details: Mapping[str, str]) ->
     for at, glyph in enumerate(glyphs):
         theme.icon(glyph, "on_accent").paint(painter, x + at * _STAR, y, _STAR, _STAR)
     if label:
-        painter.setBrush(QColor(label_colour(label)))
+        painter.setBrush(QColor(_colour(label)))
         painter.drawEllipse(x + width - _STAR + 2, y + 1, _STAR - 2, _STAR - 2)
+
+
+class LabelDot(QWidget):
+    def __init__(self) -> None:
+        super().__init__()
+        self.label = ""
+        self.setFixedSize(12, 12)
+
+    def show_label(self, label: str | None) -> None:
+        self.label = label or ""
+        name_it(self, f"Label: {label or 'none'}")
+        self.update()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        if self.label:
+            with QPainter(self) as painter:
+                painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+                painter.setPen(theme.colours().line)
+                painter.setBrush(QColor(_colour(self.label)))
+                painter.drawEllipse(1, 1, 10, 10)
 
 
 class Stars(QWidget):
@@ -53,7 +73,9 @@ class Stars(QWidget):
         if rating != self.rating:
             self.rating = rating
             for stars, each in enumerate(self.buttons, 1):
-                theme.decorate(each, *(("star", "text") if stars <= rating else ("no-star", "faint")))
+                theme.decorate(
+                    each, *(("star", "text") if stars <= rating else ("no-star", "faint"))
+                )
 
     def _make(self, stars: int) -> QToolButton:
         def choose() -> None:

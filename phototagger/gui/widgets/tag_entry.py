@@ -16,7 +16,7 @@ class TagEntry(QLineEdit):
     entered = Signal(list)
     """Tags in their written form."""
     finished = Signal()
-    """Enter was pressed with nothing typed."""
+    """Esc was pressed, or Enter with nothing typed."""
 
     def __init__(self, app: QtApp, prompt: str) -> None:
         super().__init__(placeholderText=prompt)
@@ -26,12 +26,13 @@ class TagEntry(QLineEdit):
         self.completion = QCompleter(self._choices, self)
         self.completion.setCompletionMode(QCompleter.CompletionMode.UnfilteredPopupCompletion)
         self.completion.setWidget(self)
-        self.completion.setMaxVisibleItems(MOST_COMPLETIONS + 1)
+        self.completion.setMaxVisibleItems(MOST_COMPLETIONS + 2)
         popup = self.completion.popup()
         assert popup
         self.popup = popup
         popup.setProperty("role", "popup")
         popup.clicked.connect(self._choose)
+        popup.setTextElideMode(Qt.TextElideMode.ElideLeft)
         self.textEdited.connect(self._complete)
 
     def event(self, event: QEvent) -> bool:
@@ -47,8 +48,12 @@ class TagEntry(QLineEdit):
         if event.key() in ENTER:
             self._choose(current) if is_open and current.isValid() else self._enter()
         elif event.key() == Qt.Key.Key_Tab and is_open:
-            self.setText((current if current.isValid() else self._choices.index(0, 0)).data(_TEXT))
+            self.setText(current.data(_TEXT).replace("|", " › "))
             self.popup.hide()
+        elif event.key() == Qt.Key.Key_Escape:
+            self.clear()
+            self.popup.hide()
+            self.finished.emit()
         else:
             super().keyPressEvent(event)
 
@@ -58,12 +63,12 @@ class TagEntry(QLineEdit):
     def _complete(self, text: str) -> None:
         choices = completions(text, self._app.catalog)
         self._choices.clear()
-        for completed, label in choices.items():
+        for completed, label in choices:
             self._choices.appendRow(item := QStandardItem(label))
             item.setData(completed, _TEXT)
         if choices:
             self.completion.complete()
-            self.popup.setCurrentIndex(QModelIndex())  # Enter takes what was typed.
+            self.popup.setCurrentIndex(self._choices.index(0, 0))
         else:
             self.popup.hide()
 
