@@ -77,7 +77,7 @@ def _rate(stars: int) -> Action:
 
 
 def _saved_as(app: App) -> list[str]:
-    view, saved = app.browser.view, getattr(app.catalog.settings,"searches",{})
+    view, saved = app.browser.view, getattr(app.catalog.settings, "searches", {})
     return [name for name, query in dict(saved).items() if View("typed", query) == view]
 
 

@@ -35,7 +35,11 @@ class Listing(NamedTuple):
     def of(self, ids: Ints, catalog: Catalog) -> "Listing":
         """Return it with these photos, as far as they exist, and with their dates."""
         ids, by_time = catalog.photos.remaining(ids), self.order in ("newest", "date")
-        periods = Periods.of(catalog.photos._files.taken_at[catalog.photos._starts[ids]]) if by_time else NO_PERIODS
+        periods = (
+            Periods.of(catalog.photos._files.taken_at[catalog.photos._starts[ids]])
+            if by_time
+            else NO_PERIODS
+        )
         return self._replace(ids=ids, periods=periods)
 
 

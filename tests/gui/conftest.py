@@ -67,6 +67,16 @@ class User:
         view.scrollTo(index)
         self.click(view.viewport(), view.visualRect(index).center(), held)
 
+    def click_chip(self, row, glyph):
+        chips = self.window.inspector.chips
+        chips.scrollTo(index := chips.model().index(row, 0))
+        self.click(chips.viewport(), chips.buttons(row, chips.visualRect(index))[glyph].center())
+
+    def point_at(self, widget, where=None):
+        where = widget.mapTo(self.window, where or widget.rect().center())
+        QTest.mouseMove(self.window.windowHandle(), where)
+        self.settle()
+
     def go(self, name):
         sidebar = self.window.sidebar
         (line,) = (
@@ -99,7 +109,7 @@ class User:
 
     @property
     def chips(self):
-        return {chip.text: chip.state for chip in self.window.inspector.chips.widgets}
+        return {chip.text: chip.state for chip in self.window.inspector.chips.shown}
 
     def close(self):
         self.window.close()

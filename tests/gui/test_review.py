@@ -1,5 +1,7 @@
+import pytest
 from PySide6.QtCore import Qt
 
+from phototagger.app.review import YES
 from phototagger.gui.dialogs.bulk import BulkDialog
 
 
@@ -65,12 +67,74 @@ def test_a_review_says_when_little_is_left(user, scenes):
 def test_the_queue_lists_what_waits(user):
     user.press("Ctrl+T")
     user.go("waiting")
-    listed = user.window.waiting.list
-    counts = [int(listed.topLevelItem(row).text(2)) for row in range(listed.topLevelItemCount())]
+    waiting = user.app.waiting
+    counts = [each.photos for each in waiting.tags]
     assert counts == sorted(counts, reverse=True)
     assert sum(counts) >= 50
-    user.click_row(listed, 0)
-    assert user.window.review.isVisible()
+    user.wait_for(lambda: waiting.sample(waiting.tags[1]))
+    sample = waiting.sample(waiting.tags[1])
+    user.click_row(user.window.waiting.list, 1)
+    assert user.window.review.sheet.ids[: len(sample)].tolist() == sample
+
+
+def test_right_up_to_here_keeps_flips(user):
+    sheet, _ = start(user, "mine")
+    for row in 1, 6:
+        user.click_row(sheet, row, Qt.ControlModifier)
+    user.click_row(sheet, 1, Qt.ControlModifier)
+    user.click_row(sheet, 3)
+    assert [row for row, mark in enumerate(user.app.review.marks) if mark == YES] == [0, 2, 3, 6]
+    user.press("N")
+    assert YES not in user.app.review.marks
+
+
+@pytest.mark.parametrize("way", ["search", "selection"])
+def test_a_review_keeps_to_what_was_being_looked_at(user, way):
+    if way == "search":
+        user.press("Ctrl+F")
+        user.type("night")
+        user.press("Return")
+        within = set(user.grid.ids.tolist())
+    else:
+        user.click_row(user.grid, 4, Qt.ShiftModifier)
+        within = set(user.app.selection)
+    sheet, page = start(user, "mine")
+    assert set(page) <= within
+    while len(sheet.ids):
+        user.wait_for(lambda: len(user.app.review.seen) == len(sheet.ids))
+        user.press("A", "Return")
+    assert decided(user, "mine") == within
+    user.window.review.scope.setFocus()
+    user.press("Home")
+    assert len(sheet.ids) and within.isdisjoint(sheet.ids.tolist())
+
+
+def test_a_key_enlarges_the_photo_under_the_pointer(user):
+    sheet, page = start(user, "mine")
+    enlarged = user.window.review.enlarged
+    user.point_at(sheet.viewport(), sheet.visualRect(sheet.model().index(4, 0)).center())
+    user.press("Z")
+    assert (enlarged.isVisible(), enlarged.wanted()) == (True, page[4])
+    user.press("Right", "X")
+    assert (enlarged.wanted(), user.app.review.marks[5]) == (page[5], YES)
+    user.press("Esc")
+    assert sheet.isVisible() and not enlarged.isVisible()
+
+
+def test_resizing_keeps_the_marks_and_the_sidebar_still_works(user):
+    sheet, page = start(user, "mine")
+    user.click_row(sheet, 1)
+    width = sheet.gridSize().width()
+    user.press("+", "+")
+    assert sheet.gridSize().width() > width
+    assert sheet.ids.tolist() == page[: len(sheet.ids)] != page
+    assert user.app.review.marks.count(YES) == 2
+    user.go("waiting")
+    assert user.window.waiting.isVisible()
+    user.type("mine")
+    user.press("Return")
+    user.go("place|city")
+    assert user.grid.isVisible()
 
 
 def test_bulk_accept_shows_its_least_certain_and_is_one_step(user):

@@ -1,5 +1,7 @@
 """Selections, the tag entry, the tree and the views."""
 
+import threading
+
 import pytest
 from PySide6.QtCore import QMimeData, QPointF, Qt
 from PySide6.QtGui import QDropEvent, QGuiApplication
@@ -8,10 +10,11 @@ from PySide6.QtWidgets import (
     QAbstractItemView,
     QLabel,
     QLineEdit,
-    QToolButton,
 )
 
 from phototagger.app.views import TAGS, View
+from phototagger.core.errors import PhototaggerError
+from phototagger.core.tags import State
 from phototagger.gui import theme
 from phototagger.gui.dialogs.settings import SettingsDialog
 from phototagger.gui.panels.sidebar import TAG_MIME
@@ -39,8 +42,7 @@ def test_a_selection_is_tagged_together(user):
     add(user, "mine")
     user.click_row(user.grid, 2, Qt.ShiftModifier)
     assert user.chips == {"mine, 1 of 3": "partial"}
-    (chip,) = user.window.inspector.chips.widgets.values()
-    user.click(chip.findChild(QToolButton))
+    user.click_chip(0, "accept")
     assert user.chips == {"mine": "confirmed"}
     suggested = user.app.suggested.shown[0].tag
     user.press("Alt+1")
@@ -99,8 +101,7 @@ def test_a_rejection_can_be_changed_from_recent(user):
     user.press("X")
     user.go("recent")
     assert user.grid.captions[photo].startswith("not ")
-    (chip,) = user.window.inspector.chips.widgets.values()
-    user.click(chip.findChild(QToolButton))
+    user.click_chip(0, "accept")
     assert user.library.photo(photo).tags == (tag,)
 
 
@@ -110,7 +111,7 @@ def test_doubtful_tags_are_listed(user):
     photo = user.photo.id
     user.press("Ctrl+T")
     user.go("doubtful")
-    assert user.grid.captions[photo] == "light|night?"
+    assert user.grid.captions[photo] == "night?"
 
 
 def test_the_tree_is_rearranged(user):
@@ -150,7 +151,7 @@ def test_searching_sorting_and_more_like_this(user):
     assert user.grid.ids[:4].tolist() == [photo, *user.window.strip.list.ids[:3]]
     user.go("all")
     user.window.photos.sort.setFocus()
-    user.press("Down", "Down")
+    user.press("End")
     assert user.library.photo(int(user.grid.ids[0])).tags == ()
 
 
@@ -213,12 +214,88 @@ def test_text_stays_text_and_every_control_has_a_name(user):
                 assert control.accessibleName() or control.property("text"), control
 
 
-def test_many_chips_all_arrive(user):
-    before = len(user.chips)
-    add(user, ", ".join(f"word {number}" for number in range(35)))
-    user.wait_for(lambda: len(user.chips) == before + 35)
-    user.press("Ctrl+Z")
-    assert len(user.chips) == before
+def test_every_one_of_many_chips_can_be_reached(user):
+    user.go("untagged")
+    user.library.decide([(f"word {n:03}", State.CONFIRMED, [user.photo.id]) for n in range(150)])
+    user.settle()
+    user.wait_for(lambda: user.window.inspector.chips.verticalScrollBar().maximum() > 900)
+    user.click_chip(149, "reject")
+    assert "word 149" not in user.photo.tags
+    user.window.inspector.chips.setFocus()
+    user.press("End", "Delete")
+    assert user.photo.tags == tuple(f"word {n:03}" for n in range(148))
+
+
+@pytest.mark.parametrize(
+    ("typed", "keys", "expected"),
+    [
+        ("chil", [], "People|children"),
+        ("chil", ["Down"], "chil"),
+        ("ildren", [], "ildren"),
+        ("ildren", ["Down"], "People|children"),
+        ("child", [], "child"),
+        ("chil", ["Tab"], "People|children"),
+    ],
+)
+def test_enter_takes_the_highlighted_row(user, fresh, typed, keys, expected):
+    user.library.accept("People|children", *fresh[-2:])
+    if typed == "child":
+        user.library.accept("child", fresh[-1])
+    user.click_row(user.grid, user.grid.ids.tolist().index(user.library.photo(fresh[0]).id))
+    user.press("T")
+    user.type(typed)
+    user.press(*keys)
+    label = user.window.inspector.entry.popup.currentIndex().data()
+    assert label.startswith("New tag") == (expected not in user.library.tags())
+    user.press("Return")
+    assert user.photo.tags == (expected,)
+
+
+def test_esc_clears_the_field_and_a_path_can_be_typed_as_it_is_shown(user):
+    user.go("untagged")
+    entry = user.window.inspector.entry
+    user.press("T")
+    user.type("cit")
+    user.press("Esc")
+    assert (entry.text(), entry.popup.isVisible(), user.grid.hasFocus()) == ("", False, True)
+    QGuiApplication.clipboard().setText("place › city")
+    user.press("T", "Ctrl+V", "Return")
+    assert user.photo.tags == ("place|city",)
+
+
+def test_a_decision_shows_at_once_and_is_taken_back_if_it_cannot_be_saved(user, monkeypatch):
+    def refuse(*_, **__):
+        may_end.wait()
+        raise PhototaggerError("The disk is full.")
+
+    may_end = threading.Event()
+    user.go("untagged")
+    monkeypatch.setattr(user.library, "decide", refuse)
+    user.press("A", settle=False)
+    shown = [*user.chips.values()], user.app.suggested.states()[0]
+    may_end.set()
+    user.settle()
+    assert shown == (["confirmed"], "accepted")
+    assert (user.chips, user.app.suggested.states()[0]) == ({}, "open")
+    assert user.errors.pop() == "The disk is full."
+
+
+def test_the_photos_behind_a_suggestion_enlarge_on_hover_and_by_key(user):
+    user.go("untagged")
+    voters, enlarged = user.window.inspector.voters, user.window.photos.enlarged
+    user.point_at(user.suggestions.rows[1])
+    behind = [user.library.photo(path).id for path in user.app.suggested.shown[1].because[:3]]
+    assert [each.photo for each in voters.photos] == behind
+    assert min(voters.photos[0].width(), voters.photos[0].height()) > 60
+    user.point_at(voters.photos[0])
+    first = [user.library.photo(path).id for path in user.app.suggested.shown[0].because[:3]]
+    assert (enlarged.isVisible(), enlarged.wanted()) == (True, first[0])
+    user.point_at(user.window.photos.title)
+    seen = []
+    for _ in range(4):
+        user.press("B")
+        seen.append(enlarged.wanted() if enlarged.isVisible() else None)
+    assert seen == [*first, None]
 
 
 @pytest.mark.parametrize("kept", [slice(None, None, -1), slice(1, 5)])

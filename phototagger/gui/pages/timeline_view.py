@@ -89,7 +89,7 @@ class TimelineView(PhotoList):
             if cell.top() < 0 or below:
                 self.verticalScrollBar().setValue(self.verticalOffset() + by)
 
-    def moveCursor(self, action: _Moves, held: Qt.KeyboardModifier) -> QModelIndex:
+    def moveCursor(self, action: QListView.CursorAction, held: Qt.KeyboardModifier) -> QModelIndex:
         row, last = max(self.currentIndex().row(), 0), len(self.ids) - 1
         page = max(self.viewport().height() // self.timeline.line, 1)
         lines = {_Moves.MoveUp: -1, _Moves.MoveDown: 1, _Moves.MovePageUp: -page}

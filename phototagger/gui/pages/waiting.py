@@ -29,7 +29,8 @@ class WaitingPage(QWidget):
             Line(role="muted"),
         )
         self.entry.setFixedWidth(320)
-        self.list = QListView(accessibleName="Tags to review", uniformItemSizes=True)
+        self.list = QListView(uniformItemSizes=True)
+        self.list.setAccessibleName("Tags to review")
         self._rows = Rows(self.list, lambda row: "\n".join(_lines(app.waiting.tags[row])))
         self.list.setModel(self._rows)
         self.list.setItemDelegate(_Painted(app, self.list))

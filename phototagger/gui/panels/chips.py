@@ -21,7 +21,9 @@ class Chips(QListView):
     """Its height is fixed, so that a new tag never moves the suggestions below it."""
 
     def __init__(self, app: QtApp) -> None:
-        super().__init__(accessibleName="Tags", focusPolicy=Qt.FocusPolicy.TabFocus)
+        super().__init__()
+        self.setAccessibleName("Tags")
+        self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.shown: list[Chip] = []
         self._app, self._rows = app, Rows(self, self._describe)
         self.setModel(self._rows)

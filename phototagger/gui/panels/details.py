@@ -46,7 +46,8 @@ class Caption(QLineEdit):
     finished = Signal()
 
     def __init__(self, app: QtApp) -> None:
-        super().__init__(accessibleName="Caption", maxLength=1 << 24)
+        super().__init__(maxLength=1 << 24)
+        self.setAccessibleName("Caption")
         self._app, self._saved = app, ""
         self._photos: list[int] = []
         self.setProperty("role", "flat")

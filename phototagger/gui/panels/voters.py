@@ -37,12 +37,8 @@ class Voters(QWidget):
 
     def enlarge_next(self) -> None:
         """Show each in turn, and then none."""
-        photos, peek = [each.photo for each in self.photos], self._app.peek
-        peek.show(
-            [*photos, None][
-                photos.index(peek.photo) + 1 if peek.photo in filter(None, photos) else 0
-            ]
-        )
+        turns, peek = [None, *(each.photo for each in self.photos), None], self._app.peek
+        peek.show(turns[turns.index(peek.photo if peek.photo in turns else None) + 1])
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         for voter in self.photos:
@@ -51,7 +47,9 @@ class Voters(QWidget):
 
 class _Voter(QAbstractButton):
     def __init__(self, app: QtApp) -> None:
-        super().__init__(focusPolicy=Qt.FocusPolicy.NoFocus, accessibleName="No photo")
+        super().__init__()
+        self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self.setAccessibleName("No photo")
         self.photo: int | None = None
         self._app = app
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)

@@ -99,9 +99,9 @@ def choice(
 
 
 def size_slider(cell: int, changed: Callable[[int], object]) -> QSlider:
-    slider = QSlider(
-        Qt.Orientation.Horizontal, minimum=SMALLEST_CELL, maximum=LARGEST_CELL, value=cell
-    )
+    slider = QSlider(Qt.Orientation.Horizontal)
+    slider.setRange(SMALLEST_CELL, LARGEST_CELL)
+    slider.setValue(cell)
     name_it(slider, "Size of the photos (+ and -)")
     slider.setFixedWidth(80)
     slider.setPageStep(40)

@@ -81,7 +81,7 @@ class PhotoList(QListView):
             marked[span.top() : span.bottom() + 1] = True
         return marked
 
-    def select_photos(self, photos: Ints) -> None:
+    def select_photos(self, photos: Sequence[int] | Ints) -> None:
         marked = np.isin(self.ids, photos).astype(np.int8)
         selection, edges = QItemSelection(), np.flatnonzero(np.diff(marked, prepend=0, append=0))
         for first, end in edges.reshape(-1, 2).tolist():

@@ -9,9 +9,8 @@ from phototagger.gui.widgets.parts import name_it
 
 class ScopeChoice(QComboBox):
     def __init__(self, app: QtApp) -> None:
-        super().__init__(
-            maximumWidth=220, sizeAdjustPolicy=QComboBox.SizeAdjustPolicy.AdjustToContents
-        )
+        super().__init__(sizeAdjustPolicy=QComboBox.SizeAdjustPolicy.AdjustToContents)
+        self.setMaximumWidth(220)
         self._review = review = app.review
         name_it(self, "Where to look. Open a folder, search or select photos first to limit it.")
         self.activated.connect(lambda at: review.limit_to(review.scopes[at]))
