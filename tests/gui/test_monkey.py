@@ -12,7 +12,8 @@ from PySide6.QtWidgets import QApplication, QDialog
 from phototagger.demo.scenes import write_scenes
 
 KEYS = (
-    "Left Right Up Down Shift+Right A X Shift+A J K N T E G Z S M D C R + - B F 3 0 Shift+T Home End PgDown"
+    "Left Right Up Down Shift+Right A X Shift+A J K N T E G Z S M D C R + -"
+    " B F 3 0 Shift+T Home End PgDown"
     " Space Return Return Esc Esc"
     " Tab Alt+1 Alt+Left Ctrl+A Ctrl+C Ctrl+V Ctrl+Z Ctrl+Shift+Z"
     " Ctrl+R Ctrl+Shift+R Ctrl+F Ctrl+L Ctrl+T F2 F5"

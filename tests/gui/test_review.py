@@ -106,7 +106,8 @@ def test_a_review_keeps_to_what_was_being_looked_at(user, way):
     assert decided(user, "mine") == within
     user.window.review.scope.setFocus()
     user.press("Home")
-    assert len(sheet.ids) and within.isdisjoint(sheet.ids.tolist())
+    assert len(sheet.ids)
+    assert within.isdisjoint(sheet.ids.tolist())
 
 
 def test_a_key_enlarges_the_photo_under_the_pointer(user):
@@ -118,7 +119,8 @@ def test_a_key_enlarges_the_photo_under_the_pointer(user):
     user.press("Right", "X")
     assert (enlarged.wanted(), user.app.review.marks[5]) == (page[5], YES)
     user.press("Esc")
-    assert sheet.isVisible() and not enlarged.isVisible()
+    assert sheet.isVisible()
+    assert not enlarged.isVisible()
 
 
 def test_resizing_keeps_the_marks_and_the_sidebar_still_works(user):

@@ -40,7 +40,7 @@ def test_a_folder_in_and_tags_out_by_mouse(open_window, scenes, tmp_path, monkey
     assert {first.tag, second.tag} == set(scenes[next(iter(scenes)).with_name(photo.path.name)])
     rows = user.suggestions.rows
     assert rows[0].confidence.text().endswith("%")
-    assert rows[0].voters[0].isVisible()
+    assert user.window.inspector.voters.photos[0].photo
     places = [row.mapTo(window, row.rect().center()) for row in rows[:2]]
     user.click(rows[0].accept)
     user.click(rows[1].reject)
