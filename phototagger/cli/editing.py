@@ -1,4 +1,4 @@
-"""Commands that change tags."""
+"""Commands that change tags, ratings and captions."""
 
 from itertools import chain
 
@@ -18,8 +18,11 @@ def _decision(verb: str, summary: str) -> None:
     def command(tag: str, photos: tuple[str, ...], outing: bool) -> None:
         library = open_library()
         chosen = chain(*map(library.same_outing, photos)) if outing else photos
-        changed = getattr(library, verb)(tag, *chosen)
-        say({"changed": changed}, f"Changed {counted(changed, 'photo')}.")
+        _say_changed(getattr(library, verb)(tag, *chosen))
+
+
+def _say_changed(changed: int) -> None:
+    say({"changed": changed}, f"Changed {counted(changed, 'photo')}.")
 
 
 def _replay(verb: str, summary: str) -> None:
@@ -34,6 +37,22 @@ _decision("reject", "Reject a tag on photos: it is never suggested for them agai
 _decision("remove", "Return a confirmed or rejected tag to unknown.")
 _replay("undo", "Take back the latest edit.")
 _replay("redo", "Repeat the edit that was last taken back.")
+
+
+@root.command()
+@click.argument("stars", type=click.IntRange(0, 5))
+@click.argument("photos", nargs=-1, required=True, metavar="PHOTO...")
+def rate(stars: int, photos: tuple[str, ...]) -> None:
+    """Give photos 1 to 5 stars, or with 0 none."""
+    _say_changed(open_library().rate(stars, *photos))
+
+
+@root.command()
+@click.argument("text")
+@click.argument("photos", nargs=-1, required=True, metavar="PHOTO...")
+def caption(text: str, photos: tuple[str, ...]) -> None:
+    """Give photos a caption, or with "" none."""
+    _say_changed(open_library().set_caption(text, *photos))
 
 
 @root.command()

@@ -1,6 +1,6 @@
 """What the library knows of a file. Workers get these without loading the database's code."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from datetime import datetime
 from enum import StrEnum
 from typing import NamedTuple
@@ -39,6 +39,8 @@ class KeywordSource(NamedTuple):
     problem: str | None = None
     withdrawn: Sequence[TagPath] = ()
     """Keywords inside the photo that this sidecar says were removed."""
+    details: Mapping[str, str] = {}
+    """The rating and the caption, where it states them."""
 
     @property
     def was_there(self) -> bool:

@@ -60,7 +60,7 @@ class Failure:
 class ImportReport:
     added: int = 0
     updated: int = 0
-    """Photos whose picture, keywords or location on disk changed."""
+    """Photos whose picture, keywords, rating, caption or location on disk changed."""
     missing: int = 0
     failed: list[Failure] = field(default_factory=list)
     videos: int = 0

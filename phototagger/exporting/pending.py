@@ -1,6 +1,6 @@
-"""What must be written for a photo's files to hold its tags, going by their last readings."""
+"""What must be written for a photo's files to hold its edits, going by their last readings."""
 
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Mapping
 from pathlib import Path
 from typing import NamedTuple
 
@@ -8,10 +8,12 @@ from phototagger.core.files import GONE, File, KeywordSource, SourceKind
 from phototagger.core.progress import Progress, quiet
 from phototagger.core.records import Failure, Pending
 from phototagger.core.tags import State, TagPath, tag_key
+from phototagger.media.embed.edit import unmet
 from phototagger.media.formats import can_embed
 from phototagger.media.keywords import is_machine_made, merge_keywords
 from phototagger.snapshot.catalog import Catalog
 from phototagger.store.database import Transaction
+from phototagger.store.details import load_edited
 from phototagger.store.files import load_files
 from phototagger.store.folder import Store
 from phototagger.store.keywords import load_sources, load_unwritten
@@ -21,13 +23,20 @@ _MOST_TO_COMPARE, _A_BATCH = 2000, 100
 
 
 class Difference(NamedTuple):
-    """One file whose keywords are not the photo's tags."""
+    """One file whose keywords are not the photo's tags, or that lacks an edited detail."""
 
     file: File
     tags: list[TagPath]
     sources: dict[SourceKind, KeywordSource]
     headings: frozenset[TagPath]
     """The keys of the tags that are marked as headings."""
+    details: Mapping[str, str] = {}
+    """The rating and the caption, if they were edited here. No other is ever written."""
+
+    def lacking(self, source: KeywordSource) -> dict[str, str]:
+        """Return the details that a source must be given. A silent sidecar shows the photo's."""
+        inside = self.sources.get(SourceKind.EMBEDDED, GONE)
+        return unmet(self.details, {**inside.details, **source.details})
 
 
 def wanted_tags(
@@ -53,8 +62,10 @@ def differences(
         firsts = {file.photo_id: file for file in reversed(theirs)}
         chosen = [file for file in theirs if not file.missing or file is firsts[file.photo_id]]
         sources = load_sources(db, [file.id for file in chosen])
+        edited = load_edited(db, wanted)
         candidates = (
-            Difference(file, wanted[file.photo_id], sources[file.id], headings) for file in chosen
+            Difference(f, wanted[f.photo_id], sources[f.id], headings, edited.get(f.photo_id, {}))
+            for f in chosen
         )
         found += [each for each in candidates if _differs(each, embed)]
     return found
@@ -81,14 +92,18 @@ def _differs(each: Difference, embed: bool) -> bool:
         for kind, last in each.sources.items()
         if kind != SourceKind.EMBEDDED and last.was_there
     ]
-    inside = set(each.sources.get(SourceKind.EMBEDDED, GONE).keywords)
-    if inside != set(each.tags) and (not sidecars or (embed and can_embed(Path(each.file.path)))):
+    inside = each.sources.get(SourceKind.EMBEDDED, GONE)
+    is_target = not sidecars or (embed and can_embed(Path(each.file.path)))
+    if is_target and not holds(inside, each, []):
         return True
-    withdrawn = set(stale_inside(each))
-    return any(
-        (set(last.keywords), set(last.withdrawn)) != (set(each.tags), withdrawn)
-        for last in sidecars
-    )
+    withdrawn = stale_inside(each)
+    return not all(holds(last, each, withdrawn) for last in sidecars)
+
+
+def holds(source: KeywordSource, each: Difference, withdrawn: list[TagPath]) -> bool:
+    """Tell whether a source is as it should be."""
+    has_tags = (set(source.keywords), set(source.withdrawn)) == (set(each.tags), set(withdrawn))
+    return has_tags and not each.lacking(source)
 
 
 def stale_inside(each: Difference) -> list[TagPath]:

@@ -1,4 +1,4 @@
-"""Putting one photo's tags into its files. This runs in worker processes."""
+"""Putting one photo's tags, rating and caption into its files. This runs in worker processes."""
 
 from pathlib import Path
 from typing import NamedTuple
@@ -7,7 +7,7 @@ from phototagger.core.errors import PhototaggerError, reason
 from phototagger.core.files import GONE, KeywordSource, SourceKind
 from phototagger.core.records import Written
 from phototagger.core.tags import TagPath, format_tag, tag_key
-from phototagger.exporting.pending import Difference, stale_inside
+from phototagger.exporting.pending import Difference, holds, stale_inside
 from phototagger.importing.worker import kind_of, read_source, stamp, stamp_on_disk
 from phototagger.media.scan import FoundFile
 
@@ -63,13 +63,14 @@ def _embed(
 
     path, tags = Path(task.difference.file.path), task.difference.tags
     last = task.difference.sources.get(SourceKind.EMBEDDED, GONE)
-    if set(last.keywords) == set(tags):
+    details = task.difference.lacking(last)
+    if holds(last, task.difference, []):
         return True, None
     try:
         if not dry_run:
             _require_unchanged(path, last)
-            embed_keywords(path, *_changes(last, tags), task.difference.headings)
-            readings[SourceKind.EMBEDDED] = _read_back(path, tags)
+            embed_keywords(path, *_changes(last, tags), task.difference.headings, details)
+            readings[SourceKind.EMBEDDED] = _read_back(path, tags, {**last.details, **details})
     except CannotEmbed as error:
         return False, f"Not embedded. {error}"
     except (PhototaggerError, OSError) as error:
@@ -89,15 +90,17 @@ def _write_sidecar(
     last = task.difference.sources.get(kind_of(path, sidecar), GONE) if exists else GONE
     if last.problem:
         return Written(path, sidecar, FAILED, last.problem), None
-    if exists and (set(last.keywords), set(last.withdrawn)) == (set(tags), set(stale)):
+    if exists and holds(last, task.difference, stale):
         return Written(path, sidecar, UNCHANGED, note), last
     if dry_run:
         return Written(path, sidecar, PENDING, note), None
+    headings, details = task.difference.headings, task.difference.lacking(last)
     try:
         _require_unchanged(sidecar, last)
-        if not write_sidecar(sidecar, *_changes(last, tags), stale, task.difference.headings):
+        if not write_sidecar(sidecar, *_changes(last, tags), stale, headings, details):
             return Written(path, sidecar, UNCHANGED, note), None
-        return Written(path, sidecar, WRITTEN, note), _read_back(sidecar, tags)
+        reading = _read_back(sidecar, tags, {**last.details, **details})
+        return Written(path, sidecar, WRITTEN, note), reading
     except (PhototaggerError, OSError) as error:
         return Written(path, sidecar, FAILED, reason(error)), None
 
@@ -111,10 +114,11 @@ def _require_unchanged(path: Path, last: KeywordSource) -> None:
         raise PhototaggerError("Another program changed the file meanwhile, so try again.")
 
 
-def _read_back(path: Path, tags: list[TagPath]) -> KeywordSource:
+def _read_back(path: Path, tags: list[TagPath], details: dict[str, str]) -> KeywordSource:
     """Read a file just written. If it holds more than we wrote, leave that for a rescan to find."""
     status = path.stat()
     reading = read_source(FoundFile(str(path), status.st_size, status.st_mtime_ns))
-    if set(map(tag_key, reading.keywords)) == set(map(tag_key, tags)):
+    has_tags = set(map(tag_key, reading.keywords)) == set(map(tag_key, tags))
+    if has_tags and reading.details == details:
         return reading
-    return reading._replace(keywords=tags, mtime_ns=None)
+    return reading._replace(keywords=tags, details=details, mtime_ns=None)

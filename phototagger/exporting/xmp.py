@@ -1,4 +1,4 @@
-"""Handing confirmed tags back to the files, for other programs to read."""
+"""Handing confirmed tags, ratings and captions back to the files, for other programs to read."""
 
 from collections import defaultdict
 from functools import partial
@@ -18,7 +18,7 @@ from phototagger.importing.scanning import tasks_for
 from phototagger.importing.worker import kind_of
 from phototagger.media.formats import can_embed
 from phototagger.media.scan import FoundFile, scan
-from phototagger.store import files, keywords
+from phototagger.store import details, files, keywords
 from phototagger.store.database import Transaction
 from phototagger.store.folder import Store
 from phototagger.store.journal import Edit
@@ -45,6 +45,7 @@ def write(
         photos = files.existing_photos(db, {file.photo_id for file in chosen})
         needed = differences(db, photos, settings.embed)
         keywords.mark_written(db, photos - {each.file.photo_id for each in needed})
+        details.keep_originals(db, {each.file.photo_id for each in needed if each.details})
         short_names = _uses_short_names(db, settings)
         owners = defaultdict(set)
         for file in files.files_inside(db, *folders):
@@ -110,16 +111,17 @@ def _record(edit: Edit, outcomes: list[tuple[list[WriteTask], WriteResult]]) -> 
     known = {file.id: file for file in files.load_files(edit.db, ids=ids)}
     paths = tag_paths(load_tags(edit.db))
     wanted = wanted_tags(edit.db, {file.photo_id for file in known.values()}, paths)
+    edited = details.load_edited(edit.db, wanted)
     for tasks, outcome in outcomes:
         readings = {file: sources for file, sources in outcome.readings.items() if file in known}
         keywords.save_sources(edit.db, readings)
         for file, sources in readings.items():
             if inside := sources.get(SourceKind.EMBEDDED):
                 files.update_files(edit, [known[file]], size=inside.size, mtime_ns=inside.mtime_ns)
-        photo, written = tasks[0].difference.file.photo_id, tasks[0].difference.tags
+        photo, written = tasks[0].difference.file.photo_id, tasks[0].difference
         problems = [line.note for line in outcome.lines if line.status == FAILED and line.note]
         if problems and photo in wanted:
             keywords.mark_failed(edit.db, photo, problems[0])
-        elif wanted.get(photo) == written:  # Else it was edited again meanwhile.
-            keywords.mark_written(edit.db, [photo])
+        elif (wanted.get(photo), edited.get(photo, {})) == (written.tags, written.details):
+            keywords.mark_written(edit.db, [photo])  # Else it was edited again meanwhile.
     edit.touch([None])

@@ -8,6 +8,7 @@ from collections.abc import Iterable, Mapping
 
 from phototagger.core.files import GONE, KeywordSource, SourceKind
 from phototagger.core.tags import Origin, Pair, State, TagPath, tag_key
+from phototagger.importing.details import Sources, follow_details
 from phototagger.media.keywords import merge_keywords
 from phototagger.store.files import load_files
 from phototagger.store.journal import Edit, removed_unwritten
@@ -16,23 +17,24 @@ from phototagger.store.tags import find_tag, load_decisions
 
 Readings = Mapping[int, Mapping[SourceKind, KeywordSource]]
 """By file id."""
-_Sources = dict[tuple[int, SourceKind], KeywordSource]
 
 
 def follow_keywords(edit: Edit, photo_ids: Iterable[int], readings: Readings) -> set[int]:
-    """Store new readings of these photos' sources. Return the photos whose tags changed."""
+    """Store new readings of these photos' sources. Return the photos that it changed."""
     owners = {file.id: file.photo_id for file in load_files(edit.db, photo_ids)}
-    old: dict[int, _Sources] = {photo: {} for photo in owners.values()}
-    new: dict[int, _Sources] = {photo: {} for photo in owners.values()}
+    old: dict[int, Sources] = {photo: {} for photo in owners.values()}
+    new: dict[int, Sources] = {photo: {} for photo in owners.values()}
     stored = load_sources(edit.db, owners)
     for file, photo in owners.items():
         old[photo] |= {(file, kind): source for kind, source in stored[file].items()}
         for kind, reading in readings.get(file, {}).items():
             if reading.problem or reading is GONE:
-                reading = reading._replace(keywords=stored[file].get(kind, GONE).keywords)
+                last = stored[file].get(kind, GONE)
+                reading = reading._replace(keywords=last.keywords, details=last.details)
             stored[file][kind] = reading
         new[photo] |= {(file, kind): source for kind, source in stored[file].items()}
     save_sources(edit.db, stored)
+    restated = follow_details(edit, old, new)
 
     added: list[Pair] = []
     removed: list[Pair] = []
@@ -55,10 +57,10 @@ def follow_keywords(edit: Edit, photo_ids: Iterable[int], readings: Readings) ->
     mark_unwritten(edit.db, [photo for photo in edited if old[photo] != new[photo]])
     # A tag that one source lost must also be removed from those that still hold it.
     mark_unwritten(edit.db, {photo for photo, _ in dropped} & still_held)
-    return {photo for photo, _ in confirmed + dropped}
+    return restated | {photo for photo, _ in confirmed + dropped}
 
 
-def _difference(old: _Sources, new: _Sources) -> tuple[list[TagPath], set[TagPath]]:
+def _difference(old: Sources, new: Sources) -> tuple[list[TagPath], set[TagPath]]:
     """Return the tags that one photo's sources gained, and the keys of those that they lost."""
     before, after = (
         {tag_key(path): path for path in merge_keywords(each.keywords for each in sources.values())}

@@ -12,6 +12,7 @@ from phototagger.importing.worker import ReadTask, sources_of, stamp
 from phototagger.media.fields import FIELDS
 from phototagger.media.scan import FoundFile
 from phototagger.store import files, roots
+from phototagger.store.details import load_edited
 from phototagger.store.folder import Store
 from phototagger.store.journal import Edit
 from phototagger.store.keywords import load_sources
@@ -81,9 +82,11 @@ def _evident_moves(known: list[File], new: list[FoundFile]) -> dict[str, File]:
 
 
 def _mark_missing(edit: Edit, gone: list[File]) -> None:
-    """Mark files as missing. Delete those that were neither read nor tagged here."""
-    decisions = load_decisions(edit.db, [file.photo_id for file in gone if not file.fingerprint])
-    tagged = {photo for (photo, _), made in decisions.items() if made.origin != Origin.FILE}
-    kept = {file.id: file for file in gone if file.fingerprint or file.photo_id in tagged}
+    """Mark files as missing. Delete those that were neither read nor edited here."""
+    unread = [file.photo_id for file in gone if not file.fingerprint]
+    decisions = load_decisions(edit.db, unread)
+    edited = {photo for (photo, _), made in decisions.items() if made.origin != Origin.FILE}
+    edited |= load_edited(edit.db, unread).keys()
+    kept = {file.id: file for file in gone if file.fingerprint or file.photo_id in edited}
     files.update_files(edit, list(kept.values()), missing=True)
     files.delete_files(edit, [file for file in gone if file.id not in kept])

@@ -67,11 +67,11 @@ def kind_of(photo: Path, sidecar: Path) -> SourceKind:
 
 
 def read_source(found: FoundFile) -> KeywordSource:
-    from phototagger.media.metadata import read_keywords, read_withdrawn
+    from phototagger.media.metadata import read_details, read_keywords, read_withdrawn
 
     try:
         keywords, withdrawn = read_keywords(found.path), read_withdrawn(found.path)
-        return KeywordSource(keywords, found.size, found.mtime_ns, None, withdrawn)
+        return KeywordSource(keywords, *stamp(found), None, withdrawn, read_details(found.path))
     except PhototaggerError as error:
         return KeywordSource([], found.size, found.mtime_ns, str(error))
     except OSError as error:  # Without a size it is tried again: the fault may pass.

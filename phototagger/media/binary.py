@@ -59,8 +59,8 @@ class Directory:
 
     def __init__(self, content: Content) -> None:
         self._content = content
-        self._order: Literal["little", "big"] = "little" if content[:2] == b"II" else "big"
-        self.byte_order = sign = "<" if self._order == "little" else ">"
+        self.order: Literal["little", "big"] = "little" if content[:2] == b"II" else "big"
+        self.byte_order = sign = "<" if self.order == "little" else ">"
         is_big = content[:4] in BIG_TIFF_STARTS
         self._word = 8 if is_big else 4
         self._counter = struct.Struct(sign + ("Q" if is_big else "H"))
@@ -106,7 +106,7 @@ class Directory:
         if is_longer:
             link = content[self._end : self._end + self._word]
             start = _append(content, self._counter.pack(len(entries)) + table + link)
-            content[self._word : 2 * self._word] = start.to_bytes(self._word, self._order)
+            content[self._word : 2 * self._word] = start.to_bytes(self._word, self.order)
         elif len(table) == self._end - self._start:
             content[self._start : self._end] = table
         else:
@@ -127,10 +127,10 @@ class Directory:
             content[start : start + len(value)] = value
         else:
             start = _append(content, value)
-        return TiffEntry(old.kind, len(value) // step, start.to_bytes(self._word, self._order))
+        return TiffEntry(old.kind, len(value) // step, start.to_bytes(self._word, self.order))
 
     def _number(self, data: bytes) -> int:
-        return int.from_bytes(data, self._order)
+        return int.from_bytes(data, self.order)
 
 
 def _append(content: bytearray, data: bytes) -> int:

@@ -12,7 +12,7 @@ from phototagger.core.errors import PhototaggerError, UnreadableFile
 from phototagger.core.tags import TagPath
 from phototagger.media.binary import Content, mapped
 from phototagger.media.embed.legacy import decode_iptc, decode_windows
-from phototagger.media.fields import FIELDS
+from phototagger.media.fields import EDITABLE, FIELDS
 from phototagger.media.fields.field import BLANK, Field
 from phototagger.media.formats import SIDECAR, format_of, suffix_of
 from phototagger.media.keywords import Keywords
@@ -20,11 +20,16 @@ from phototagger.media.text import read_limited
 from phototagger.media.xmp import KEYWORD_FIELDS, MAX_XMP_BYTES, Packet, XmpField
 
 _NAMESPACES = {"darktable": "http://darktable.sf.net/"}  # exiv2 knows the others.
-_HOLDS_KEYWORDS = re.compile(
+_HOLDS_KEYWORDS = (
     r"Exif\.Image\.(XPKeywords|XMLPacket|IPTCNAA|ImageResources)|Iptc\.Application2\.Keywords"
     r"|Xmp\.[^.]+\.(subject|hierarchicalSubject|TagsList|LastKeywordXMP|CatalogSets|categories)$"
     r"|Xmp\.mwg-kw\."
 )
+_HOLDS_DETAIL = {
+    "rating": r"(Exif\.Image|Xmp\.[^.]+)\.([Rr]ating|RatingPercent)$",
+    "caption": r"Exif\.Image\.ImageDescription|Iptc\.Application2\.Caption"
+    r"|Xmp\.[^.]+\.(description|ImageDescription|UserComment|notes)$",
+}
 
 
 def read_keywords(path: Path) -> list[TagPath]:
@@ -86,6 +91,26 @@ def read_fields(path: Path, sidecars: Iterable[Path] = ()) -> dict[str, str | No
     return {name: read(field) or None for name, field in FIELDS.items()}
 
 
+def read_details(path: Path) -> dict[str, str]:
+    """Return the `EDITABLE` fields that a photo or a sidecar states. "" states that it has none."""
+    if suffix_of(path.name) == SIDECAR:
+        return packet_details(Packet(read_limited(path, MAX_XMP_BYTES)))
+    with path.open("rb") as file:
+        return embedded_details(mapped(file))
+
+
+def packet_details(packet: Packet) -> dict[str, str]:
+    return _details(partial(_xmp_text, [packet]))
+
+
+def embedded_details(content: Content) -> dict[str, str]:
+    return _details(_embedded_texts(content))
+
+
+def _details(text_of: Callable[[str], str]) -> dict[str, str]:
+    return {field.name: value for field in EDITABLE if (value := field.read(text_of)) is not None}
+
+
 def _embedded_texts(content: Content) -> Callable[[str], str]:
     """Return a function from an exiv2 key to its text inside a photo."""
     image, xmps = _opened(content)
@@ -108,10 +133,8 @@ def _embedded_texts(content: Content) -> Callable[[str], str]:
 
 def _xmp_text(packets: list[Packet], key: str) -> str:
     for packet in packets if key.startswith("Xmp.") else ():
-        if languages := packet.languages(field := _xmp_field(key)):
-            return next(iter(languages.values())).strip() or BLANK
-        if values := packet.values(field):
-            return values[0].strip()
+        if (text := packet.text(field := _xmp_field(key))) or packet.languages(field):
+            return text or BLANK
     return ""
 
 
@@ -123,15 +146,19 @@ def _xmp_field(key: str) -> XmpField:
     return XmpField(prefix, local, _NAMESPACES.get(prefix) or exiv2.XmpProperties.ns(prefix))
 
 
-def all_but_keywords(content: Content) -> list[tuple[str, bytes | str]]:
-    """Return every other field that exiv2 finds, maker notes included, to compare two files."""
+def all_but_keywords(content: Content, details: Iterable[str]) -> list[tuple[str, bytes | str]]:
+    """Return every other field that exiv2 finds, maker notes included, to compare two files.
+
+    Those that hold the named `details` are left out too.
+    """
     if (image := _open(content)) is None:
         return []
     fields: list[tuple[str, bytes | str]] = [
         (datum.key(), _bytes(datum)) for datum in chain(image.exifData(), image.iptcData())
     ]
     fields += [(datum.key(), datum.toString()) for datum in image.xmpData()]
-    return sorted(each for each in fields if not _HOLDS_KEYWORDS.match(each[0]))
+    edited = re.compile("|".join([_HOLDS_KEYWORDS, *(_HOLDS_DETAIL[name] for name in details)]))
+    return sorted(each for each in fields if not edited.match(each[0]))
 
 
 def _opened(content: Content) -> tuple[Any, list[bytes]]:

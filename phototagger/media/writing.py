@@ -6,17 +6,22 @@ import shutil
 import stat
 import struct
 import zlib
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from contextlib import suppress
 from pathlib import Path
 
 from phototagger.core.atomic import replacing
 from phototagger.core.errors import PhototaggerError
 from phototagger.core.tags import TagPath
-from phototagger.media.embed.edit import CannotEmbed, KeywordEdit
+from phototagger.media.embed.edit import CannotEmbed, KeywordEdit, unmet
 from phototagger.media.embed.xmp import EMPTY_PACKET, edit_packet
 from phototagger.media.formats import can_embed, fingerprint, format_of
-from phototagger.media.metadata import all_but_keywords, embedded_keywords
+from phototagger.media.metadata import (
+    all_but_keywords,
+    embedded_details,
+    embedded_keywords,
+    packet_details,
+)
 from phototagger.media.text import read_limited
 from phototagger.media.xmp import MAX_XMP_BYTES, Packet
 
@@ -30,25 +35,42 @@ def write_sidecar(
     remove: Sequence[TagPath],
     withdrawn: Sequence[TagPath] = (),
     headings: Collection[TagPath] = (),
+    details: Mapping[str, str] = {},
 ) -> bool:
-    """Add and remove tags in a sidecar, creating it if needed. Return whether it changed.
-
-    `withdrawn` names keywords that are still inside the photo, but that it no longer has.
-    """
+    """Edit a sidecar as `edited_xmp` does, creating it if needed. Return whether it changed."""
     try:
         old = read_limited(sidecar, MAX_XMP_BYTES)
     except FileNotFoundError:
         old = None
     packet = EMPTY_PACKET if old is None else old
-    before = Packet(packet)
-    edit = KeywordEdit(before.keywords(), add, remove, headings)
-    if not edit.changes_anything and set(before.withdrawn()) == set(withdrawn):
+    if (new := edited_xmp(packet, add, remove, withdrawn, headings, details)) == packet:
         return False
-    new = edit_packet(packet, edit, withdrawn)
-    if not edit.is_done(Packet(new).keywords()):
-        raise PhototaggerError("The keywords would not read back as they were written.")
     _replace(sidecar, old, new)
     return True
+
+
+def edited_xmp(
+    packet: bytes,
+    add: Sequence[TagPath],
+    remove: Sequence[TagPath],
+    withdrawn: Sequence[TagPath] = (),
+    headings: Collection[TagPath] = (),
+    details: Mapping[str, str] = {},
+) -> bytes:
+    """Return an XMP packet, such as `EMPTY_PACKET`, with tags added and removed.
+
+    `withdrawn` names keywords that are still inside the photo, but that it no longer has.
+    `details` may have a "rating" and a "caption" to state, with "" for none.
+    """
+    before = Packet(packet)
+    details = dict(details.items() - packet_details(before).items())
+    edit = KeywordEdit(before.keywords(), add, remove, headings, details)
+    if not edit.changes_anything and set(before.withdrawn()) == set(withdrawn):
+        return packet
+    after = Packet(new := edit_packet(packet, edit, withdrawn))
+    if not edit.is_done(after.keywords()) or unmet(details, packet_details(after)):
+        raise PhototaggerError("The changes would not read back as they were written.")
+    return new
 
 
 def embed_keywords(
@@ -56,22 +78,27 @@ def embed_keywords(
     add: Sequence[TagPath],
     remove: Sequence[TagPath],
     headings: Collection[TagPath] = (),
+    details: Mapping[str, str] = {},
 ) -> bool:
-    """Add and remove tags inside a JPEG, TIFF or PNG. Return whether it changed."""
+    """Add and remove tags, and set `details`, in a JPEG, TIFF or PNG. Return whether it changed."""
     if not can_embed(photo):
         raise CannotEmbed(_WRONG_FORMAT)
     try:
         old = read_limited(photo, MAX_EMBED_BYTES)
         if not (editor := format_of(old).embed):
             raise CannotEmbed(_WRONG_FORMAT)
-        edit = KeywordEdit(embedded_keywords(old), add, remove, headings)
+        details = unmet(details, embedded_details(old))
+        edit = KeywordEdit(embedded_keywords(old), add, remove, headings, details)
         if not edit.changes_anything:
             return False
         new = editor(old, edit)
-        if fingerprint(new) != fingerprint(old) or all_but_keywords(new) != all_but_keywords(old):
+        was, now = ((fingerprint(each), all_but_keywords(each, details)) for each in (old, new))
+        if now != was:
             raise CannotEmbed("Something other than the keywords would change.")
         if not edit.is_done(embedded_keywords(new)):
             raise CannotEmbed("The file keeps keywords in a place that cannot be changed.")
+        if left := unmet(details, embedded_details(new)):
+            raise CannotEmbed(f"The file keeps its {min(left)} in a place that cannot be changed.")
     except PhototaggerError as error:
         raise CannotEmbed(str(error)) from None
     except (struct.error, zlib.error, ValueError, OverflowError) as error:

@@ -84,7 +84,11 @@ class Packet:
         texts = {
             item.attributes[LANGUAGE]: item.text for item in items if LANGUAGE in item.attributes
         }
-        return dict(sorted(texts.items(), key=lambda each: each[0].lower() != "x-default"))
+        return dict(sorted(texts.items(), key=lambda each: each[0] != "x-default"))
+
+    def text(self, field: XmpField) -> str:
+        """Return a field's text in the default language, or else its first value."""
+        return next(iter(self.languages(field).values() or self.values(field)), "").strip()
 
     def branches(self, field: XmpField) -> list[MarkedPath]:
         """Return every path in `ACDSEE` or `MWG`, parents first."""

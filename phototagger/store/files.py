@@ -28,6 +28,7 @@ from phototagger.core.arrays import Ints, Mask, Matrix, Vector
 from phototagger.core.files import File
 from phototagger.core.tags import Origin
 from phototagger.store.database import Transaction, among
+from phototagger.store.details import load_edited, load_rows
 from phototagger.store.journal import Edit
 from phototagger.store.keywords import load_unwritten, mark_unwritten
 from phototagger.store.roots import Root, load_roots
@@ -149,7 +150,7 @@ def delete_files(edit: Edit, chosen: Sequence[File]) -> None:
 
 
 def merge_file(edit: Edit, duplicate: int, original: int) -> None:
-    """Drop a second entry for one file. Its decisions and other files go to the original."""
+    """Drop a second entry for one file. Its edits and other files go to the original."""
     owner = {file.id: file.photo_id for file in load_files(edit.db, ids=[duplicate, original])}
     source, target = owner[duplicate], owner[original]
     edit.db.execute(delete(files).where(files.c.id == duplicate))
@@ -165,6 +166,9 @@ def merge_file(edit: Edit, duplicate: int, original: int) -> None:
             or (decision.origin != Origin.FILE and decision.at > theirs[target, tag].at)
         }
     )
+    for name in load_edited(edit.db, [source]).get(source, ()):
+        latest = max(load_rows(edit.db, [source, target], name).values(), key=lambda row: row.at)
+        edit.set_details(name, {target: latest.value})
     mark_unwritten(edit.db, [target] if source in load_unwritten(edit.db, [source]) else [])
     edit.db.execute(update(files).where(files.c.photo_id == source).values(photo_id=target))
     edit.db.execute(delete(photos).where(photos.c.id == source))

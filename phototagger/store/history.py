@@ -10,6 +10,7 @@ from phototagger.core.errors import PhototaggerError
 from phototagger.core.records import UndoStep
 from phototagger.core.tags import Decision, Origin, Pair, State
 from phototagger.store.database import Transaction
+from phototagger.store.details import load_rows
 from phototagger.store.files import existing_photos
 from phototagger.store.journal import Edit, Status
 from phototagger.store.schema import changes, edits
@@ -47,6 +48,7 @@ def replay(db: Transaction, *, undo: bool) -> str | None:
     successors: dict[int, int] = {}
     for of_tags, run in groupby(steps, key=lambda step: step.photo is None):
         (_replay_tags if of_tags else _replay_decisions)(edit, run, successors)
+    _replay_details(edit, target.id, undo)
     edit.touch([None])
     status = Status.UNDONE if undo else Status.DONE
     db.execute(update(edits).where(edits.c.id == target.id).values(status=status))
@@ -89,6 +91,21 @@ def _replay_decisions(edit: Edit, steps: Iterable[_Replayed], successors: dict[i
             if pair[0] in known_photos and pair[1] in known_tags and present.get(pair) == old[pair]
         }
     )
+
+
+def _replay_details(edit: Edit, target: int, undo: bool) -> None:
+    """Replay the ratings or captions whose photo remains, and that no rescan has changed since."""
+    theirs = changes.c.edit_id == target, changes.c.detail.is_not(None)
+    if not (rows := edit.db.execute(select(changes).where(*theirs)).all()):
+        return
+    name, photos = rows[0].detail, existing_photos(edit.db, [row.photo_id for row in rows])
+    present, wanted = load_rows(edit.db, photos, name), {}
+    for row in rows:
+        old, new = (row.after, row.before) if undo else (row.before, row.after)
+        value, _, original = present.get(row.photo_id, (None, None, None))
+        if row.photo_id in photos and value == (original if old is None else old):
+            wanted[row.photo_id] = new
+    edit.set_details(name, wanted)
 
 
 def _decision(stored: Any) -> Decision | None:

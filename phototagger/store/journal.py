@@ -1,4 +1,4 @@
-"""Every change to tags and decisions passes through here, and leaves its before and after.
+"""Every change to tags, decisions and details passes through here, and leaves its before and after.
 
 The journal only grows: an undo is a new edit. So whoever remembers the last change that they saw,
 in this process or another, can ask what happened since.
@@ -7,7 +7,7 @@ in this process or another, can ask what happened since.
 import json
 import logging
 import time
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from enum import StrEnum
 from typing import Any, NamedTuple
 
@@ -16,8 +16,9 @@ from sqlalchemy.dialects.sqlite import insert
 
 from phototagger.core.tags import Decision, Origin, Pair, State, TagPath, name_key
 from phototagger.store.database import Transaction, among
+from phototagger.store.details import load_rows
 from phototagger.store.keywords import mark_unwritten
-from phototagger.store.schema import changes, decisions, edits, tags, unwritten
+from phototagger.store.schema import changes, decisions, details, edits, tags, unwritten
 from phototagger.store.tags import TagRow, branch, find_child, load_decisions, load_tags
 
 
@@ -63,6 +64,27 @@ class Edit:
         """Return the decisions that these pairs have now."""
         found = load_decisions(self.db, {photo for photo, _ in pairs}, {tag for _, tag in pairs})
         return {pair: decision for pair, decision in found.items() if pair in pairs}
+
+    def set_details(self, name: str, wanted: Mapping[int, str | None]) -> None:
+        """Give photos a rating or a caption. None goes back to what their files said."""
+        present, gone, stored, logged = load_rows(self.db, wanted, name), [], [], []
+        for photo, value in wanted.items():
+            old, _, original = present.get(photo, (None, None, None))
+            if (new := original if value is None else value) == old:
+                continue
+            logged.append((photo, None, old, new))
+            if new is None:
+                gone.append(photo)
+            else:
+                stored.append({"photo_id": photo, "value": new, "original": original})
+        if gone:
+            chosen = details.c.name == name, among(details.c.photo_id, gone)
+            self.db.execute(delete(details).where(*chosen))
+        if stored:
+            replace = insert(details).prefix_with("OR REPLACE")
+            self.db.execute(replace.values(name=name, at=self.at), stored)
+        mark_unwritten(self.db, [photo for photo, *_ in logged])
+        self._log(logged, name)
 
     def ensure_tag(self, path: TagPath) -> int:
         """Return a tag's id, creating it and its parents as needed."""
@@ -110,14 +132,16 @@ class Edit:
         self._log([(*pair, present.get(pair), new) for pair, new in differing.items()])
         return len(differing)
 
-    def _log(self, rows: list[tuple[int | None, int | None, Any, Any]]) -> None:
+    def _log(
+        self, rows: Sequence[tuple[int | None, int | None, Any, Any]], detail: str | None = None
+    ) -> None:
         if not rows:
             return
         if self._id is None:
             self._id = self._begin()
         names = ("edit_id", "photo_id", "tag_id", "before", "after")
         entries = [dict(zip(names, (self._id, *row), strict=True)) for row in rows]
-        self.db.execute(insert(changes), entries)
+        self.db.execute(insert(changes).values(detail=detail), entries)
 
     def _begin(self) -> int:
         logging.getLogger(__name__).debug("Edit: %s %s", self._action, self._caption)
@@ -175,6 +199,7 @@ def removed_unwritten(db: Transaction, photo_ids: Iterable[int]) -> set[Pair]:
         .where(
             changes.c.id > min(since.values()),
             among(changes.c.photo_id, since),
+            changes.c.tag_id.is_not(None),
             changes.c.before.is_not(None),
             changes.c.after.is_(None),
         )

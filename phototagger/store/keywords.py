@@ -21,8 +21,9 @@ def load_sources(
         query = query.where(keyword_sources.c.problem.is_not(None))
     for row in db.execute(query):
         keywords, withdrawn = ([*map(tuple, paths)] for paths in (row.keywords, row.withdrawn))
-        source = KeywordSource(keywords, row.size, row.mtime_ns, row.problem, withdrawn)
-        found[row.file_id][SourceKind(row.kind)] = source
+        found[row.file_id][SourceKind(row.kind)] = KeywordSource(
+            keywords, row.size, row.mtime_ns, row.problem, withdrawn, row.details or {}
+        )
     return found
 
 

@@ -117,6 +117,7 @@ details = Table(
     Column("name", Text, primary_key=True),
     Column("value", Text, nullable=False),
     Column("at", Float, nullable=False),
+    Column("original", Text),  # What the files said before it was first written, for an undo.
     sqlite_with_rowid=False,
 )
 

@@ -22,6 +22,7 @@ NAMESPACES = {
     "mwg-kw": "http://www.metadataworkinggroup.com/schemas/keywords/",
     "mwg-rs": "http://www.metadataworkinggroup.com/schemas/regions/",
     "xmp": "http://ns.adobe.com/xap/1.0/",
+    "tiff": "http://ns.adobe.com/tiff/1.0/",
     "darktable": "http://darktable.sf.net/",
 }
 
@@ -101,9 +102,13 @@ def listed(value):
     return value if isinstance(value, list) else [value]
 
 
-def other_fields(fields):
-    """Drop the keywords, and the digests and positions that have to follow them."""
+def other_fields(fields, details=False):
+    """Drop the keywords, perhaps the details, and the digests and positions that follow them."""
     keywords = "Subject|Keywords|TagsList|LastKeywordXMP|CatalogSets|Categories|KeywordInfo"
+    if details:
+        keywords += (
+            "|Rating|RatingPercent|Description.*|Caption-Abstract|XMP-.*:(UserComment|Notes)"
+        )
     pattern = rf"({keywords}|IPTCDigest|MPImageStart|MPImage1:MPImageLength|ThumbnailOffset)$"
     return {name: value for name, value in fields.items() if not re.search(pattern, name)}
 

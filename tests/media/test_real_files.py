@@ -7,7 +7,7 @@ import pytest
 from phototagger.core.errors import UnreadableFile
 from phototagger.media.decode import decode
 from phototagger.media.formats import can_embed
-from phototagger.media.metadata import read_keywords
+from phototagger.media.metadata import read_details, read_keywords
 from phototagger.media.scan import scan
 from phototagger.media.writing import embed_keywords, write_sidecar
 from tests.media.samples import difference, fields_of, listed, other_fields
@@ -73,3 +73,18 @@ def test_exiftool_reads_back_what_is_written_and_sees_no_other_change(photos, si
         assert other_fields(new) == other_fields(old), source
         assert "Trips|Tromsø, 2024" in new["XMP-lr:HierarchicalSubject"]
         assert names_in(new) == {name for tag in read_keywords(path) for name in tag}, source
+
+
+def test_exiftool_reads_back_a_rating_and_a_caption_and_no_other_change(photos, sidecars, tmp_path):
+    sources = [*filter(can_embed, photos), *sidecars]
+    copies = [shutil.copyfile(p, tmp_path / f"{n}{p.suffix}") for n, p in enumerate(sources)]
+    before, details = fields_of(*copies), {"rating": "5", "caption": "Tromsø, 2024"}
+    for source, path in zip(sources, copies, strict=True):
+        write = write_sidecar if path.suffix == ".xmp" else embed_keywords
+        assert write(path, [], [], details=details)
+        assert (read_details(path), read_keywords(path)) == (details, read_keywords(source))
+    for source, old, new in zip(sources, before, fields_of(*copies), strict=True):
+        assert other_fields(new, details=True) == other_fields(old, details=True), source
+        assert new["XMP-xmp:Rating"] == "5"
+        captions = "XMP-dc:Description", "IFD0:ImageDescription"
+        assert {new[field] for field in captions if field in new} == {"Tromsø, 2024"}, source

@@ -1,6 +1,6 @@
 """What adding and removing tags means for each kind of keyword field."""
 
-from collections.abc import Callable, Collection, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 
 from phototagger.core.errors import PhototaggerError
 from phototagger.core.tags import TagPath, clean_path, name_key, tag_key
@@ -25,7 +25,8 @@ class KeywordEdit:
     """A change to the tags of one source.
 
     Every field gets all of the source's tags, as some programs read only the first that they find.
-    Flat fields get no `headings`, which are given by their keys.
+    Flat fields get no `headings`, which are given by their keys. `details` has a new rating or
+    caption by its name, with "" for none.
     """
 
     def __init__(
@@ -34,7 +35,9 @@ class KeywordEdit:
         add: Sequence[TagPath],
         remove: Sequence[TagPath],
         headings: Collection[TagPath] = (),
+        details: Mapping[str, str] = {},
     ) -> None:
+        self.details = details
         before = found.tags()
         unwanted = [clean_path(tag) for tag in remove]
         gone = set(map(tag_key, unwanted))
@@ -43,7 +46,8 @@ class KeywordEdit:
         # Removing one spelling and adding another respells the tag.
         wanted = (tag for tag in map(clean_path, add) if tag not in unwanted)
         self.tags = unique([*kept, *(tag for tag in wanted if not is_machine_made(tag))])
-        self.changes_anything = set(self.tags) != set(before)
+        self.changes_tags = set(self.tags) != set(before)
+        self.changes_anything = self.changes_tags or bool(details)
         self._staying = kept + [path for path in found.all_paths() if is_machine_made(path)]
         levels = kept + _levels(self.tags[len(kept) :])
         self._names = [tag[-1] for tag in levels if tag_key(tag) not in headings]
@@ -85,6 +89,11 @@ class KeywordEdit:
         """Return the new IPTC keywords, where a removed name may stand cut short."""
         gone = cut_names(self._removed) - cut_names(self._staying) - covered_names(self._staying)
         return self.flat([item for item in items if _flat_key(item) not in gone], fit)
+
+
+def unmet(details: Mapping[str, str], stated: Mapping[str, str]) -> dict[str, str]:
+    """Return those of the `details` that a source does not hold yet."""
+    return {name: value for name, value in details.items() if stated.get(name, "") != value}
 
 
 def has_bar(tag: TagPath) -> bool:

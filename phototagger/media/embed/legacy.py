@@ -1,4 +1,4 @@
-"""The keywords of IPTC and of Windows, which are edited only in files that already have them."""
+"""Keywords, ratings and captions in IPTC and EXIF, edited only in files that already have them."""
 
 import codecs
 import hashlib
@@ -6,26 +6,42 @@ import struct
 from collections.abc import Iterator
 from contextlib import suppress
 
-from phototagger.media.binary import Directory, Part, splice
+from phototagger.media.binary import Directory, Part, Splice, splice
 from phototagger.media.embed.edit import KeywordEdit
+from phototagger.media.fields.rating import percent_of
+from phototagger.media.fields.words import PROGRAM_DATA
 from phototagger.media.keywords import IPTC_BYTES
 
-XP_KEYWORDS = 0x9C9E
+_XP_KEYWORDS, _DESCRIPTION, _RATING, _PERCENT = 0x9C9E, 0x010E, 0x4746, 0x4749
+_CAPTION, _CAPTION_BYTES = b"\x02\x78", 2000
 _KEYWORD, _CHARACTER_SET, _UTF8 = b"\x02\x19", b"\x01\x5a", b"\x1b%G"
 _IPTC_RESOURCE, _DIGEST_RESOURCE = b"\x04\x04", b"\x04\x25"
 
 
 def edit_exif(data: bytes, edit: KeywordEdit) -> bytes:
-    """Return an EXIF block with its XPKeywords edited."""
-    with suppress(struct.error):  # Where the directory is damaged, no keywords were read either.
+    """Return an EXIF block with its keywords, rating and caption edited."""
+    with suppress(struct.error):  # Where the directory is damaged, nothing was read either.
         directory = Directory(data)
-        return directory.with_values(
-            {XP_KEYWORDS: edit_windows(directory.value(XP_KEYWORDS), edit)}
-        )
+        return directory.with_values(exif_values(directory, edit))
     return data
 
 
-def edit_windows(data: bytes, edit: KeywordEdit) -> bytes:
+def exif_values(directory: Directory, edit: KeywordEdit) -> dict[int, bytes]:
+    """Return the new values of the fields that a directory has."""
+    values = {}
+    if edit.changes_tags:
+        values[_XP_KEYWORDS] = _edit_windows(directory.value(_XP_KEYWORDS), edit)
+    if (stars := edit.details.get("rating")) is not None:
+        for tag, number in (_RATING, max(int(stars or 0), 0)), (_PERCENT, percent_of(stars)):
+            if size := len(directory.value(tag)):
+                values[tag] = number.to_bytes(size, directory.order)
+    caption, old = edit.details.get("caption"), directory.value(_DESCRIPTION)
+    if caption is not None and old and not PROGRAM_DATA.match(decode_iptc(old)):
+        values[_DESCRIPTION] = caption.encode() + b"\0"
+    return values
+
+
+def _edit_windows(data: bytes, edit: KeywordEdit) -> bytes:
     """Return the new value of XPKeywords, which cannot hold a name with a semicolon."""
     items = decode_windows(data)
     new_items = items and edit.flat(items, lambda name: "" if ";" in name else name)
@@ -33,25 +49,32 @@ def edit_windows(data: bytes, edit: KeywordEdit) -> bytes:
 
 
 def edit_iptc(data: bytes, edit: KeywordEdit) -> bytes:
-    """Return IPTC records with their keywords edited."""
-    records = list(_records(data))
-    keywords = [record for record in records if record.kind == _KEYWORD]
-    if not keywords:
-        return data
-    old = {decode_iptc(value := data[k.body : k.end]): value for k in keywords}
+    """Return IPTC records with their keywords and caption edited."""
+    records = [(record, data[record.body : record.end]) for record in _records(data)]
+    old = {decode_iptc(value): value for record, value in records if record.kind == _KEYWORD}
     # Raising the flag for UTF-8 would change what the other records mean.
-    flagged = any(r.kind == _CHARACTER_SET and data[r.body : r.end] == _UTF8 for r in records)
-    in_use = any(text.encode() == value and not value.isascii() for text, value in old.items())
+    flagged = any(record.kind == _CHARACTER_SET and value == _UTF8 for record, value in records)
+    texts = (value for record, value in records if record.kind in (_KEYWORD, _CAPTION))
+    in_use = any(decode_iptc(text).encode() == text and not text.isascii() for text in texts)
     encoding = "utf-8" if flagged or in_use else "cp1252"
 
-    def fit(name: str) -> str:
-        short = name.encode(encoding, "replace")[:IPTC_BYTES].decode(encoding, "ignore").strip()
+    def fit(name: str, limit: int = IPTC_BYTES) -> str:
+        short = name.encode(encoding, "replace")[:limit].decode(encoding, "ignore").strip()
         is_faithful = name.startswith(short) and decode_iptc(short.encode(encoding)) == short
         return short if is_faithful else ""
 
-    values = (old.get(item) or item.encode(encoding) for item in edit.iptc(list(old), fit))
-    new = b"".join(b"\x1c" + _KEYWORD + len(value).to_bytes(2) + value for value in values)
-    return splice(data, [(k.start, k.end, new if k is keywords[0] else b"") for k in keywords])
+    def replaced(kind: bytes, values: list[bytes]) -> list[Splice]:
+        new = b"".join(b"\x1c" + kind + len(each).to_bytes(2) + each for each in values if each)
+        theirs = [record for record, _ in records if record.kind == kind]
+        return [(each.start, each.end, new if each is theirs[0] else b"") for each in theirs]
+
+    changes = []
+    if edit.changes_tags:
+        items = edit.iptc(list(old), fit)
+        changes += replaced(_KEYWORD, [old.get(item) or item.encode(encoding) for item in items])
+    if (caption := edit.details.get("caption")) is not None:
+        changes += replaced(_CAPTION, [fit(caption, _CAPTION_BYTES).encode(encoding)])
+    return splice(data, changes)
 
 
 def edit_resources(data: bytes, edit: KeywordEdit) -> bytes:
@@ -103,7 +126,7 @@ def _md5(data: bytes) -> bytes:
 
 
 def decode_iptc(data: bytes) -> str:
-    """Decode an IPTC keyword. The flag for UTF-8 is too often missing or wrong to be of use."""
+    """Decode IPTC or EXIF text. The flag for UTF-8 is too often missing or wrong to be of use."""
     try:  # The cut at 64 bytes may fall within a character.
         return codecs.getincrementaldecoder("utf-8")().decode(data, final=len(data) != IPTC_BYTES)
     except UnicodeDecodeError:

@@ -1,16 +1,18 @@
-"""Splicing new keyword fields into an XMP packet."""
+"""Splicing new fields into an XMP packet."""
 
 import html
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from functools import partial
 
 from phototagger.core.errors import PhototaggerError
 from phototagger.core.tags import TagPath, format_tag
 from phototagger.media.binary import Splice, splice
+from phototagger.media.embed.details import detail_contents
 from phototagger.media.embed.edit import KeywordEdit, has_bar
-from phototagger.media.xml_tree import Element
+from phototagger.media.xml_tree import Element, Name
 from phototagger.media.xmp import (
     ACDSEE,
     DIGIKAM,
@@ -34,23 +36,23 @@ EMPTY_PACKET = f"""<?xpacket begin="\ufeff" id="W5M0MpCehiHzreSzNTczkc9d"?>
 <?xpacket end="w"?>
 """.encode()
 
-_FIELD_NAMES = {field.name for field in (*KEYWORD_FIELDS, WITHDRAWN)}
 _SPARE_BYTES = 2000
 
 _escape = partial(html.escape, quote=False)
 
 
 def edit_packet(data: bytes, edit: KeywordEdit, withdrawn: Sequence[TagPath] = ()) -> bytes:
-    """Return the packet with its keyword fields edited."""
+    """Return the packet with its keywords, rating and caption edited."""
     packet = Packet(data)
     if not packet.descriptions:
         packet = Packet(EMPTY_PACKET)
-    contents = {
-        f: lines for f in KEYWORD_FIELDS if (lines := _new_content(packet, f, edit)) is not None
-    }
+    fields = KEYWORD_FIELDS if edit.changes_tags else ()
+    contents = {f: lines for f in fields if (lines := _new_content(packet, f, edit)) is not None}
+    contents |= detail_contents(packet, edit.details)
     contents[WITHDRAWN] = _list(WITHDRAWN, list(map(format_tag, withdrawn)))
     edited = splice(packet.data, _changes(packet, contents))
-    if _all_else(Packet(edited)) != _all_else(packet):
+    names = {field.name for field in contents}
+    if _all_else(Packet(edited), names) != _all_else(packet, names):
         raise PhototaggerError("The XMP cannot be changed without harm to its other fields.")
     return edited
 
@@ -101,7 +103,17 @@ def _changes(packet: Packet, contents: dict[XmpField, list[str]]) -> Iterator[Sp
             arriving[(places[0][0] if places else packet.descriptions[0]).start].append(field)
     for description in packet.descriptions:
         if fields := arriving[description.start]:
-            yield from _insertion(packet.data, description, {f: contents[f] for f in fields})
+            spelled = {_as_spelled(packet, field): contents[field] for field in fields}
+            yield from _insertion(packet.data, description, spelled)
+
+
+def _as_spelled(packet: Packet, field: XmpField) -> XmpField:
+    """Use the packet's own prefix, such as `xap`: given two, exiv2 reads none of the packet."""
+    elements = (each for outer in packet.descriptions for each in (outer, *outer.children))
+    own = (
+        p for each in elements for p, uri in each.prefixes.items() if p and uri == field.namespace
+    )
+    return field if field is MWG else replace(field, prefix=next(own, field.prefix))
 
 
 def _deletion(
@@ -128,7 +140,7 @@ def _insertion(
             elif bound.rstrip("/") != namespace.rstrip("/"):
                 attributes += f' xmlns:{prefix}="{namespace}"'
         name = f"{field.prefix}:{field.local}"
-        body = lines[0] if field is ACDSEE else "\n    ".join(["", *lines]) + "\n   "
+        body = lines[0] if len(lines) == 1 else "\n    ".join(["", *lines]) + "\n   "
         text += f"\n   <{name}{attributes}>{body}</{name}>"
     declared = "".join(declarations.values())
     tag_end = description.content_start
@@ -167,16 +179,16 @@ def _mwg_keywords(member: str, paths: list[TagPath]) -> Iterator[str]:
         yield f"</rdf:Bag></mwg-kw:{member}>"
 
 
-def _all_else(packet: Packet) -> list[object]:
-    """Return everything that a packet says, apart from keywords."""
+def _all_else(packet: Packet, edited: set[Name]) -> list[object]:
+    """Return everything that a packet says, apart from the fields that are edited."""
 
     def outline(element: Element) -> object:
         return element.name, element.attributes, element.text, list(map(outline, element.children))
 
     return [
         (
-            {name: text for name, text in each.attributes.items() if name not in _FIELD_NAMES},
-            [outline(child) for child in each.children if child.name not in _FIELD_NAMES],
+            {name: text for name, text in each.attributes.items() if name not in edited},
+            [outline(child) for child in each.children if child.name not in edited],
         )
         for each in packet.descriptions
     ]

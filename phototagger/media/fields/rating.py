@@ -5,8 +5,10 @@ from collections.abc import Callable
 
 from phototagger.media.fields.field import Field
 
-PERCENTS = (0, 1, 25, 50, 75, 99)
-"""What Windows writes for each number of stars."""
+
+def percent_of(stars: str) -> int:
+    """Return what Windows writes for a rating."""
+    return {"1": 1, "2": 25, "3": 50, "4": 75, "5": 99}.get(stars, 0)
 
 
 def _read(text_of: Callable[[str], str]) -> str | None:

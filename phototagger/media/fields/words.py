@@ -15,6 +15,8 @@ _BOILERPLATE = re.compile(
     r"|SONY DSC|SAMSUNG( CSC)?|My beautiful picture|default"
     r"|cof|dav|mde|sdr|r?hdr|bty|btr|fbt|ptr|edf|(oz)?nor"
 )
+PROGRAM_DATA = re.compile(r'ImageJ=|<\?xml|\{"')
+"""How a description starts in which a program keeps the layout of a TIFF."""
 _UNPRINTABLE = re.compile("[\0-\x08\x0b-\x1f\x7f\ud800-\udfff\ufffe\uffff]")
 
 
@@ -24,7 +26,7 @@ def clean_text(text: str) -> str:
 
 
 def is_boilerplate(text: str) -> bool:
-    return bool(_BOILERPLATE.fullmatch(text))
+    return bool(_BOILERPLATE.fullmatch(text) or PROGRAM_DATA.match(text))
 
 
 def _read(keys: tuple[str, ...], text_of: Callable[[str], str]) -> str | None:
@@ -43,7 +45,6 @@ _TITLE_KEYS = (
 _CAPTION_KEYS = (
     "Xmp.dc.description",
     "Xmp.tiff.ImageDescription",
-    "Xmp.acdsee.notes",
     "Iptc.Application2.Caption",
     "Exif.Image.ImageDescription",
 )

@@ -6,25 +6,14 @@ from contextlib import suppress
 
 from phototagger.media.binary import BIG_TIFF_STARTS, Content, Directory
 from phototagger.media.embed.edit import SIGNED, CannotEmbed, KeywordEdit
-from phototagger.media.embed.legacy import (
-    XP_KEYWORDS,
-    edit_iptc,
-    edit_resources,
-    edit_windows,
-    follow_digest,
-)
+from phototagger.media.embed.legacy import edit_iptc, edit_resources, exif_values, follow_digest
 from phototagger.media.embed.xmp import edit_embedded_packet
 from phototagger.media.formats.format import Format, stretches
 
 _SHAPE = (256, 257, 258, 262, 320)  # Width, height, bits, colour model, palette.
 _PIECES = ((273, 279), (324, 325))  # Offsets and lengths of strips, and of tiles.
 _XMP, _IPTC, _RESOURCES = 700, 33723, 34377
-_EDITORS = {
-    _XMP: edit_embedded_packet,
-    _IPTC: edit_iptc,
-    _RESOURCES: edit_resources,
-    XP_KEYWORDS: edit_windows,
-}
+_EDITORS = {_XMP: edit_embedded_packet, _IPTC: edit_iptc, _RESOURCES: edit_resources}
 _RAW_FIELDS = {33421, 33422, 37500, 50706}  # A colour filter's pattern, a maker note, DNG.
 _CONTENT_CREDENTIALS = 52545
 
@@ -49,6 +38,7 @@ def _embed(data: bytes, edit: KeywordEdit) -> bytes:
     if _CONTENT_CREDENTIALS in directory.entries:
         raise CannotEmbed(SIGNED)
     values = {tag: editor(directory.value(tag), edit) for tag, editor in _EDITORS.items()}
+    values |= exif_values(directory, edit)
     if values[_IPTC] != (old := directory.value(_IPTC)):
         values[_IPTC] += bytes(-len(values[_IPTC]) % 4)  # Its field may count in longs.
         resources = follow_digest(directory.value(_RESOURCES), old, values[_IPTC])

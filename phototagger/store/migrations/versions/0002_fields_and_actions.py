@@ -23,6 +23,7 @@ def upgrade() -> None:
         sa.Column("name", sa.Text, nullable=False),
         sa.Column("value", sa.Text, nullable=False),
         sa.Column("at", sa.Float, nullable=False),
+        sa.Column("original", sa.Text),
         sa.PrimaryKeyConstraint("photo_id", "name", name="pk_details"),
         sqlite_with_rowid=False,
     )
