@@ -34,7 +34,7 @@ def resized_jpeg(photo: Path, sidecars: list[Path], size: int) -> bytes:
     picture.save(jpeg := io.BytesIO(), "JPEG", quality=_QUALITY, icc_profile=profile)
 
     # exiv2 may write this file, since it holds nothing yet that could be dropped.
-    copy = _open(plain := jpeg.getvalue())
+    copy = _open(jpeg.getvalue())
     with photo.open("rb") as file:
         content = mapped(file)
     exif, packets = format_of(content).metadata(content)

@@ -13,6 +13,7 @@ from PySide6.QtWidgets import (
 
 from phototagger.app.views import TAGS, View
 from phototagger.gui import theme
+from phototagger.gui.dialogs.first_write import FirstWriteDialog
 from phototagger.gui.dialogs.settings import SettingsDialog
 from phototagger.gui.panels.sidebar import TAG_MIME
 from phototagger.gui.widgets.photo_list import PHOTOS_MIME
@@ -167,6 +168,7 @@ def test_duplicates_are_selected_together_and_writing_is_counted(open_window, co
     user.wait_for(lambda: status.write.text() == "Write 2 photos")
     sidecar_of(paths[0]).write_text("<broken")
     user.click(status.write)
+    user.click(user.window.findChild(FirstWriteDialog).confirm)
     user.wait_for(lambda: status.problems.text() == "1 not written, 1 not imported")
     sidecar_of(paths[0]).unlink()
     user.library.configure(write_automatically=True)

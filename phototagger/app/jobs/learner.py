@@ -21,6 +21,7 @@ class Learner:
         self._session, self._queue, self._library = session, session.learning, session.library
         self._survey_wanted = False
         self._stopped_at: int | None = None
+        self._unchecked = session.catalog.decisions.unchecked.nnz
         session.changed.connect(self._changed)
         self._queue.submit(lambda _: self._library.last_survey(), self._loaded, key="plan")
 
@@ -79,6 +80,10 @@ class Learner:
         session = self._session
         session.later(_CALM_SECONDS, self._plan, postpone=not session.files.has("import"))
         self.survey = self.survey and self.survey.under(session.catalog)
+        # A bulk accept, here or by a command, settles much of what the survey had found.
+        before, self._unchecked = self._unchecked, session.catalog.decisions.unchecked.nnz
+        if self._unchecked > before:
+            self.surveyed()
 
     def _loaded(self, survey: Survey) -> None:
         self._survey_wanted |= survey.is_empty

@@ -6,6 +6,7 @@ from PySide6.QtWidgets import QWidget
 
 from phototagger.core.progress import Progress
 from phototagger.gui.dialogs.dialog import Dialog
+from phototagger.gui.dialogs.plain_words import RECIPROCAL, RLSIM
 from phototagger.gui.qt_app import QtApp
 from phototagger.gui.widgets.parts import Line, Meter, grid_of, paragraph
 
@@ -34,7 +35,8 @@ def _show(parent: QWidget, rows: list["DesignTimes"]) -> None:
         return [*design, bar, Line(f"{mean:,.1f} ± {margin:.1f} ms"), Line(quality, "muted")]
 
     note = paragraph(
+        f"{RLSIM} {RECIPROCAL} A shorter bar is quicker.\n"
         "Up to 1,400 of your photos, with L = 700, over 10 runs. RL-Sim* has K = 15 and T = 3,"
-        " and phototagger runs it on inverted lists. Reciprocal is the other re-ranker."
+        " and phototagger runs it on inverted lists."
     )
     Dialog(parent, "Re-ranking benchmark", note, grid_of(map(cells, rows), (12, 12))).show()

@@ -49,7 +49,7 @@ class BulkDialog(Dialog):
         self.sample.setSelectionMode(PhotoList.SelectionMode.NoSelection)
         self.threshold.valueChanged.connect(self._count)
         self.accepted.connect(self._accept_all)
-        listen(self, self._count, app.learner.surveyed)
+        listen(self, self._count, app.learner.surveyed, app.changed)
         app.learner.want_survey()
         self._count()
 

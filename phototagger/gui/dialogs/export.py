@@ -7,6 +7,7 @@ from pathlib import Path
 import platformdirs
 from PySide6.QtWidgets import QFormLayout, QLineEdit, QSpinBox, QWidget
 
+from phototagger.app.views import ALL
 from phototagger.core.copies import Exported
 from phototagger.core.wording import counted
 from phototagger.gui.dialogs.dialog import Dialog, failure_list
@@ -23,12 +24,14 @@ _PROMISE = (
 
 class ExportDialog(Dialog):
     def __init__(self, parent: QWidget, app: QtApp) -> None:
-        self._app, last = app, app.preferences
-        sets = {"Selected": app.selection, "Everything listed": app.browser.listing.ids.tolist()}
+        self._app, last, browser = app, app.preferences, app.browser
+        listed = browser.listing.ids.tolist()
+        sets = {"Selected": app.selection, "Everything listed": listed}
         self._sets = {name: photos for name, photos in sets.items() if photos}
         counts = {name: f"{name}: {counted(len(its), 'photo')}" for name, its in self._sets.items()}
-        # One photo is selected in any listing, so only several show a wish.
-        likely = "Selected" if app.selection[1:] or app.browser.in_loupe else "Everything listed"
+        # A listing arrives with its first photo selected. After a search, all of it is meant.
+        is_as_found = app.selection == listed[:1] and browser.view != ALL and not browser.in_loupe
+        likely = "Everything listed" if is_as_found else "Selected"
         self.which = choice("Photos", counts, likely, lambda _: None)
         usual = platformdirs.user_pictures_path() / "Exported"
         self.folder = QLineEdit(last.export_folder or str(usual))

@@ -1,7 +1,6 @@
 """The guide, with the pages that it links, and About."""
 
 import re
-from collections.abc import Iterator
 from importlib.metadata import version
 
 from PySide6.QtCore import QUrl, qVersion
@@ -23,46 +22,45 @@ class GuideDialog(Dialog):
         super().__init__(parent, "Guide", self.page)
         self.buttons.addButton(self.back, self.buttons.ButtonRole.ResetRole)
         self.resize(860, 640)
+        self.page.backwardAvailable.connect(self.back.setEnabled)
         self.page.sourceChanged.connect(self._arrive)
         self.page.setSource(QUrl.fromLocalFile(bundled("docs", "guide.md")))
 
     def _arrive(self, address: QUrl) -> None:
         """Qt's Markdown takes no style sheet, and gives its headings no anchors."""
-        self.back.setEnabled(self.page.isBackwardAvailable())
-        for frame in self.page.document().rootFrame().childFrames():
+        document = self.page.document()
+        for frame in document.rootFrame().childFrames():
             if isinstance(frame, QTextTable):
-                ruled = frame.format()
-                ruled.setBorderBrush(QColor(theme.colours().line))
-                ruled.setCellPadding(5)
-                frame.setFormat(ruled)
-        for block in self._blocks():
-            _colour_links(block)
-            if (spacing := block.blockFormat()).headingLevel():
+                (airy := frame.format()).setBorder(0)
+                airy.setCellPadding(5)
+                airy.setTopMargin(6)
+                airy.setBottomMargin(6)
+                frame.setFormat(airy)
+        for block in map(document.findBlockByNumber, range(document.blockCount())):
+            spacing = block.blockFormat()
+            spacing.setLineHeight(125, spacing.LineHeightTypes.ProportionalHeight.value)
+            if spacing.headingLevel():
                 spacing.setTopMargin(20)
-                spacing.setBottomMargin(8)
-                (cursor := QTextCursor(block)).setBlockFormat(spacing)
-                anchor = QTextCharFormat()
-                anchor.setAnchor(True)
-                anchor.setAnchorNames(
-                    [re.sub(r"[^\w -]", "", block.text().lower()).replace(" ", "-")]
-                )
-                cursor.movePosition(cursor.MoveOperation.EndOfBlock, cursor.MoveMode.KeepAnchor)
-                cursor.mergeCharFormat(anchor)
+                (anchor := QTextCharFormat()).setAnchor(True)
+                anchor.setAnchorNames([_fragment(block.text())])
+                _restyle(block, 0, block.length() - 1, anchor)
+            QTextCursor(block).setBlockFormat(spacing)
+            for span in block.textFormats():
+                if span.format.anchorHref():
+                    (accent := QTextCharFormat()).setForeground(QColor(theme.colours().accent))
+                    _restyle(block, span.start, span.length, accent)
         self.page.scrollToAnchor(address.fragment())
 
-    def _blocks(self) -> Iterator[QTextBlock]:
-        document = self.page.document()
-        return map(document.findBlockByNumber, range(document.blockCount()))
+
+def _fragment(heading: str) -> str:
+    return re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-")
 
 
-def _colour_links(block: QTextBlock) -> None:
-    for span in block.textFormats():
-        if span.format.anchorHref():
-            (accent := QTextCharFormat()).setForeground(QColor(theme.colours().accent))
-            cursor, start = QTextCursor(block), block.position() + span.start
-            cursor.setPosition(start)
-            cursor.setPosition(start + span.length, cursor.MoveMode.KeepAnchor)
-            cursor.mergeCharFormat(accent)
+def _restyle(block: QTextBlock, start: int, length: int, style: QTextCharFormat) -> None:
+    cursor = QTextCursor(block)
+    cursor.setPosition(block.position() + start)
+    cursor.setPosition(cursor.position() + length, cursor.MoveMode.KeepAnchor)
+    cursor.mergeCharFormat(style)
 
 
 def show_about(parent: QWidget, app: QtApp) -> None:

@@ -3,23 +3,44 @@
 from collections.abc import Mapping
 from dataclasses import asdict
 from functools import partial
+from itertools import cycle
+from pathlib import Path
 from typing import Any
 
 from PySide6.QtWidgets import QCheckBox, QDoubleSpinBox, QFormLayout, QWidget
 
 from phototagger.app import commands
-from phototagger.gui import theme
+from phototagger.gui import desktop, theme
 from phototagger.gui.dialogs.dialog import Dialog
+from phototagger.gui.dialogs.plain_words import OPENCL, RECIPROCAL, RLSIM
 from phototagger.gui.panels.banners import download_text
 from phototagger.gui.panels.timing import DeviceChooser
 from phototagger.gui.qt_app import QtApp
-from phototagger.gui.widgets.parts import Line, across, button, choice
+from phototagger.gui.widgets.parts import (
+    STRETCH,
+    Line,
+    across,
+    button,
+    choice,
+    down,
+    listen,
+    literal,
+    paragraph,
+)
 from phototagger.library import Library
 
 _SIDECARS = {
     "auto": "As most here are named",
     "IMG.ext.xmp": "IMG.ext.xmp (digiKam, darktable)",
     "IMG.xmp": "IMG.xmp (Adobe, Capture One)",
+}
+_NOTES = {
+    "Voters, k": "Tags are suggested by a vote of so many similar photos.",
+    "Descriptor": "How photos are compared. SigLIP knows subjects and words; the classic one knows"
+    " only colours, edges and textures.",
+    "Re-ranking": f"{RLSIM} {RECIPROCAL}",
+    "Device": OPENCL,
+    "New sidecars": "A sidecar is a small file beside a photo, which holds its tags.",
 }
 
 
@@ -56,16 +77,30 @@ class SettingsDialog(Dialog):
                 "Where": self._switch("embed", "Inside JPEG, TIFF and PNG files"),
                 "New sidecars": self._choice("sidecar_names", _SIDECARS),
             },
-            "WINDOW": {"Theme": self._choice("theme", {name: name for name in theme.THEMES})},
+            "WINDOW": {
+                "Theme": self._choice("theme", {name: name for name in theme.THEMES}),
+                "Editor": self._editor(),
+            },
         }
         self.fields = {name: each for fields in sections.values() for name, each in fields.items()}
-        form = QFormLayout(horizontalSpacing=20, verticalSpacing=6)
-        for title, fields in sections.items():
-            form.addRow(across(Line(title, "section"), margins=(0, 3)))
+        forms = [QFormLayout(horizontalSpacing=20, verticalSpacing=6) for _ in range(2)]
+        for form, (title, fields) in zip(cycle(forms), sections.items()):
+            form.addRow(across(Line(title, "section"), margins=(0, 6)))
             for name, field in fields.items():
                 field.setAccessibleName(name)
                 form.addRow(name, field)
-        super().__init__(parent, "Settings", form)
+                if name in _NOTES:
+                    form.addRow("", paragraph(_NOTES[name], "small"))
+        super().__init__(parent, "Settings", across(*(down(f, STRETCH) for f in forms), gap=36))
+        self.resize(960, self.heightForWidth(960))
+
+    def _editor(self) -> QWidget:
+        def caption() -> str:
+            return Path(self._app.preferences.editor).stem or "Choose a program for Ctrl+E…"
+
+        made = button(caption(), lambda: desktop.choose_editor(self._app))
+        listen(made, lambda: made.setText(literal(caption())), self._app.inputs_changed)
+        return made
 
     def _choice(self, name: str, options: Mapping[Any, str]) -> QWidget:
         return choice(name, options, self._values[name], partial(self._app.choose, name))

@@ -8,6 +8,7 @@ from phototagger.app.comparing import example_rows
 from phototagger.app.views import MODEL
 from phototagger.core.records import Training
 from phototagger.core.wording import shown
+from phototagger.gui.dialogs.plain_words import LCE, PRCA
 from phototagger.gui.pages.groups import Groups
 from phototagger.gui.qt_app import QtApp
 from phototagger.gui.widgets.parts import Line, across, down, frame, listen, paragraph, stack
@@ -18,10 +19,11 @@ from phototagger.gui.widgets.table import Table
 _UNTRAINED = (
     "Nothing has been trained yet.\nTag twenty photos and it starts by itself, or press Train."
 )
-_GROUPS = "Photos that share tags and looks (LCE's chunklets). Open a group to browse and tag it."
+_GROUPS = f"{LCE} Open one to browse and tag it.\n{PRCA}"
 _TAGS = "Quality is how early a tag's own photos are found. Double-click a tag to review it."
 _EXAMPLES = (
-    "The held-out photos that gained most. Under each neighbour are the tags that it shares."
+    "Of the photos held out to test the training, these gained most."
+    " Under each neighbour are the tags that it shares."
 )
 _KNOWN_WELL = 0.6
 
@@ -68,7 +70,9 @@ class ModelPage(QWidget):
                 across(self.examples, down(self.hidden, self.rows, stretch=self.rows)),
             ),
         ):
-            self.tabs.addTab(frame(down(Line(hint, "muted"), body, margins=(0, 8))), title)
+            self.tabs.addTab(
+                frame(down(paragraph(hint), body, margins=(0, 8), stretch=body)), title
+            )
         page = down(Line("What was learned", "title"), self.summary, self.tabs, margins=(12, 11))
         self._pages = stack(paragraph(_UNTRAINED, centred=True), frame(page))
         self.setLayout(down(self._pages))

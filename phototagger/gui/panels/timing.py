@@ -6,6 +6,7 @@ from PySide6.QtWidgets import QComboBox, QFrame, QToolButton, QWidget
 
 from phototagger.gui import theme
 from phototagger.gui.dialogs.benchmark import run_benchmark
+from phototagger.gui.dialogs.plain_words import OPENCL, RECIPROCAL, RLSIM
 from phototagger.gui.qt_app import QtApp
 from phototagger.gui.widgets.parts import (
     across,
@@ -14,7 +15,6 @@ from phototagger.gui.widgets.parts import (
     down,
     listen,
     literal,
-    name_it,
     paragraph,
     tip,
 )
@@ -22,6 +22,10 @@ from phototagger.gui.widgets.table import Table
 from phototagger.library import Library
 
 _DEVICE_WIDTH = 130
+
+
+def _meaning(app: QtApp) -> str:
+    return RECIPROCAL if app.preferences.reranker == "reciprocal" else RLSIM
 
 
 class DeviceChooser(QComboBox):
@@ -54,18 +58,20 @@ class TimingLine(QToolButton):
         self._app, self._explained, self.details = app, False, TimingDetails(self, app)
         self.setProperty("role", "icon")
         theme.decorate(self, "up", "muted")
-        name_it(self, "The re-ranker, its device and its timing")
+        self.setAccessibleName("The re-ranker, its device and its timing")
         self.clicked.connect(self._open)
         listen(self, self._show, app.nearest.loaded)
         self._show()
 
     def _open(self) -> None:
+        self.details.fill()
         self.details.adjustSize()
         size = self.details.size()
         self.details.move(self.mapToGlobal(QPoint(self.width() - size.width(), -size.height() - 4)))
         self.details.show()
 
     def _show(self) -> None:
+        self.setToolTip(tip(f"{_meaning(self._app)} Click for the timing and the choices."))
         if not (timing := self._app.nearest.timing):
             self.setText("Re-ranking")
             return
@@ -90,24 +96,26 @@ class TimingDetails(QFrame):
         self.bench = button("Benchmark against the paper's kernels", self._benchmark)
         self.parts.setSelectionMode(Table.SelectionMode.NoSelection)
         self.parts.setFixedHeight(8 * (self.fontMetrics().height() + 9) + 4)
-        parts = self.reranker, self.chooser, self.parts, self.ran_on, across(self.bench)
-        self.setLayout(down(*parts, margins=(10, 10)))
+        self.meaning = paragraph(_meaning(app), "small")
+        choices = self.reranker, self.meaning, self.chooser, paragraph(OPENCL, "small")
+        self.setLayout(
+            down(*choices, self.parts, self.ran_on, across(self.bench), margins=(10, 10))
+        )
         self.setProperty("role", "card")
         self.setFixedWidth(360)
         listen(self, self._show, app.nearest.loaded, app.nearest.timed)
-        self._show()
-
-    def showEvent(self, event: QShowEvent) -> None:
-        self._show()
 
     def _benchmark(self) -> None:
         self.hide()
         run_benchmark((self.parentWidget() or self).window(), self._app)
 
     def _show(self) -> None:
+        if self.isVisible():
+            self.fill()
+
+    def fill(self) -> None:
         nearest, timing = self._app.nearest, self._app.nearest.timing
-        if not self.isVisible():
-            return
+        self.meaning.setText(_meaning(self._app))
         nearest.time_without_opencl()
         self.reranker.setCurrentText(Library.rerankers().get(self._app.preferences.reranker, ""))
         self.parts.clear()
