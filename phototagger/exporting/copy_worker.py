@@ -13,6 +13,7 @@ from phototagger.core.records import Failure
 from phototagger.exporting.pending import Difference
 from phototagger.exporting.worker import FAILED, WriteTask, write_photo
 from phototagger.importing.worker import kind_of, read_source, stamp, stamp_on_disk
+from phototagger.media.fields import EDITABLE, FIELDS
 from phototagger.media.formats import can_embed
 from phototagger.media.scan import FoundFile
 
@@ -66,25 +67,38 @@ def _draft(task: CopyTask, each: Difference, folder: Path) -> None:
         if each is task.files[0] and not is_known_sound:
             decode(source, _PIXELS_TO_CHECK)
         shutil.copyfile(source, copy)
-    names = {
-        SourceKind.SIDECAR: folder / f"{copy.name}.xmp",
-        SourceKind.SHORT_SIDECAR: folder / f"{task.stem}.xmp",
-    }
-    # A RAW's own sidecars hold its edits, so the tags join them there.
-    kept = [] if can_embed(copy) else sidecars
-    kept = [shutil.copyfile(sidecar, names[kind_of(source, sidecar)]) for sidecar in kept]
-    sources = {SourceKind.EMBEDDED: _read(copy)} | {kind_of(copy, one): _read(one) for one in kept}
-    new_sidecar = names[SourceKind.SHORT_SIDECAR if task.short_names else SourceKind.SIDECAR]
-    wanted = each._replace(file=each.file._replace(path=str(copy)), sources=sources)
-    writing = WriteTask(wanted, True, can_embed(copy), kept, new_sidecar)
-    for line in write_photo(False, [writing]).lines:
-        if line.status == FAILED:
-            raise PhototaggerError(line.note)
+    is_enough = task.size or (can_embed(copy) and not _say_more(sidecars, source))
+    _tag(copy, each, [] if is_enough else sidecars, task.short_names)
     for draft in folder.iterdir():
         with draft.open("rb+") as file:  # A network drive may only now say that it is full.
             os.fsync(file.fileno())
     with suppress(OSError):  # Programs date a photo without EXIF by its file.
         os.utime(copy, ns=(source.stat().st_mtime_ns,) * 2)
+
+
+def _tag(copy: Path, each: Difference, sidecars: list[Path], short_names: bool) -> None:
+    """Write to a copy as to any photo. The original's `sidecars` go along, with a RAW's edits."""
+    names = {
+        SourceKind.SIDECAR: copy.with_name(f"{copy.name}.xmp"),
+        SourceKind.SHORT_SIDECAR: copy.with_suffix(".xmp"),
+    }
+    theirs = {kind_of(Path(each.file.path), sidecar): sidecar for sidecar in sidecars}
+    kept = {kind: shutil.copyfile(sidecar, names[kind]) for kind, sidecar in theirs.items()}
+    sources = {kind: _read(path) for kind, path in ({SourceKind.EMBEDDED: copy} | kept).items()}
+    wanted = each._replace(file=each.file._replace(path=str(copy)), sources=sources)
+    new_sidecar = names[SourceKind.SHORT_SIDECAR if short_names else SourceKind.SIDECAR]
+    task = WriteTask(wanted, True, can_embed(copy), [*kept.values()], new_sidecar)
+    for line in write_photo(False, [task]).lines:
+        if line.status == FAILED:
+            raise PhototaggerError(line.note)
+
+
+def _say_more(sidecars: list[Path], photo: Path) -> bool:
+    """Tell whether sidecars give what is never embedded, such as a position or a title."""
+    from phototagger.media.metadata import read_fields
+
+    changed = read_fields(photo, sidecars).items() - read_fields(photo).items() if sidecars else ()
+    return any(FIELDS[name] not in EDITABLE for name, _ in changed)
 
 
 def _readable_sidecars(photo: Path) -> list[Path]:

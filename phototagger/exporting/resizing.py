@@ -3,25 +3,26 @@
 import io
 import re
 from pathlib import Path
+from typing import Any
 
 from PIL import Image, ImageCms
 
 from phototagger.media.binary import mapped
 from phototagger.media.decode import decode
-from phototagger.media.formats import format_of
-from phototagger.media.metadata import _open
+from phototagger.media.metadata import _open, _opened, read_fields
 
-_QUALITY = 90
+_QUALITY, _SRGB = 90, 1
+_SHOT = "DateTime|OffsetTime|SubSecTime|GPS(?!Tag)|Exposure|FNumber|ISO|FocalLength|Lens|Metering"
 # By how their keys start. Orientation, sizes, previews and maker notes would no longer be true.
 _KEPT = re.compile(
-    r"Exif\.GPSInfo\.GPS|Exif\.Image\.(Make$|Model|Artist|Copyright|DateTime)"
-    r"|Exif\.(Photo|Image)\.(Exposure|FNumber|ISO|FocalLength|Flash$|Metering)"
-    r"|Exif\.Photo\.(ExifVersion|DateTime|OffsetTime|SubSecTime|Lens|ShutterSpeed|Aperture|WhiteB)"
+    rf"(Exif\.(Image|Photo|GPSInfo)|Xmp\.(exif|exifEX|aux))\.({_SHOT})"
+    r"|Exif\.Image\.(Make$|Model$|Artist|Copyright|XPTitle)"
+    r"|Exif\.Photo\.(ExifVersion|Flash$|ShutterSpeed|Aperture|WhiteBalance|RecommendedExposure)"
     r"|Iptc\.Envelope\.CharacterSet"
-    r"|Iptc\.Application2\.(ObjectName|Byline|Copyright|Credit|City|Sub[lL]oc|Province|Country)"
-    r"|Xmp\.(xmpRights\.\w+$|dc\.(title|creator|rights)|xmp\.(CreateDate|Label)|(aux|exifEX)\.Lens)"
-    r"|Xmp\.(exif\.(DateTime|GPS)|iptc\.(Location$|CountryCode)|digiKam\.ColorLabel)"
-    r"|Xmp\.photoshop\.(DateCreated|Headline|Credit|City|State|Country)"
+    r"|Iptc\.Application2\.(ObjectName|Byline|Copyright|Credit|City|SubLocation|Province|Country)"
+    r"|Xmp\.(dc\.(title|creator|rights)|xmpRights\.|iptc\.(Location$|CountryCode))"
+    r"|Xmp\.(xmp\.(CreateDate|Label)|digiKam\.ColorLabel|darktable\.colorlabels)"
+    r"|Xmp\.photoshop\.(DateCreated|Headline|Credit|City|State|Country|LabelColor)"
 )
 
 
@@ -36,14 +37,22 @@ def resized_jpeg(photo: Path, sidecars: list[Path], size: int) -> bytes:
     # exiv2 may write this file, since it holds nothing yet that could be dropped.
     copy = _open(jpeg.getvalue())
     with photo.open("rb") as file:
-        content = mapped(file)
-    exif, packets = format_of(content).metadata(content)
-    for source in exif or content, *packets, *(path.read_bytes() for path in sidecars[::-1]):
-        if (image := _open(source)) is not None:
-            for family in "exifData", "iptcData", "xmpData":
-                for datum in getattr(image, family)():
-                    if _KEPT.match(datum.key()):
-                        getattr(copy, family)()[datum.key()] = datum.value()
-    copy.exifData()["Exif.Photo.ColorSpace"] = 1
+        source, packets = _opened(mapped(file))
+    if source is not None:
+        _carry(source.exifData(), copy.exifData())
+        _carry(source.iptcData(), copy.iptcData())
+    for packet in *packets, *(path.read_bytes() for path in sidecars[::-1]):
+        # Only its XMP: the EXIF that exiv2 derives from a packet has its times shifted.
+        if (parsed := _open(packet)) is not None:
+            _carry(parsed.xmpData(), copy.xmpData())
+    if lens := read_fields(photo, sidecars)["lens"]:  # It may come from the maker notes.
+        copy.exifData()["Exif.Photo.LensModel"] = lens
+    copy.exifData()["Exif.Photo.ColorSpace"] = _SRGB
     copy.writeMetadata()
     return bytes(copy.data())
+
+
+def _carry(source: Any, target: Any) -> None:
+    for datum in source:
+        if _KEPT.match(datum.key()):
+            target[datum.key()] = datum.value()

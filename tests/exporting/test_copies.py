@@ -96,6 +96,17 @@ def test_a_pair_gives_both_files_and_the_raw_keeps_its_edits(collection, out):
     assert (report.files, [each.path for each in report.failed]) == ([out / "IMG-3.jpg"], [raw])
 
 
+def test_a_jpegs_sidecar_goes_along_only_if_it_says_more(collection, out):
+    plain, placed = collection.add("plain.jpg"), collection.add("placed.jpg")
+    sidecar_of(plain).write_bytes(packet(bag("dc:subject", "sea"), attributes='xmp:Rating="3"'))
+    exiftool("-XMP:GPSLatitude=48.5 N", "-XMP:GPSLongitude=2 E", sidecar_of(placed))
+    collection.scan()
+    collection.library.accept("gull", placed)
+    assert export(collection, out).sidecars == [out / "placed.jpg.xmp"]
+    assert tags_in(out / "plain.jpg") == {"sea"}
+    assert tags_in(out / "placed.jpg") == tags_in(out / "placed.jpg.xmp") == {"gull"}
+
+
 def test_a_broken_sidecar_is_left_behind(collection, out):
     raw = make_dng(collection.folder / "IMG.dng", 1)
     sidecar_of(raw).write_text("<broken")
@@ -119,7 +130,12 @@ def test_a_resized_copy_is_upright_and_says_how_it_was_taken(collection, out, su
     }
     turned = ["-Orientation=6"] * (suffix != ".heic")
     exiftool("-overwrite_original", "-n", *(f"-{k}={v}" for k, v in said.items()), *turned, photo)
-    exiftool("-Title=Harbour", "-Label=Red", sidecar_of(photo))
+    exiftool(
+        "-Title=Harbour",
+        "-Label=Red",
+        "-XMP:DateTimeOriginal=2022:07:03 10:11:12+02:00",
+        sidecar_of(photo),
+    )
     collection.scan()
     (copy,) = export(collection, out, size=300).files
     (fields,), picture = fields_of(copy), Image.open(copy)
