@@ -15,8 +15,10 @@ from phototagger.core.workers import work_in_batches
 from phototagger.exporting.copy_worker import CopyTask, Drafts, draft_copies
 from phototagger.exporting.pending import Difference, wanted_tags
 from phototagger.exporting.xmp import _uses_short_names
+from phototagger.media.fields import EDITABLE
 from phototagger.media.formats import SIDECAR, suffix_of
 from phototagger.snapshot.index import Index
+from phototagger.store.details import load_values
 from phototagger.store.files import load_files
 from phototagger.store.folder import Store
 from phototagger.store.tags import load_tags, tag_paths
@@ -29,7 +31,7 @@ def export(
 ) -> Exported:
     if size is not None and size < 1:
         raise PhototaggerError("The size must be at least 1 pixel.")
-    catalog, folder = index.catalog(), folder.expanduser().absolute()
+    catalog, folder = index.catalog(), folder.absolute()
     ids = [*dict.fromkeys(map(catalog.require, photos))]
     with index.store.reading() as db:
         short_names = _uses_short_names(db, catalog.settings)
@@ -90,18 +92,19 @@ class Stems:
 
 def _files_of(store: Store, photos: list[int]) -> Iterator[list[Difference]]:
     """Yield each photo's files, with what they are to hold. The one that shows it comes first."""
+    names = [field.name for field in EDITABLE]
     for start in range(0, len(photos), _A_BATCH):
+        batch = photos[start : start + _A_BATCH]
         with store.reading() as db:
             paths = tag_paths(rows := load_tags(db))
-            wanted = wanted_tags(db, photos[start : start + _A_BATCH], paths)
-            files = sorted(
-                load_files(db, wanted), key=lambda f: (f.missing, bool(f.problem), f.raw)
-            )
+            tags, values = wanted_tags(db, batch, paths), load_values(db, batch, names)
+            files = sorted(load_files(db, batch), key=lambda f: (f.missing, bool(f.problem), f.raw))
         headings = frozenset(tag_key(paths[tag]) for tag in rows if rows[tag].heading)
-        for photo, tags in wanted.items():
-            theirs = [Difference(f, tags, {}, headings) for f in files if f.photo_id == photo]
-            if theirs:  # Else it was forgotten meanwhile.
-                yield [each for each in theirs if not each.file.missing] or theirs[:1]
+        for photo in filter(values.__contains__, batch):  # Others were forgotten meanwhile.
+            details = {n: v for n, v in zip(names, values[photo], strict=True) if v is not None}
+            theirs = [file for file in files if file.photo_id == photo]
+            present = [file for file in theirs if not file.missing] or theirs[:1]
+            yield [Difference(file, tags[photo], {}, headings, details) for file in present]
 
 
 def _move_in(drafts: list[Path], folder: Path) -> list[Path]:

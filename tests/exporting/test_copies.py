@@ -65,6 +65,26 @@ def test_a_copy_holds_the_tags_that_were_never_written(collection, out, suffix, 
         assert decode(report.files[0]).fingerprint == decode(photo).fingerprint
 
 
+@pytest.mark.parametrize("size", [None, 50])
+def test_a_copy_holds_the_current_rating_and_caption(collection, out, size):
+    names = "a-cleared.jpg", "b-edited.jpg", "c-edited.heic", "d-inside.jpg", "e-beside.jpg"
+    cleared, *edited, _, beside = photos = [*map(collection.add, names)]
+    for holders in photos[:-1], [sidecar_of(beside)]:
+        exiftool("-overwrite_original", "-XMP:Rating=2", "-XMP:Description=Old", *holders)
+    collection.scan()
+    for stars, caption, chosen in (0, "", [cleared]), (5, "Zoë <3", edited):
+        collection.library.rate(stars, *chosen)
+        collection.library.set_caption(caption, *chosen)
+    report = export(collection, out, size=size)
+    holders = [sidecar_of(f) if sidecar_of(f) in report.sidecars else f for f in report.files]
+    found = [
+        (fields.get("XMP-xmp:Rating", "0"), fields.get("XMP-dc:Description", ""))
+        for fields in fields_of(*holders)
+    ]
+    assert found == [("0", ""), *[("5", "Zoë <3")] * 2, *[("2", "Old")] * 2]
+    assert report.sidecars == ([] if size else [out / "c-edited.heic.xmp"])
+
+
 @pytest.mark.parametrize("naming", ["IMG.ext.xmp", "IMG.xmp"])
 def test_what_cannot_hold_tags_gets_a_sidecar(collection, out, tmp_path, naming):
     photo = collection.add("one.heic", "old")

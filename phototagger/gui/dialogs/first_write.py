@@ -75,7 +75,9 @@ class FirstWriteDialog(Dialog):
         self.files.setSelectionMode(Table.SelectionMode.NoSelection)
         form = QFormLayout(horizontalSpacing=20)
         form.addRow("Which program do you work with?", self.program)
-        later = paragraph("From now on, Ctrl+S just writes. Settings can change how.")
+        later = paragraph(
+            "Ratings and captions go along. From now on, Ctrl+S just writes, as Settings says."
+        )
         parts = form, self.advice, self.summary, self.files, later
         super().__init__(parent, "Write tags to files", *parts, verb="Write")
         self.resize(640, 500)
