@@ -7,11 +7,16 @@ import click
 
 import phototagger
 from phototagger.cli.output import say, warn
-from phototagger.cli.root import COUNT, Listed, open_library, root
+from phototagger.cli.root import COUNT, Commands, Listed, open_library, root
+from phototagger.core.errors import PhototaggerError
 from phototagger.core.records import Neighbours
+from phototagger.core.tags import name_key
 from phototagger.core.wording import counted
 
 top_option = click.option("--top", type=COUNT, default=20, show_default=True, metavar="N")
+sort_option = click.option(
+    "--sort", type=Listed(lambda: phototagger.Library.sorts()), default="date", show_default=True
+)
 
 
 def neighbour_options(command: Callable[..., None]) -> Callable[..., None]:
@@ -29,11 +34,63 @@ def neighbour_options(command: Callable[..., None]) -> Callable[..., None]:
 
 @root.command("list")
 @click.argument("query", nargs=-1)
-@click.option("--sort", type=click.Choice(["date", "name"]), default="date", show_default=True)
+@sort_option
 def list_photos(query: tuple[str, ...], sort: str) -> None:
-    """List photos, or those that match a query such as: beach and not is:missing."""
-    for photo in open_library().photos(" ".join(query), sort):
+    """List photos, or those that match a query such as: marie july 2022 rating:4.."""
+    _list(open_library(), " ".join(query), sort)
+
+
+def _list(library: "phototagger.Library", query: str, sort: str) -> None:
+    found, catalog = library.find(query, sort), library.catalog()
+    for note in filter(None, (part.note for part in found.parts)):
+        warn(note)
+    for photo in map(catalog.record, catalog.photos.remaining(found.ids).tolist()):
         say(photo, f"{photo.path}\t{'; '.join(photo.tags)}" + "\t(missing)" * photo.missing)
+
+
+@root.group(cls=Commands)
+def searches() -> None:
+    """Keep queries under names. The window shows them in its sidebar."""
+
+
+@searches.command("list")
+def list_searches() -> None:
+    """List the saved searches."""
+    for name, query in open_library().searches().items():
+        say({"name": name, "query": query}, f"{name}\t{query}")
+
+
+@searches.command("save")
+@click.argument("name")
+@click.argument("query", nargs=-1, required=True)
+def save_search(name: str, query: tuple[str, ...]) -> None:
+    """Save a query, in place of any other of that name."""
+    library, text = open_library(), " ".join(query)
+    photos = len(library.photo_ids(text))
+    library.save_search(name, text)
+    say(
+        {"name": name, "photos": photos}, f"Saved “{name}”, which finds {counted(photos, 'photo')}."
+    )
+
+
+@searches.command("run")
+@click.argument("name")
+@sort_option
+def run_search(name: str, sort: str) -> None:
+    """List the photos that a saved search finds."""
+    library = open_library()
+    saved = {name_key(each): query for each, query in library.searches().items()}
+    if name_key(name) not in saved:
+        raise PhototaggerError(f"There is no saved search “{name}”.")
+    _list(library, saved[name_key(name)], sort)
+
+
+@searches.command("forget")
+@click.argument("name")
+def forget_search(name: str) -> None:
+    """Forget a saved search. No photo changes."""
+    open_library().save_search(name, None)
+    say({"forgotten": name}, f"Forgot “{name}”.")
 
 
 @root.command()

@@ -1,6 +1,6 @@
 """The choices that belong to a library."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from phototagger.core.errors import PhototaggerError
 
@@ -17,6 +17,8 @@ class Settings:
     write_automatically: bool = False
     embed: bool = False
     sidecar_names: str = "auto"
+    searches: dict[str, str] = field(default_factory=dict, hash=False)
+    """Saved queries by their names."""
 
     def __post_init__(self) -> None:
         if self.sidecar_names not in SIDECAR_NAMES:

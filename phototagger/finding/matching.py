@@ -1,105 +1,111 @@
-"""Which photos a query matches."""
+"""Which photos a query matches, and how each of its parts was read."""
 
-import re
-from collections.abc import Iterable
-from contextlib import suppress
+from collections.abc import Sequence
 from functools import reduce
-from pathlib import Path
 
 import numpy as np
 
-from phototagger.core.arrays import Ints, Mask
-from phototagger.core.errors import PhototaggerError, choose
-from phototagger.core.searches import Found
-from phototagger.core.tags import loose_key
+from phototagger.core.arrays import Mask
+from phototagger.core.searches import Completion, Found, Part
+from phototagger.finding import texts
+from phototagger.finding.description import fitting, reads_words
 from phototagger.finding.query import AllOf, AnyOf, Not, Query, Term, Words, parse_query
-from phototagger.media.fields import FIELDS
+from phototagger.finding.reading.terms import MOST_OTHERS, WORDED, Meaning, read_term
+from phototagger.finding.reading.words import read_phrase, read_words
+from phototagger.finding.sorting import in_order
 from phototagger.snapshot.catalog import Catalog
-from phototagger.snapshot.decisions import with_any
 from phototagger.snapshot.index import Index
-from phototagger.store.files import field_values
-from phototagger.store.folder import Store
 
-_DATE = re.compile(r"(\d{4}(-\d\d){0,2})?", re.ASCII)
-_LONGEST_NAME_IN_WORDS = 12
-
-
-def find_photos(store: Store, catalog: Catalog, text: str, sort: str = "date") -> Ints:
-    """Return the ids of the photos that match, by date or by name."""
-
-    def matches(query: Query) -> Mask:
-        match query:
-            case Term():
-                return _mask(catalog, _term(store, catalog, query))
-            case Words(words):
-                return matches(AllOf(tuple(_phrases(catalog, words))))
-            case Not(operand):
-                return ~matches(operand)
-            case AllOf(operands):
-                return reduce(np.logical_and, map(matches, operands), catalog.photos.exists)
-            case AnyOf(operands):
-                return reduce(np.logical_or, map(matches, operands))
-
-    by_date = choose("order", sort, {"date": True, "name": False})
-    # A tag such as "rock and roll" needs no quotes when it is the whole query.
-    query = Term("tag", text) if catalog.vocabulary.matching(text) else parse_query(text)
-    ordered = catalog.photos.by_date if by_date else catalog.photos.by_name
-    return ordered[matches(query)[ordered]]
-
-
-def _phrases(catalog: Catalog, words: tuple[str, ...]) -> Iterable[Term]:
-    """Split words into terms, keeping together the longest runs that name a tag."""
-    while words:
-        lengths = range(min(len(words), _LONGEST_NAME_IN_WORDS), 1, -1)
-        length = next((n for n in lengths if catalog.vocabulary.matching(" ".join(words[:n]))), 1)
-        yield Term(None, " ".join(words[:length]))
-        words = words[length:]
-
-
-def _term(store: Store, catalog: Catalog, term: Term) -> Ints | Mask:
-    photos, decisions = catalog.photos, catalog.decisions
-    tags, key = catalog.vocabulary.matching(term.text), loose_key(term.text)
-    match field := term.field or ("tag" if tags else "name"):
-        case "tag":
-            return with_any(decisions.carried, tags)
-        case "rejected":
-            return with_any(decisions.rejected, tags)
-        case "name":
-            return photos.named(term.text)
-        case "folder" if Path(term.text).is_absolute():
-            return photos.under(Path(term.text))
-        case "folder":
-            return photos.inside(lambda folder: key in loose_key(folder))
-        case "date":  # Photos are sorted by this field, so it is in memory.
-            return photos.taken_between(*_period(term.text))
-        case "is":
-            states: dict[str, Ints | Mask] = {"tagged": decisions.tagged, "missing": photos.missing}
-            states |= {"untagged": ~decisions.tagged, "unchecked": decisions.with_unchecked}
-            return choose("word after “is:”", key, states)
-    # Some programs write tags such as "camera:nikon", and those come first.
-    if tags := catalog.vocabulary.matching(f"{field}:{term.text}"):
-        return with_any(decisions.carried, tags)
-    with store.reading() as db:
-        values = field_values(db, field).items()
-    found = (theirs for value, theirs in values if FIELDS[field].matches(value, term.text))
-    return photos.remaining(np.concatenate([np.empty(0, int), *found]))
-
-
-def _period(text: str) -> tuple[np.datetime64, np.datetime64]:
-    first, is_range, last = text.partition("..")
-    last = last if is_range else first
-    with suppress(ValueError):  # A thirteenth month.
-        if _DATE.fullmatch(first) and _DATE.fullmatch(last):
-            return np.datetime64(first or "0001"), np.datetime64(last or "9999") + 1
-    raise PhototaggerError("Write a date as 2024, 2024-07, 2024-07-31 or 2019..2024.")
-
-
-def _mask(catalog: Catalog, photos: Ints | Mask) -> Mask:
-    mask = np.zeros(catalog.photos.size, bool)
-    mask[photos] = True
-    return mask
+_NEVER_A_TAG = ("tag", "rejected", "name", "folder", "date", "is")
+_FEW = 100
 
 
 def find(index: Index, catalog: Catalog, text: str, sort: str) -> Found:
-    ids = find_photos(index.store, catalog, text, "name" if sort == "name" else "date")
-    return Found(ids[::-1] if sort == "newest" else ids)
+    meanings = _read(index, catalog, parse_query(text, catalog.vocabulary.matching), True)
+    filters = (each.photos for each in meanings if not each.looks)
+    photos = reduce(np.logical_and, filters, catalog.photos.exists)
+    described, scores = [each for each in meanings if each.looks], np.zeros(len(photos))
+    for each in described:
+        ids, cosines = fitting(index, catalog, each.looks, photos)
+        scores[ids] += cosines
+        scores += each.photos  # What the user wrote on a photo outranks what a model sees.
+        (fits := each.photos.copy())[ids] = True
+        photos = photos & fits
+    ids = in_order(catalog, photos, sort)
+    if described:
+        ids = ids[np.argsort(-scores[ids], kind="stable")]
+    return Found(ids, (*(_part(meanings, at) for at in range(len(meanings))),), bool(described))
+
+
+def warm(index: Index) -> None:
+    """Build what the first query would otherwise wait for. It costs little the second time."""
+    catalog = index.catalog()
+    for field in WORDED:
+        texts.of_field(catalog, field)
+    texts.of_tags(catalog), texts.of_folders(catalog), texts.of_files(catalog)
+    _ = catalog.photos.by_date, catalog.photos.contexts, catalog.vocabulary.matching("")
+    if reads_words(catalog):
+        fitting(index, catalog, "something", catalog.photos.exists[:_FEW])
+
+
+def _read(index: Index, catalog: Catalog, query: Query, is_top: bool) -> list[Meaning]:
+    """Return meanings that must all hold.
+
+    Only at the top may words become a description, so that `not misspelt` excludes nothing.
+    """
+
+    def whole(operand: Query) -> Meaning:
+        meanings = _read(index, catalog, operand, False)
+        return meanings[0] if len(meanings) == 1 else _combined(meanings, "and")
+
+    match query:
+        case Words(words):
+            return read_words(catalog, words, is_top)
+        case AllOf(operands):
+            return [one for each in operands for one in _read(index, catalog, each, is_top)]
+        case AnyOf(operands):
+            return [_combined([*map(whole, operands)], "or")]
+        case Not(operand):
+            inner = whole(operand)
+            choice, *others = (
+                Completion(f"not ({each.query})", f"Not: {each.label}")
+                for each in (inner.choice, *inner.others)
+            )
+            return [Meaning(*choice, ~inner.photos, others=(*others, inner.choice))]
+        case Term(None, text):
+            return [read_phrase(catalog, text)._replace(query=str(query))]
+    # Some programs write tags such as "camera:nikon", and those come first.
+    field, written = str(query.field), f"{query.field}:{query.text}"
+    if field not in _NEVER_A_TAG:
+        other = "tag" if catalog.vocabulary.matching(written) else "name"
+        if (found := read_term(catalog, other, written)).photos.any():
+            return [found]
+    meaning = read_term(catalog, field, query.text)
+    if meaning.looks and not is_top:
+        meaning.photos[fitting(index, catalog, meaning.looks, catalog.photos.exists)[0]] = True
+    return [meaning]
+
+
+def _combined(meanings: Sequence[Meaning], operator: str) -> Meaning:
+    def joined(choices: Sequence[Completion]) -> Completion:
+        queries, labels = (f" {operator} ".join(each) for each in zip(*choices, strict=True))
+        return Completion(f"({queries})", labels)
+
+    own = [each.choice for each in meanings]
+    others = [
+        joined([*own[:at], other, *own[at + 1 :]])
+        for at, each in enumerate(meanings[:MOST_OTHERS])
+        for other in each.others
+    ]
+    merge = np.logical_or if operator == "or" else np.logical_and
+    photos: Mask = reduce(merge, (each.photos for each in meanings))
+    return Meaning(*joined(own), photos, others=(*others[:MOST_OTHERS],))
+
+
+def _part(meanings: list[Meaning], at: int) -> Part:
+    def rewritten(*new: str) -> str:
+        queries = [each.query for each in meanings]
+        return " ".join([*queries[:at], *new, *queries[at + 1 :]])
+
+    others = (Completion(rewritten(query), label) for query, label in meanings[at].others)
+    return Part(meanings[at].label, rewritten(), (*others,), meanings[at].note)

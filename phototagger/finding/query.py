@@ -6,24 +6,34 @@
 """
 
 import re
+from collections.abc import Callable
 from dataclasses import dataclass
 
 from phototagger.core.errors import PhototaggerError
+from phototagger.core.tags import quote
 from phototagger.media.fields import FIELDS
 
-_OWN_FIELDS = ("tag", "rejected", "name", "folder", "is")
+_OWN_FIELDS = ("tag", "rejected", "name", "folder", "is", "near", "looks")
 MAX_NESTING = 50
 MAX_LENGTH = 10_000
+LONGEST_NAME_IN_WORDS = 12
 
-_TOKEN = r'[()]|(?:(?P<field>(?i:{})):)?(?:"(?P<quoted>(?:""|[^"])*)"|(?P<bare>[^\s()]+))'
+RADIUS = r"(\d+(?:\.\d+)?) ?(km|mi|m)"
+# A shell takes the quotation marks off near:"Siena 20km".
+_BARE = rf"(?<=near:)[^\s()]+ {RADIUS}\b|[^\s()]+"
+_QUOTED = r'"(?P<quoted>(?:""|[^"])*)"'
 
 
 @dataclass(frozen=True)
 class Term:
-    """Matches by one field, or with none by a tag of that name, else by file name."""
+    """Matches by one field, or with none by whatever has this name."""
 
     field: str | None
     text: str
+
+    def __str__(self) -> str:
+        is_bare = self.field and re.fullmatch(r'[^\s()"]+', self.text)
+        return f"{self.field}:" * bool(self.field) + (self.text if is_bare else quote(self.text))
 
 
 @dataclass(frozen=True)
@@ -51,11 +61,18 @@ class AnyOf:
 Query = Term | Words | Not | AllOf | AnyOf
 
 
-def parse_query(text: str) -> Query:
+def field_names() -> list[str]:
+    return sorted({*_OWN_FIELDS, *FIELDS})
+
+
+def parse_query(text: str, is_tag: Callable[[str], object]) -> Query:
     if len(text) > MAX_LENGTH:
         raise PhototaggerError(f"A search can have at most {MAX_LENGTH:,} characters.")
-    token = _TOKEN.format("|".join([*_OWN_FIELDS, *FIELDS]))
-    parser = _Parser([_token(match) for match in re.finditer(token, text)])
+    # A tag such as "rock and roll" needs no quotes when it is the whole query.
+    if is_tag(text):
+        return Term(None, text.strip())
+    token = rf"(?i)[()]|(?:(?P<field>{'|'.join(field_names())}): ?)?(?:{_QUOTED}|(?P<bare>{_BARE}))"
+    parser = _Parser([_token(match, is_tag) for match in re.finditer(token, text)])
     if not parser.tokens:
         return AllOf(())
     query = parser.alternatives(0)
@@ -64,15 +81,17 @@ def parse_query(text: str) -> Query:
     return query
 
 
-def _token(match: re.Match[str]) -> str | Term | Words:
+def _token(match: re.Match[str], is_tag: Callable[[str], object]) -> str | Term | Words:
     """Return an operator or bracket as its lower-case text, and anything else as a query."""
     field = match["field"] and match["field"].lower()
     if match["quoted"] is not None:
         return Term(field, match["quoted"].replace('""', '"'))
-    if field:
-        return Term(field, match["bare"])
-    word = match[0]
-    return word.lower() if word.lower() in {"(", ")", "and", "or", "not"} else Words((word,))
+    if field:  # Unless it starts a tag such as "place:New York".
+        ahead = re.findall(r"[^\s()]+", match.string[match.start() :])[:LONGEST_NAME_IN_WORDS]
+        if not any(is_tag(" ".join(ahead[: last + 1])) for last in range(1, len(ahead))):
+            return Term(field, match["bare"])
+    word = match[0].lower()
+    return word if word in {"(", ")", "and", "or", "not"} else Words((*match[0].split(),))
 
 
 class _Parser:
@@ -89,7 +108,11 @@ class _Parser:
         operands = [self._operand(depth)]
         while self.tokens and self.tokens[-1] not in ("or", ")"):
             self._take("and")
-            operands.append(self._operand(depth))
+            last, new = operands[-1], self._operand(depth)
+            if isinstance(last, Words) and isinstance(new, Words):  # As in "black and white cat".
+                operands[-1] = Words((*last.words, "and", *new.words))
+            else:
+                operands.append(new)
         return operands[0] if len(operands) == 1 else AllOf(tuple(operands))
 
     def _operand(self, depth: int) -> Query:

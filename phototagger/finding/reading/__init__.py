@@ -1,0 +1,1 @@
+"""What the terms and the bare words of a query mean."""
