@@ -77,8 +77,8 @@ def _rate(stars: int) -> Action:
 
 
 def _saved_as(app: App) -> list[str]:
-    view, saved = app.browser.view, getattr(app.catalog.settings, "searches", {})
-    return [name for name, query in dict(saved).items() if View("typed", query) == view]
+    view, saved = app.browser.view, app.catalog.settings.searches
+    return [name for name, query in saved.items() if View("typed", query) == view]
 
 
 def _forget_search(app: App) -> None:

@@ -35,11 +35,7 @@ class Listing(NamedTuple):
     def of(self, ids: Ints, catalog: Catalog) -> "Listing":
         """Return it with these photos, as far as they exist, and with their dates."""
         ids, by_time = catalog.photos.remaining(ids), self.order in ("newest", "date")
-        periods = (
-            Periods.of(catalog.photos._files.taken_at[catalog.photos._starts[ids]])
-            if by_time
-            else NO_PERIODS
-        )
+        periods = Periods.of(catalog.photos.taken_at(ids)) if by_time else NO_PERIODS
         return self._replace(ids=ids, periods=periods)
 
 
@@ -195,9 +191,8 @@ def _list(library: Library, view: View, sort: str) -> Listing:
         ids, parts, ranked = library.find(view.query, "date" if sort == "confidence" else sort)
         if sort == "confidence":
             return Listing(view, library.last_survey().surest_first(ids), parts=parts)
-        return Listing(view, ids, parts=parts, order="" if ranked else sort).of(
-            ids, library.catalog()
-        )
+        listing = Listing(view, ids, parts=parts, order="" if ranked else sort)
+        return listing.of(ids, library.catalog())
     notes: dict[int, list[str]] = defaultdict(list)
     match view.id:
         case "similar":

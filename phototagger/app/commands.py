@@ -5,7 +5,8 @@ from pathlib import Path
 
 from phototagger.app.app import App
 from phototagger.app.views import ALL
-from phototagger.core.wording import counted, shown
+from phototagger.core.tags import format_tag, parse_tag
+from phototagger.core.wording import counted, shown, written
 from phototagger.demo import make_demo
 from phototagger.library import Library
 
@@ -85,15 +86,16 @@ def forget_folder(app: App) -> None:
 
 
 def rename_tag(app: App) -> None:
-    question = "Its new name. Join levels with | to move it, as in animals|birds."
-    if new := app.ask_text("Rename", question, tag := app.tag):
-        app.move_tag(tag, new)
+    question = "Its new name. To move it, join levels with › or |, as in animals › birds."
+    levels = tuple(format_tag((name,)) for name in parse_tag(tag := app.tag))  # With escapes.
+    if new := app.ask_text("Rename", question, shown(levels)):
+        app.move_tag(tag, written(new))
 
 
 def merge_tag(app: App) -> None:
     tag, vocabulary = app.tag, app.catalog.vocabulary
     if other := app.ask_text("Merge", f"The tag that takes over the photos of “{shown(tag)}”:"):
-        app.move_tag(tag, vocabulary.text(vocabulary.require(other)))
+        app.move_tag(tag, vocabulary.text(vocabulary.require(written(other))))
 
 
 def delete_tag(app: App) -> None:

@@ -9,7 +9,7 @@ from phototagger.core.arrays import Ints
 
 Dates = NDArray[np.datetime64]
 
-_FEWEST_UNDER_A_HEADING = 8  # On average. With fewer, headings would crowd out the photos.
+_FEWEST_UNDER_A_HEADING = 12  # On average. With fewer, headings would crowd out the photos.
 
 
 class Periods(NamedTuple):

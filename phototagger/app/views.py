@@ -119,7 +119,7 @@ def sidebar_lines(catalog: Catalog, survey: Survey | None) -> dict[View, Sidebar
         for view, count in counts.items()
         if count or view.id not in ("unchecked", "missing")
     }
-    if searches := dict(getattr(catalog.settings, "searches", {})):
+    if searches := catalog.settings.searches:
         lines[SEARCHES] = SidebarLine(None, SEARCHES.title, "")
         lines |= {
             View("typed", q): SidebarLine(None, name, "search") for name, q in searches.items()

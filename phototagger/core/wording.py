@@ -1,15 +1,15 @@
 """Phrases that the window and the commands share."""
 
-from phototagger.core.tags import parse_tag
+from phototagger.core.tags import TagPath, parse_tag
 
 
 def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
 
 
-def shown(tag: str) -> str:
+def shown(tag: str | TagPath) -> str:
     """Return a tag as the window prints it."""
-    return " › ".join(parse_tag(tag))
+    return " › ".join(parse_tag(tag) if isinstance(tag, str) else tag)
 
 
 def written(text: str) -> str:

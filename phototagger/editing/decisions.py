@@ -4,7 +4,8 @@ from collections.abc import Iterable, Sequence
 from functools import cache
 
 from phototagger.core.records import Guess
-from phototagger.core.tags import Origin, State, TagChange, TagPath, format_tag
+from phototagger.core.tags import Origin, State, TagChange, TagPath
+from phototagger.core.wording import shown
 from phototagger.snapshot.index import Index
 from phototagger.store.files import existing_photos
 from phototagger.store.tags import find_tag, recent_decisions
@@ -48,7 +49,7 @@ def _describe(
     """Return the action and the caption of the undo step."""
     tags, states = ({change[part] for change in changes} for part in (0, 1))
     verb = _VERBS[changes[0][1]] if len(states) == 1 else "Review"
-    what = f"“{format_tag(changes[0][0])}”" if len(tags) == 1 else f"{len(tags)} tags"
+    what = f"“{shown(changes[0][0])}”" if len(tags) == 1 else f"{len(tags)} tags"
     return verb.lower(), f"{verb} {what}" + (f" on {photos:,} photos" if photos > 1 else "")
 
 

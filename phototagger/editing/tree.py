@@ -11,11 +11,11 @@ from phototagger.core.tags import (
     State,
     TagPath,
     clean_path,
-    format_tag,
     name_key,
     parse_tag,
     tag_key,
 )
+from phototagger.core.wording import shown
 from phototagger.snapshot.index import Index
 from phototagger.store.journal import Edit
 from phototagger.store.tags import branch, find_child, load_decisions, load_tags, tag_paths
@@ -27,11 +27,9 @@ def rename(index: Index, tag: str, new: str) -> None:
     source, path = vocabulary.require(tag), parse_tag(new)
     old = vocabulary.paths[source]
     if len(path) > len(old) and tag_key(path[: len(old)]) == tag_key(old):
-        raise PhototaggerError(f"“{format_tag(old)}” cannot be moved into itself.")
+        raise PhototaggerError(f"“{shown(old)}” cannot be moved into itself.")
     verb = "Rename" if vocabulary.find(path) in (None, source) else "Merge"
-    with index.store.editing(
-        verb.lower(), f"{verb} “{format_tag(old)}” to “{format_tag(path)}”"
-    ) as edit:
+    with index.store.editing(verb.lower(), f"{verb} “{shown(old)}” to “{shown(path)}”") as edit:
         _require(edit, source, old)
         _place(edit, source, edit.ensure_tag(path[:-1]) if path[:-1] else None, path[-1])
         for each in tag_paths(load_tags(edit.db)).values():
@@ -42,7 +40,7 @@ def delete(index: Index, tag: str) -> None:
     """Delete a tag and its children, from the tree and from every photo."""
     vocabulary = index.catalog().vocabulary
     deleted = vocabulary.require(tag)
-    with index.store.editing("delete", f"Delete “{vocabulary.text(deleted)}”") as edit:
+    with index.store.editing("delete", f"Delete “{shown(vocabulary.paths[deleted])}”") as edit:
         _require(edit, deleted, vocabulary.paths[deleted])
         tags = branch(edit.db, deleted)
         edit.set_decisions(dict.fromkeys(load_decisions(edit.db, tag_ids=tags)))
@@ -72,14 +70,14 @@ def set_judged_by(index: Index, tag: str, basis: str | None) -> None:
 
 def _change(index: Index, tag: str, action: str, verb: str, **values: Any) -> None:
     path = index.catalog().vocabulary.resolve(tag)
-    with index.store.editing(action, f"{verb} “{format_tag(path)}”") as edit:
+    with index.store.editing(action, f"{verb} “{shown(path)}”") as edit:
         changed = edit.ensure_tag(path)
         edit.set_tag(changed, load_tags(edit.db, [changed])[changed]._replace(**values))
 
 
 def _require(edit: Edit, tag: int, path: TagPath) -> None:
     if not load_tags(edit.db, [tag]):
-        raise PhototaggerError(f"There is no tag “{format_tag(path)}” any more.")
+        raise PhototaggerError(f"There is no tag “{shown(path)}” any more.")
 
 
 def _place(edit: Edit, tag: int, parent: int | None, name: str) -> None:

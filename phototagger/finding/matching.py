@@ -37,8 +37,7 @@ def find(index: Index, catalog: Catalog, text: str, sort: str) -> Found:
     return Found(ids, (*(_part(meanings, at) for at in range(len(meanings))),), bool(described))
 
 
-def warm(index: Index) -> None:
-    """Build what the first query would otherwise wait for. It costs little the second time."""
+def prepare(index: Index) -> None:
     catalog = index.catalog()
     for field in WORDED:
         texts.of_field(catalog, field)

@@ -103,7 +103,7 @@ def of_folders(catalog: Catalog) -> tuple[Texts, Ints]:
 
     Each starts at the folder that was imported, or `marie` would find all of /home/marie.
     """
-    folders, codes = catalog.photos._paths.folder_numbers
+    folders, codes = catalog.photos.folder_numbers
 
     def names() -> list[str]:
         tops = [(folder_prefix(r.path), len(folder_prefix(r.path.parent))) for r in catalog.roots]
@@ -117,5 +117,5 @@ def of_folders(catalog: Catalog) -> tuple[Texts, Ints]:
 
 def of_files(catalog: Catalog) -> tuple[Texts, Ints]:
     """Return the files' names, without case or accents, and the photo of each."""
-    names = catalog.photos._paths.names
-    return _kept("name", names, lambda: names, str), catalog.photos._files.photo
+    names, photos = catalog.photos.file_names
+    return _kept("name", names, lambda: names, str), photos

@@ -4,13 +4,13 @@ import math
 import os
 import sys
 from collections import Counter
-from collections.abc import Callable
 from datetime import datetime
 from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from phototagger.core.arrays import Ints, Mask
 from phototagger.core.tags import loose_key, name_key
@@ -171,22 +171,17 @@ class Photos:
         """As `find`, but for a path saved on a system that ignores case or composes accents."""
         return self.find(path) or self._paths.loose_owners.get(name_key(os.path.realpath(path)))
 
-    def named(self, text: str) -> Ints:
-        """Return the photos with a file whose name holds this text, case and accents aside."""
-        key = loose_key(text)
-        return self._files.photo.compress([key in name for name in self._paths.names])
+    def taken_at(self, photos: Ints) -> NDArray[np.datetime64]:
+        return self._files.taken_at[self._starts[photos]]
 
     def taken_between(self, start: np.datetime64, end: np.datetime64) -> Ints:
         times = self._files.taken_at[self._leading]
         return self.ids.compress((start <= times) & (times < end))
 
-    def inside(self, chosen: Callable[[str], bool]) -> Ints:
-        """Return the photos whose own folder is chosen."""
-        folders = set(filter(chosen, self.folders))
-        return self.ids.compress([folder in folders for folder in self._paths.folders])
-
     def under(self, top: Path) -> Ints:
-        return self.inside(lambda folder: (folder + os.sep).startswith(folder_prefix(top)))
+        (folders, codes), prefix = self.folder_numbers, folder_prefix(top)
+        inside = np.array([(folder + os.sep).startswith(prefix) for folder in folders], bool)
+        return self.ids.compress(inside[codes])
 
     @cached_property
     def thumbnails(self) -> dict[int, str]:
@@ -195,7 +190,7 @@ class Photos:
 
     @cached_property
     def contexts(self) -> Contexts:
-        return Contexts(self._files, self.ids, self._paths.folder_numbers)
+        return Contexts(self._files, self.ids, self.folder_numbers)
 
     @cached_property
     def missing(self) -> Ints:
@@ -207,6 +202,16 @@ class Photos:
         return self._paths.folder_sizes
 
     @property
+    def folder_numbers(self) -> tuple[dict[str, int], Ints]:
+        """A number for each folder, and that of each of `ids`."""
+        return self._paths.folder_numbers
+
+    @property
+    def file_names(self) -> tuple[list[str], Ints]:
+        """The name of each file, without case or accents, and its photo."""
+        return self._paths.names, self._files.photo
+
+    @property
     def by_name(self) -> Ints:
         """Ids, folder by folder and then by file name."""
         return self._paths.in_order
@@ -214,5 +219,4 @@ class Photos:
     @cached_property
     def by_date(self) -> Ints:
         """Ids by capture time. Photos without one follow, by name."""
-        times = self._files.taken_at[self._starts[self.by_name]]
-        return self.by_name[np.argsort(times, kind="stable")]
+        return self.by_name[np.argsort(self.taken_at(self.by_name), kind="stable")]

@@ -134,7 +134,9 @@ class PhotoList(QListView):
         painter.setFont(self.caption_font)
         self.paint_cell(painter, cell, row, self.marked[row])
         if has_focus:
-            painter.setPen(QPen(QColor(theme.colours().accent), 2.5))
+            colours, selected = theme.colours(), self.marked[row]
+            pen = (colours.accent, 2.5) if selected else (colours.muted, 1)
+            painter.setPen(QPen(QColor(pen[0]), pen[1]))
             painter.setBrush(Qt.BrushStyle.NoBrush)
             painter.drawRoundedRect(QRectF(*cell.inset(1.5)), 7, 7)
         painter.restore()

@@ -6,6 +6,7 @@ from PySide6.QtWidgets import QCompleter, QLineEdit
 
 from phototagger.app.views import ALL, View
 from phototagger.core.searches import Completion
+from phototagger.core.wording import written
 from phototagger.gui import theme
 from phototagger.gui.qt_app import QtApp
 from phototagger.gui.widgets.parts import ENTER, listen, tip
@@ -38,6 +39,7 @@ class SearchBox(QLineEdit):
         theme.decorate(glass, "search", "muted")
         self.textEdited.connect(lambda text: self._complete() if text else self._search())
         listen(self, self._follow, app.browser.moved)
+        listen(self, self._prepare, app.details_loaded)
         self._follow()
 
     def start(self) -> None:
@@ -65,6 +67,9 @@ class SearchBox(QLineEdit):
 
     def focusNextPrevChild(self, forwards: bool) -> bool:
         return not self.popup.isVisible() and super().focusNextPrevChild(forwards)
+
+    def _prepare(self) -> None:
+        self._queue.submit(lambda _: self._app.library.prepare_search(), key="prepare")
 
     def _complete(self) -> None:
         # What is shown belongs to the text as it was, so Enter must not take it.
@@ -101,7 +106,7 @@ class SearchBox(QLineEdit):
 
     def _search(self) -> None:
         self._close()
-        if text := self.text().strip():
+        if text := written(self.text()).strip():
             self._browser.go(View("typed", text))
         elif self._browser.view.is_search:
             self.is_editing = True
