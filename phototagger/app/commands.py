@@ -87,7 +87,8 @@ def forget_folder(app: App) -> None:
 
 def rename_tag(app: App) -> None:
     question = "Its new name. To move it, join levels with › or |, as in animals › birds."
-    levels = tuple(format_tag((name,)) for name in parse_tag(tag := app.tag))  # With escapes.
+    tag = app.tag
+    levels = tuple(format_tag((name,)) for name in parse_tag(tag))  # Each with its escapes.
     if new := app.ask_text("Rename", question, shown(levels)):
         app.move_tag(tag, written(new))
 

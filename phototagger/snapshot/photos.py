@@ -172,7 +172,7 @@ class Photos:
         return self.find(path) or self._paths.loose_owners.get(name_key(os.path.realpath(path)))
 
     def taken_at(self, photos: Ints) -> NDArray[np.datetime64]:
-        return self._files.taken_at[self._starts[photos]]
+        return self._files.taken_at.take(self._starts[photos])
 
     def taken_between(self, start: np.datetime64, end: np.datetime64) -> Ints:
         times = self._files.taken_at[self._leading]
