@@ -125,16 +125,14 @@ class Menus(QObject):
         return bar
 
     def _give_menu(self, view: QWidget, *groups: list[Action]) -> None:
-        menu = QMenu(view)
-
         def pop_up(where: QPoint) -> None:
-            menu.clear()
+            menu = QMenu(view)  # Clearing the last one would make PySide drop the shared actions.
+            menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
             for group in groups:
                 if usable := [self.actions[each.id] for each in group if each.when(self._app)]:
                     menu.addActions(usable)
                     menu.addSeparator()  # Qt hides the last.
-            if not menu.isEmpty():
-                menu.popup(view.mapToGlobal(where))
+            menu.close() if menu.isEmpty() else menu.popup(view.mapToGlobal(where))
 
         view.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
         view.customContextMenuRequested.connect(pop_up)

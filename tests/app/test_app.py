@@ -94,7 +94,7 @@ def test_a_tagged_photo_stays_in_untagged_until_the_view_is_opened_again(app):
     first, second, *_ = listed = app.browser.listing.ids.tolist()
     tag = app.suggested.shown[0].tag
     app.do("accept")
-    assert [chip.tag for chip in tagging.chips(app)] == [tag]
+    assert [chip.tag for chip in tagging.chips(app.catalog, app.selected_ids)] == [tag]
     assert (app.suggested.states()[0], app.suggested.highlighted) == ("accepted", 1)
     assert (app.catalog.undo.action, app.browser.listing.ids.tolist()) == ("accept", listed)
     app.do("next")

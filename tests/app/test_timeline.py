@@ -5,14 +5,14 @@ from phototagger.app.timeline import NO_PERIODS, Periods, Timeline
 
 
 def periods(*runs):
-    return Periods.of(np.repeat(np.array(runs[::2], "M8[s]"), runs[1::2]))
+    return Periods(np.cumsum([0, *runs[1:-1:2]]), np.array(runs[::2], "M8[D]"))
 
 
 @pytest.mark.parametrize(
     ("runs", "titles"),
     [
-        (("2022-07-05", 9, "2022-07-04", 9), ["Tuesday 5 July 2022", "Monday 4 July 2022"]),
-        (("2022-07-05", 5, "2022-07-04", 5, "NaT", 9), ["July 2022", "No date"]),
+        (("2022-07-05", 13, "2022-07-04", 12), ["Tuesday 5 July 2022", "Monday 4 July 2022"]),
+        (("2022-07-05", 9, "2022-07-04", 9, "NaT", 9), ["July 2022", "No date"]),
         (("2022-07-05", 1, "2022-01-01", 1, "0987-01-01", 1), ["2022", "987"]),
         (("NaT", 20), []),
         ((), []),

@@ -3,7 +3,7 @@
 import pytest
 
 from phototagger import Library, PhototaggerError
-from phototagger.finding import matching, texts
+from phototagger.finding import texts
 from tests.finding.owned import found, owned, owned_folder, photo, seeing  # noqa: F401
 
 # ruff: noqa: F811
@@ -159,7 +159,7 @@ def test_sorting(owned, sort, start):
 
 def test_an_empty_library_answers_everything(tmp_path):
     with Library.open(tmp_path) as library:
-        matching.warm(library._index)
+        library.prepare_search()
         for sort in library.sorts():
             assert found(library, "ski week 2022 iso:100 near:1,1 folder:x", sort) == ""
         assert library.complete("ski") == library.complete("camera:") == []

@@ -37,10 +37,9 @@ def test_a_dialog_can_close_before_its_work_is_done(user, action):
 
 def test_the_counts_follow_a_bulk_accept_and_its_undoing(user):
     def shown():
-        lines, table = user.window.sidebar.items_by_view, user.window.waiting.list
+        lines = user.window.sidebar.items_by_view
         (in_sidebar,) = (line.text(1) for view, line in lines.items() if view.id == "waiting")
-        rows = map(table.topLevelItem, range(table.topLevelItemCount()))
-        return int(in_sidebar or 0), sum(int(row.text(2)) for row in rows)
+        return int(in_sidebar or 0), sum(each.photos for each in user.app.waiting.tags)
 
     user.press("Ctrl+T", "Ctrl+R")
     before, _ = shown()

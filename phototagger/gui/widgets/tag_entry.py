@@ -34,6 +34,7 @@ class TagEntry(QLineEdit):
         popup.clicked.connect(self._choose)
         popup.setTextElideMode(Qt.TextElideMode.ElideLeft)
         self.textEdited.connect(self._complete)
+        self.textChanged.connect(lambda text: text or popup.hide())
 
     def event(self, event: QEvent) -> bool:
         if event.type() == QEvent.Type.ShortcutOverride and isinstance(event, QKeyEvent):
@@ -52,7 +53,6 @@ class TagEntry(QLineEdit):
             self.popup.hide()
         elif event.key() == Qt.Key.Key_Escape:
             self.clear()
-            self.popup.hide()
             self.finished.emit()
         else:
             super().keyPressEvent(event)
