@@ -19,13 +19,10 @@ _EXPORTS = {
     "algorithms.lce": "LCE",
     "algorithms.prca": "PRCA",
     "algorithms.rerank.methods": "Reranking rerank",
-    "core.copies": "Exported",
     "core.errors": "Cancelled DamagedLibrary DeviceError NotDescribed PhototaggerError",
-    "core.records": "BeforeAndAfter Candidate Checkup Chunklet DescriptorStatus Device Failure"
-    " Guess HeadingGuesses ImportReport Match Neighbour Neighbours Outing Pending Photo Restored"
-    " Suggestion Suggestions TagQuality Training Written",
-    "core.searches": "Completion Found Part",
-    "core.timing": "Timing",
+    "core.records": "BeforeAndAfter Candidate Checkup Chunklet Completion DescriptorStatus Device"
+    " Exported Failure Found Guess HeadingGuesses ImportReport Match Neighbour Neighbours Outing"
+    " Pending Photo QueryPart Restored Suggestion Suggestions TagQuality Timing Training Written",
     "core.settings": "Settings",
     "core.tags": "State",
     "evaluation.results": "Band Calibration ColdStart Evaluation Example HeadingScores Scores",

@@ -14,11 +14,9 @@ from phototagger.algorithms.rerank import RERANKERS
 from phototagger.algorithms.rerank.devices import devices, require_device
 from phototagger.core import records
 from phototagger.core.arrays import Ints, Matrix
-from phototagger.core.copies import Exported
 from phototagger.core.errors import PhototaggerError, choose
 from phototagger.core.locations import default_library
 from phototagger.core.progress import Progress, quiet
-from phototagger.core.searches import Completion, Found
 from phototagger.core.settings import Settings
 from phototagger.core.tags import PhotoRef, State, TagChange
 from phototagger.core.workers import SECONDS_A_FILE, Wanted, Worker
@@ -33,17 +31,17 @@ from phototagger.snapshot.catalog import Catalog
 from phototagger.snapshot.index import Index
 from phototagger.store import backups, history
 from phototagger.store.folder import DATABASE_NAME, Store, restore
-from phototagger.store.settings import save_settings
+from phototagger.store.tables.settings import save_settings
 from phototagger.suggesting import names, starter, survey
-from phototagger.suggesting.agreement import agreement
 from phototagger.suggesting.bases import judged_by
-from phototagger.suggesting.chunklets import chunklet_photos
 from phototagger.suggesting.evidence import BASES
-from phototagger.suggesting.retraining import is_training_due
 from phototagger.suggesting.review import outings
 from phototagger.suggesting.review.photos import review
 from phototagger.suggesting.suggester import Suggester, suggester_for
 from phototagger.suggesting.survey import Survey
+from phototagger.suggesting.training.agreement import agreement
+from phototagger.suggesting.training.chunklets import chunklet_photos
+from phototagger.suggesting.training.retraining import is_training_due
 
 __all__ = ["Catalog", "Library", "Survey"]
 
@@ -179,7 +177,7 @@ class Library:
         """As `photos`, but only the ids, which is far quicker in a large library."""
         return self.find(query, sort).ids
 
-    def find(self, query: str = "", sort: str = "date") -> Found:
+    def find(self, query: str = "", sort: str = "date") -> records.Found:
         """As `photo_ids`, with how each part of the query was read."""
         return matching.find(self._index, self._index.catalog(), query, sort)
 
@@ -188,7 +186,7 @@ class Library:
         """Return the title of each order, by the `sort` that chooses it."""
         return sorting.titles()
 
-    def complete(self, query: str) -> list[Completion]:
+    def complete(self, query: str) -> list[records.Completion]:
         """Return the tags, folders, fields and values that the end of a query could become."""
         return completion.complete(self._index.catalog(), query)
 
@@ -276,7 +274,7 @@ class Library:
 
     def train(self, *, preset: str | None = None, progress: Progress = quiet) -> records.Training:
         """Run LCE and pRCA, and fit confidence. The preset "paper" follows it literally."""
-        from phototagger.suggesting.training import train  # scikit-learn is slow to import.
+        from phototagger.suggesting.training.fitting import train  # scikit-learn is slow to import.
 
         paper = choose("preset", preset or "default", {"default": False, "paper": True})
         return train(self._index, paper, progress)
@@ -514,7 +512,7 @@ class Library:
         *,
         size: int | None = None,
         progress: Progress = quiet,
-    ) -> Exported:
+    ) -> records.Exported:
         """Copy photos into a folder, with their tags inside, and never over another file.
 
         They are the originals, or with a `size` JPEGs whose long side has at most so many pixels.

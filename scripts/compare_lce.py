@@ -19,7 +19,7 @@ from phototagger.core.arrays import small_matrices
 from phototagger.core.progress import quiet
 from phototagger.snapshot.index import Index
 from phototagger.store.folder import Store
-from phototagger.suggesting.training import prepare
+from phototagger.suggesting.training.fitting import prepare
 
 
 def main(folder: str) -> None:

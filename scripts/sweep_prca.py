@@ -17,7 +17,7 @@ from phototagger.evaluation.sets import choose_sets
 from phototagger.snapshot.index import Index
 from phototagger.store.folder import Store
 from phototagger.suggesting.suggester import Suggester
-from phototagger.suggesting.training import prepare, voters_under
+from phototagger.suggesting.training.fitting import prepare, voters_under
 
 CHUNKLETS, GAMMAS = (25, 50, 150, 500), (0.05, 0.5, 5, 50, np.inf)
 

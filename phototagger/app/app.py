@@ -5,18 +5,18 @@ from pathlib import Path
 from typing import Any, Literal
 
 from phototagger.app.browser import Browser
-from phototagger.app.comparing import Comparison
 from phototagger.app.jobs.files import FileJobs
 from phototagger.app.jobs.learner import Learner
 from phototagger.app.jobs.queues import Notifier
 from phototagger.app.neighbours import Nearest
-from phototagger.app.outings import Outings
+from phototagger.app.pages.comparing import Comparison
+from phototagger.app.pages.outings import Outings
+from phototagger.app.pages.review import Review
+from phototagger.app.pages.waiting import Waiting
 from phototagger.app.peek import Peek
-from phototagger.app.review import Review
 from phototagger.app.session import Preferences, Session
 from phototagger.app.suggestions import Suggested
 from phototagger.app.views import ALL, View
-from phototagger.app.waiting import Waiting
 from phototagger.core.tags import parse_tag
 from phototagger.library import Library
 

@@ -14,7 +14,7 @@ from phototagger.app.timeline import NO_PERIODS, Periods
 from phototagger.app.views import ALL, MODEL, WAITING, View
 from phototagger.core.arrays import Ints
 from phototagger.core.log import explain
-from phototagger.core.searches import Part
+from phototagger.core.records import QueryPart
 from phototagger.core.tags import parse_tag
 from phototagger.library import Catalog, Library
 
@@ -26,7 +26,7 @@ class Listing(NamedTuple):
     ids: Ints
     captions: Mapping[int, str] = {}
     problem: str = ""
-    parts: tuple[Part, ...] = ()
+    parts: tuple[QueryPart, ...] = ()
     """How the view's query was read."""
     order: str = ""
     """The sort that the photos are in, if any."""

@@ -8,9 +8,8 @@ from phototagger.app.jobs.queues import Notifier
 from phototagger.app.session import Session
 from phototagger.core.errors import NotDescribed
 from phototagger.core.log import explain
-from phototagger.core.records import Device, Neighbours
+from phototagger.core.records import Device, Neighbours, Timing
 from phototagger.core.tags import parse_tag
-from phototagger.core.timing import Timing
 from phototagger.core.wording import shown
 from phototagger.library import Catalog, Library
 

@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from phototagger.app.app import App
-from phototagger.app.review import EVERYWHERE, title_within
+from phototagger.app.pages.review import EVERYWHERE, title_within
 from phototagger.app.views import ALL, View
 
 

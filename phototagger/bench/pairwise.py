@@ -6,7 +6,7 @@ from numba import njit
 from phototagger.algorithms.rerank.job import Job, serial_timing
 from phototagger.core.arrays import Ints, Matrix
 from phototagger.core.progress import timed
-from phototagger.core.timing import Timing
+from phototagger.core.records import Timing
 
 
 def pairwise(job: Job) -> tuple[Ints, Timing]:

@@ -2,7 +2,7 @@
 
 import pyopencl as cl
 
-from phototagger.algorithms.rerank.kernels import Kernels
+from phototagger.algorithms.rerank.opencl.kernels import Kernels
 from phototagger.core.errors import DeviceError
 
 

@@ -15,7 +15,7 @@ from phototagger.bench import pairwise
 from phototagger.core.arrays import Ints, Mask, Matrix
 from phototagger.core.errors import PhototaggerError
 from phototagger.core.progress import Progress
-from phototagger.core.timing import Timing
+from phototagger.core.records import Timing
 from phototagger.library import Library
 from phototagger.store.derived import load_arrays
 

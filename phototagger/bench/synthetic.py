@@ -18,12 +18,12 @@ from phototagger.demo.scenes import write_scenes
 from phototagger.descriptors.siglip import SIGLIP
 from phototagger.media.fields import FIELDS
 from phototagger.snapshot.names import BLANKS
-from phototagger.store import files, roots
 from phototagger.store.derived import save_arrays
 from phototagger.store.folder import Store
 from phototagger.store.journal import Edit
-from phototagger.store.keywords import save_sources
-from phototagger.store.settings import save_settings
+from phototagger.store.tables import files, roots
+from phototagger.store.tables.keywords import save_sources
+from phototagger.store.tables.settings import save_settings
 
 TAGS = 2000
 _PICTURES, _A_FOLDER, _A_BATCH = 200, 250, 5000

@@ -7,8 +7,8 @@ from phototagger.core.records import Guess
 from phototagger.core.tags import Origin, State, TagChange, TagPath
 from phototagger.core.wording import shown
 from phototagger.snapshot.index import Index
-from phototagger.store.files import existing_photos
-from phototagger.store.tags import find_tag, recent_decisions
+from phototagger.store.tables.files import existing_photos
+from phototagger.store.tables.tags import find_tag, recent_decisions
 
 _VERBS = {State.CONFIRMED: "Accept", State.REJECTED: "Reject", None: "Remove"}
 

@@ -7,7 +7,7 @@ from phototagger.core.tags import PhotoRef
 from phototagger.core.wording import counted
 from phototagger.media.fields.words import clean_text, is_boilerplate
 from phototagger.snapshot.index import Index
-from phototagger.store.details import load_values
+from phototagger.store.tables.details import load_values
 
 _LONGEST_CAPTION = 10_000
 

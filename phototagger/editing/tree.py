@@ -18,7 +18,7 @@ from phototagger.core.tags import (
 from phototagger.core.wording import shown
 from phototagger.snapshot.index import Index
 from phototagger.store.journal import Edit
-from phototagger.store.tags import branch, find_child, load_decisions, load_tags, tag_paths
+from phototagger.store.tables.tags import branch, find_child, load_decisions, load_tags, tag_paths
 
 
 def rename(index: Index, tag: str, new: str) -> None:

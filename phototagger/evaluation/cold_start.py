@@ -12,10 +12,10 @@ from phototagger.evaluation.scores import SURE
 from phototagger.evaluation.sets import Sets
 from phototagger.snapshot.space import stable_sample
 from phototagger.snapshot.voters import Voters
-from phototagger.store.tags import CODES
-from phototagger.suggesting.calibration import fitted_weights, held_out_cases
+from phototagger.store.tables.tags import CODES
 from phototagger.suggesting.review.photos import rank_for_tag
 from phototagger.suggesting.suggester import Suggester
+from phototagger.suggesting.training.calibration import fitted_weights, held_out_cases
 
 _LIBRARIES = {1: 8, 3: 4, 10: 2}  # How many are simulated, by the number of tags reviewed.
 _PAGES, _PAGE = 3, 20

@@ -18,10 +18,10 @@ from phototagger.evaluation.results import Evaluation, Example, Scores
 from phototagger.evaluation.sets import Sets
 from phototagger.snapshot.index import Index
 from phototagger.snapshot.space import stable_sample
-from phototagger.suggesting.calibration import fitted_weights, held_out_cases
 from phototagger.suggesting.names import MOST_NAMES
 from phototagger.suggesting.suggester import Suggester
-from phototagger.suggesting.training import prepare, unseen_by_metric, voters_under
+from phototagger.suggesting.training.calibration import fitted_weights, held_out_cases
+from phototagger.suggesting.training.fitting import prepare, unseen_by_metric, voters_under
 
 DEFAULT = "default"
 METHODS = ("Euclidean", *BASELINES, "pRCA-paper", "pRCA", DEFAULT)
@@ -31,7 +31,7 @@ _VOTERS = (10, 20, 30, 40, 50)
 _EXAMPLES = 12
 
 
-class _Method(NamedTuple):
+class _Trained(NamedTuple):
     method: str
     suggester: Suggester
     seconds: float
@@ -84,7 +84,7 @@ def compare(
     return Evaluation(name, *sizes, results, calibration, cold_start, examples, sets.days, headings)
 
 
-def _trained(index: Index, sets: Sets, chosen: set[str], progress: Progress) -> Iterator[_Method]:
+def _trained(index: Index, sets: Sets, chosen: set[str], progress: Progress) -> Iterator[_Trained]:
     """Train each chosen method. Its time includes finding its side information or chunklets."""
     training, voting = (
         prepare(index, sets.knowing(sets.training), progress),
@@ -92,9 +92,9 @@ def _trained(index: Index, sets: Sets, chosen: set[str], progress: Progress) -> 
     )
     seconds: dict[str, float] = {}
 
-    def by_paper_vote(method: str, transform: Matrix | None, spent: float) -> _Method:
+    def by_paper_vote(method: str, transform: Matrix | None, spent: float) -> _Trained:
         voters = voters_under(index, voting, replace(training.projection, transform=transform))
-        return _Method(method, Suggester(voters, None, paper=True), spent)
+        return _Trained(method, Suggester(voters, None, paper=True), spent)
 
     if "Euclidean" in chosen:
         yield by_paper_vote("Euclidean", None, 0)
@@ -127,7 +127,7 @@ def _trained(index: Index, sets: Sets, chosen: set[str], progress: Progress) -> 
             weights = fitted_weights(
                 held_out_cases(voters, unseen_by_metric(voters, training, metric), progress)
             )
-        yield _Method(DEFAULT, Suggester(voters, weights), seconds[DEFAULT])
+        yield _Trained(DEFAULT, Suggester(voters, weights), seconds[DEFAULT])
 
 
 def _offers(suggester: Suggester, sets: Sets, stage: str, progress: Progress) -> scores.Offers:

@@ -12,8 +12,8 @@ from phototagger.evaluation.sets import Sets
 from phototagger.snapshot.decisions import row
 from phototagger.snapshot.index import Index
 from phototagger.snapshot.space import stable_sample
-from phototagger.suggesting.calibration import fitted_weights, held_out_cases
 from phototagger.suggesting.suggester import Suggester
+from phototagger.suggesting.training.calibration import fitted_weights, held_out_cases
 
 _MOST_PHOTOS = 800  # Of each kind.
 

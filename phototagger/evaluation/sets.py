@@ -16,7 +16,7 @@ from phototagger.snapshot.catalog import Catalog
 from phototagger.snapshot.decisions import Decisions, has_any, row
 from phototagger.snapshot.index import Index
 from phototagger.snapshot.vocabulary import Vocabulary
-from phototagger.store.tags import CODES, TagRow
+from phototagger.store.tables.tags import CODES, TagRow
 
 Tagging = dict[int, set[int]]
 """Each photo's tags."""

@@ -6,10 +6,9 @@ from contextlib import ExitStack
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from phototagger.core.copies import Exported
 from phototagger.core.errors import PhototaggerError, naming_file, reason
 from phototagger.core.progress import Progress
-from phototagger.core.records import Failure
+from phototagger.core.records import Exported, Failure
 from phototagger.core.tags import PhotoRef, name_key, tag_key
 from phototagger.core.workers import work_in_batches
 from phototagger.exporting.copy_worker import CopyTask, Drafts, draft_copies
@@ -18,10 +17,10 @@ from phototagger.exporting.xmp import _uses_short_names
 from phototagger.media.fields import EDITABLE
 from phototagger.media.formats import SIDECAR, suffix_of
 from phototagger.snapshot.index import Index
-from phototagger.store.details import load_values
-from phototagger.store.files import load_files
 from phototagger.store.folder import Store
-from phototagger.store.tags import load_tags, tag_paths
+from phototagger.store.tables.details import load_values
+from phototagger.store.tables.files import load_files
+from phototagger.store.tables.tags import load_tags, tag_paths
 
 _A_BATCH = 100
 

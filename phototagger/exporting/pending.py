@@ -13,11 +13,11 @@ from phototagger.media.formats import can_embed
 from phototagger.media.keywords import is_machine_made, merge_keywords
 from phototagger.snapshot.catalog import Catalog
 from phototagger.store.database import Transaction
-from phototagger.store.details import load_edited
-from phototagger.store.files import load_files
 from phototagger.store.folder import Store
-from phototagger.store.keywords import load_sources, load_unwritten
-from phototagger.store.tags import load_decisions, load_tags, tag_paths
+from phototagger.store.tables.details import load_edited
+from phototagger.store.tables.files import load_files
+from phototagger.store.tables.keywords import load_sources, load_unwritten
+from phototagger.store.tables.tags import load_decisions, load_tags, tag_paths
 
 _MOST_TO_COMPARE, _A_BATCH = 2000, 100
 

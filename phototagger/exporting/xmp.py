@@ -18,11 +18,11 @@ from phototagger.importing.scanning import tasks_for
 from phototagger.importing.worker import kind_of
 from phototagger.media.formats import can_embed
 from phototagger.media.scan import FoundFile, scan
-from phototagger.store import details, files, keywords
 from phototagger.store.database import Transaction
 from phototagger.store.folder import Store
 from phototagger.store.journal import Edit
-from phototagger.store.tags import load_tags, tag_paths
+from phototagger.store.tables import details, files, keywords
+from phototagger.store.tables.tags import load_tags, tag_paths
 
 
 def write(

@@ -7,7 +7,7 @@ from pathlib import PurePath
 
 import numpy as np
 
-from phototagger.core.searches import Completion
+from phototagger.core.records import Completion
 from phototagger.core.tags import loose_key
 from phototagger.finding import texts
 from phototagger.finding.query import Term, field_names

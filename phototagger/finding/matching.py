@@ -6,7 +6,7 @@ from functools import reduce
 import numpy as np
 
 from phototagger.core.arrays import Mask
-from phototagger.core.searches import Completion, Found, Part
+from phototagger.core.records import Completion, Found, QueryPart
 from phototagger.finding import texts
 from phototagger.finding.description import fitting, reads_words
 from phototagger.finding.query import AllOf, AnyOf, Not, Query, Term, Words, parse_query
@@ -101,10 +101,10 @@ def _combined(meanings: Sequence[Meaning], operator: str) -> Meaning:
     return Meaning(*joined(own), photos, others=(*others[:MOST_OTHERS],))
 
 
-def _part(meanings: list[Meaning], at: int) -> Part:
+def _part(meanings: list[Meaning], at: int) -> QueryPart:
     def rewritten(*new: str) -> str:
         queries = [each.query for each in meanings]
         return " ".join([*queries[:at], *new, *queries[at + 1 :]])
 
     others = (Completion(rewritten(query), label) for query, label in meanings[at].others)
-    return Part(meanings[at].label, rewritten(), (*others,), meanings[at].note)
+    return QueryPart(meanings[at].label, rewritten(), (*others,), meanings[at].note)

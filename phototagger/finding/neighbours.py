@@ -15,9 +15,8 @@ from phototagger.algorithms.rerank import POOL_SIZE
 from phototagger.algorithms.voting import distance
 from phototagger.core.arrays import Ints, Mask, Matrix, Vector
 from phototagger.core.errors import NotDescribed, PhototaggerError, reason
-from phototagger.core.records import Neighbour, Neighbours
+from phototagger.core.records import Neighbour, Neighbours, Timing
 from phototagger.core.tags import PhotoRef
-from phototagger.core.timing import Timing
 from phototagger.core.workers import SECONDS_A_FILE, map_in_workers
 from phototagger.importing.worker import describe_file
 from phototagger.snapshot.contexts import Context

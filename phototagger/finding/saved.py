@@ -5,7 +5,7 @@ from phototagger.core.tags import loose_key, name_key
 from phototagger.finding.query import parse_query
 from phototagger.snapshot.catalog import Catalog
 from phototagger.snapshot.index import Index
-from phototagger.store.settings import load_settings, save_settings
+from phototagger.store.tables.settings import load_settings, save_settings
 
 
 def searches(catalog: Catalog) -> dict[str, str]:

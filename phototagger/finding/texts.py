@@ -11,7 +11,7 @@ import numpy as np
 from phototagger.core.arrays import Ints, Mask
 from phototagger.core.tags import loose_key
 from phototagger.snapshot.catalog import Catalog
-from phototagger.store.files import folder_prefix
+from phototagger.store.tables.files import folder_prefix
 
 _A_BLOCK = 2048
 # Chinese and Japanese have no spaces, so each of their characters counts as a word.

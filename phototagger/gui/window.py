@@ -12,7 +12,7 @@ from phototagger.gui import preferences, theme
 from phototagger.gui.pages.compare import ComparePage
 from phototagger.gui.pages.model import ModelPage
 from phototagger.gui.pages.outings import OutingsPage
-from phototagger.gui.pages.photos import PhotosPage
+from phototagger.gui.pages.photos.page import PhotosPage
 from phototagger.gui.pages.review import ReviewPage
 from phototagger.gui.pages.waiting import WaitingPage
 from phototagger.gui.pages.welcome import Welcome

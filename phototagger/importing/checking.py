@@ -6,8 +6,8 @@ from phototagger.core.progress import Progress
 from phototagger.core.records import Checkup
 from phototagger.importing.stages import import_folders
 from phototagger.snapshot.index import Index
-from phototagger.store.files import load_files
 from phototagger.store.folder import Store, drop_snapshots
+from phototagger.store.tables.files import load_files
 
 _SECONDS_TO_BE_SURE = 3600  # A younger thumbnail may belong to an import that is running.
 

@@ -11,7 +11,7 @@ from phototagger.descriptors import available
 from phototagger.descriptors.descriptor import Descriptor
 from phototagger.importing.worker import describe_thumbnail
 from phototagger.snapshot.index import Index
-from phototagger.store.settings import save_settings
+from phototagger.store.tables.settings import save_settings
 
 
 def describe_all(

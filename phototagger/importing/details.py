@@ -6,9 +6,9 @@ One that was never edited here needs no following: it is whatever the files say.
 from collections.abc import Iterator, Mapping
 
 from phototagger.core.files import GONE, KeywordSource, SourceKind
-from phototagger.store.details import load_edited
 from phototagger.store.journal import Edit
-from phototagger.store.keywords import load_unwritten, mark_unwritten
+from phototagger.store.tables.details import load_edited
+from phototagger.store.tables.keywords import load_unwritten, mark_unwritten
 
 Sources = dict[tuple[int, SourceKind], KeywordSource]
 """Those of one photo, by file id and kind."""

@@ -5,10 +5,10 @@ from pathlib import Path
 
 from phototagger.core.errors import PhototaggerError
 from phototagger.core.files import File
-from phototagger.store import files, roots
 from phototagger.store.database import Transaction
 from phototagger.store.folder import Store
 from phototagger.store.journal import Edit
+from phototagger.store.tables import files, roots
 
 
 def relocate(store: Store, old: Path, new: Path) -> int:

@@ -7,8 +7,8 @@ from pathlib import Path
 from typing import Any
 
 from phototagger.core.files import File
-from phototagger.store import files, roots
 from phototagger.store.journal import Edit
+from phototagger.store.tables import files, roots
 
 
 def identify(edit: Edit, pictures: dict[File, dict[str, Any]]) -> dict[File, File]:

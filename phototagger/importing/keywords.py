@@ -10,10 +10,10 @@ from phototagger.core.files import GONE, KeywordSource, SourceKind
 from phototagger.core.tags import Origin, Pair, State, TagPath, tag_key
 from phototagger.importing.details import Sources, follow_details
 from phototagger.media.keywords import merge_keywords
-from phototagger.store.files import load_files
 from phototagger.store.journal import Edit, removed_unwritten
-from phototagger.store.keywords import load_sources, mark_unwritten, save_sources
-from phototagger.store.tags import find_tag, load_decisions
+from phototagger.store.tables.files import load_files
+from phototagger.store.tables.keywords import load_sources, mark_unwritten, save_sources
+from phototagger.store.tables.tags import find_tag, load_decisions
 
 Readings = Mapping[int, Mapping[SourceKind, KeywordSource]]
 """By file id."""

@@ -7,9 +7,9 @@ from pathlib import Path
 
 from phototagger.core.progress import Progress
 from phototagger.media.formats import is_raw, suffix_of
-from phototagger.store import files, roots
 from phototagger.store.folder import Store
 from phototagger.store.journal import Edit
+from phototagger.store.tables import files, roots
 
 _A_BATCH = 2000
 _RAW_COMPANIONS = (".jpg", ".jpeg", ".heic", ".heif", ".hif")

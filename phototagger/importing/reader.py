@@ -7,10 +7,10 @@ from phototagger.core.workers import Wanted, wanted_first, work_in_batches
 from phototagger.importing.identity import identify
 from phototagger.importing.keywords import follow_keywords
 from phototagger.importing.worker import Reading, ReadTask, read, sources_of, stamp, stamp_on_disk
-from phototagger.store import files
 from phototagger.store.folder import Store
 from phototagger.store.journal import Edit
-from phototagger.store.keywords import load_sources
+from phototagger.store.tables import files
+from phototagger.store.tables.keywords import load_sources
 
 _Update = tuple[ReadTask, Reading]
 

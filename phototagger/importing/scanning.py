@@ -11,12 +11,12 @@ from phototagger.core.tags import Origin
 from phototagger.importing.worker import ReadTask, sources_of, stamp
 from phototagger.media.fields import FIELDS
 from phototagger.media.scan import FoundFile
-from phototagger.store import files, roots
-from phototagger.store.details import load_edited
 from phototagger.store.folder import Store
 from phototagger.store.journal import Edit
-from phototagger.store.keywords import load_sources
-from phototagger.store.tags import load_decisions
+from phototagger.store.tables import files, roots
+from phototagger.store.tables.details import load_edited
+from phototagger.store.tables.keywords import load_sources
+from phototagger.store.tables.tags import load_decisions
 
 _A_BATCH = 2000
 

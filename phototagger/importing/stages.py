@@ -18,10 +18,11 @@ from phototagger.importing.worker import sources_of
 from phototagger.media.scan import FoundFile, scan
 from phototagger.snapshot.catalog import Catalog
 from phototagger.snapshot.index import Index
-from phototagger.store import journal, roots
+from phototagger.store import journal
 from phototagger.store.database import Transaction
-from phototagger.store.files import files_inside, folder_prefix, outermost
-from phototagger.store.keywords import load_sources
+from phototagger.store.tables import roots
+from phototagger.store.tables.files import files_inside, folder_prefix, outermost
+from phototagger.store.tables.keywords import load_sources
 
 
 def import_folders(

@@ -9,7 +9,7 @@ from phototagger.media.keyword_lists import read_keyword_list
 from phototagger.media.tables import TableRow, read_table
 from phototagger.snapshot.index import Index
 from phototagger.store import journal
-from phototagger.store.tags import load_decisions, load_tags
+from phototagger.store.tables.tags import load_decisions, load_tags
 
 
 def read(table: Path, encoding: str | None = None) -> list[TableRow]:

@@ -22,10 +22,10 @@ from phototagger.snapshot.photos import Photos
 from phototagger.snapshot.vocabulary import Vocabulary
 from phototagger.store import database, history, journal
 from phototagger.store.database import Transaction
-from phototagger.store.files import load_columns
-from phototagger.store.roots import Root, load_roots
-from phototagger.store.settings import load_settings
-from phototagger.store.tags import decision_arrays, load_tags
+from phototagger.store.tables.files import load_columns
+from phototagger.store.tables.roots import Root, load_roots
+from phototagger.store.tables.settings import load_settings
+from phototagger.store.tables.tags import decision_arrays, load_tags
 
 Standing = Literal["confirmed", "unchecked", "rejected", "carried", "no"]
 """How a tag stands on a photo: one of the matrices of `Decisions`."""

@@ -10,7 +10,7 @@ import numpy as np
 
 from phototagger.algorithms import context
 from phototagger.core.arrays import Ints, Matrix, Vector
-from phototagger.store.files import Columns
+from phototagger.store.tables.files import Columns
 
 
 class Context(NamedTuple):

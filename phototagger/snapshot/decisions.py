@@ -9,7 +9,7 @@ from phototagger.core.arrays import Ints, Mask
 from phototagger.core.tags import Origin
 from phototagger.snapshot.photos import Photos
 from phototagger.snapshot.vocabulary import Vocabulary, starter_subjects
-from phototagger.store.tags import CODES
+from phototagger.store.tables.tags import CODES
 
 _TAGGED_AS_A_WHOLE = [CODES[origin] for origin in (Origin.SINGLE, Origin.FILE, Origin.TABLE)]
 _ALONE = 0.05  # The share of its photos on which a heading may stand without a child, by mistake.

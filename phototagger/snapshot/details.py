@@ -13,8 +13,8 @@ from phototagger.core.arrays import Ints
 from phototagger.media.fields import FIELDS
 from phototagger.store import database, journal
 from phototagger.store.database import Transaction
-from phototagger.store.details import load_values
-from phototagger.store.files import last_photo
+from phototagger.store.tables.details import load_values
+from phototagger.store.tables.files import last_photo
 
 _IN_PHOTOS = ("date", "zone", "position")  # `Photos` has these, as numbers.
 _A_BATCH = 2000  # Parsing one holds the GIL for some 5 ms.

@@ -15,7 +15,7 @@ from numpy.typing import NDArray
 from phototagger.core.arrays import Ints, Mask
 from phototagger.core.tags import loose_key, name_key
 from phototagger.snapshot.contexts import Contexts
-from phototagger.store.files import Columns, folder_prefix
+from phototagger.store.tables.files import Columns, folder_prefix
 
 
 class Paths:

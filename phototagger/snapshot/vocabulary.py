@@ -9,7 +9,7 @@ from phototagger.core.arrays import Ints, Mask
 from phototagger.core.errors import PhototaggerError
 from phototagger.core.locations import bundled
 from phototagger.core.tags import TagPath, format_tag, loose_key, name_key, parse_tag, tag_key
-from phototagger.store.tags import TagRow, tag_paths
+from phototagger.store.tables.tags import TagRow, tag_paths
 
 
 class Vocabulary:

@@ -10,11 +10,11 @@ from phototagger.core.errors import PhototaggerError
 from phototagger.core.records import UndoStep
 from phototagger.core.tags import Decision, Origin, Pair, State
 from phototagger.store.database import Transaction
-from phototagger.store.details import load_rows
-from phototagger.store.files import existing_photos
 from phototagger.store.journal import Edit, Status
 from phototagger.store.schema import changes, edits
-from phototagger.store.tags import TagRow, find_child, in_use, load_tags
+from phototagger.store.tables.details import load_rows
+from phototagger.store.tables.files import existing_photos
+from phototagger.store.tables.tags import TagRow, find_child, in_use, load_tags
 
 
 class _Replayed(NamedTuple):

@@ -16,10 +16,10 @@ from sqlalchemy.dialects.sqlite import insert
 
 from phototagger.core.tags import Decision, Origin, Pair, State, TagPath, name_key
 from phototagger.store.database import Transaction, among
-from phototagger.store.details import load_rows
-from phototagger.store.keywords import mark_unwritten
 from phototagger.store.schema import changes, decisions, details, edits, tags, unwritten
-from phototagger.store.tags import TagRow, branch, find_child, load_decisions, load_tags
+from phototagger.store.tables.details import load_rows
+from phototagger.store.tables.keywords import mark_unwritten
+from phototagger.store.tables.tags import TagRow, branch, find_child, load_decisions, load_tags
 
 
 class Status(StrEnum):

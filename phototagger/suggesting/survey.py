@@ -17,8 +17,8 @@ from phototagger.snapshot.catalog import Catalog
 from phototagger.snapshot.decisions import row
 from phototagger.snapshot.index import Index
 from phototagger.store.derived import load_arrays, save_arrays
-from phototagger.suggesting.calibration import like_precision
 from phototagger.suggesting.suggester import Suggester, suggester_for
+from phototagger.suggesting.training.calibration import like_precision
 
 _ENTRY = np.dtype(
     [("photo", "i4"), ("tag", "i4"), ("confidence", "f4"), ("calibrated", "?"), ("doubted", "?")]

@@ -15,7 +15,7 @@ from phototagger.app import tagging
 from phototagger.app.actions import ACTIONS
 from phototagger.app.app import App
 from phototagger.app.jobs.queues import JobQueue
-from phototagger.app.review import NO, YES
+from phototagger.app.pages.review import NO, YES
 from phototagger.app.session import Preferences
 from phototagger.app.views import ALL, WAITING, View, sidebar_lines
 from phototagger.library import Library

@@ -1,7 +1,7 @@
 import pytest
 from PySide6.QtCore import Qt
 
-from phototagger.app.review import YES
+from phototagger.app.pages.review import YES
 from phototagger.gui.dialogs.bulk import BulkDialog
 
 

@@ -3,6 +3,7 @@
 import numpy as np
 import pytest
 
+from phototagger import Library
 from phototagger.core.arrays import unit_rows
 from phototagger.snapshot.contexts import UNKNOWN
 from phototagger.snapshot.model import load_model
@@ -46,8 +47,9 @@ def test_a_model_outlasts_a_new_source_and_then_learns_it(tagged, scenes, fresh,
         tagged.train()
         assert load_model(tagged.folder / "models/classic-1.npz").weights["oracle"] > 0.5
         assert tagged.suggest(fresh[0])[0].suggestions[0].because[0] == tagged.photo(1).path
-    assert not any(calibrated for *_, calibrated in confidences(tagged, fresh))
-    assert tagged.needs_training()
+    with Library.open(tagged.folder) as without_it:
+        assert not any(calibrated for *_, calibrated in confidences(without_it, fresh))
+        assert without_it.needs_training()
 
 
 def test_a_newer_model_is_set_aside_for_retraining(tagged, fresh):

@@ -5,7 +5,7 @@ import pytest
 
 from phototagger import Cancelled, Library, PhototaggerError
 from phototagger.snapshot.vocabulary import Vocabulary
-from phototagger.store.tags import TagRow
+from phototagger.store.tables.tags import TagRow
 from phototagger.suggesting.suggester import most_specific
 
 

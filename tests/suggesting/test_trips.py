@@ -9,7 +9,7 @@ from PIL import Image
 from phototagger import Library, PhototaggerError
 from phototagger.snapshot.model import CLAIM
 from phototagger.suggesting import bases
-from phototagger.suggesting.calibration import like_precision
+from phototagger.suggesting.training.calibration import like_precision
 from tests.trips import A_TRIP, BEGUN, TOWNS, exif_of, shot
 
 

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from phototagger.algorithms.rerank import pool
 from phototagger.core.arrays import Ints, Matrix
-from phototagger.core.timing import Timing
+from phototagger.core.records import Timing
 
 POOL_SIZE = 500
 

@@ -16,7 +16,7 @@ from phototagger.core.records import Device
 from phototagger.core.workers import Worker
 
 if TYPE_CHECKING:
-    from phototagger.algorithms.rerank.kernels import Kernels
+    from phototagger.algorithms.rerank.opencl.kernels import Kernels
 
 BEST_OPENCL = "opencl"
 
@@ -139,7 +139,9 @@ _warm: set[tuple[Engine, Callable[..., Ints]]] = set()
 
 @cache
 def _compiled() -> Engine:
-    from phototagger.algorithms.rerank.compiled import CompiledEngine  # numba is slow to import.
+    from phototagger.algorithms.rerank.compiled.engine import (
+        CompiledEngine,
+    )  # numba is slow to import.
 
     return CompiledEngine()
 

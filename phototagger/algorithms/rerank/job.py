@@ -8,7 +8,7 @@ import numpy as np
 
 from phototagger.algorithms.rerank.plan import Plan
 from phototagger.core.arrays import Ints
-from phototagger.core.timing import Timing
+from phototagger.core.records import Timing
 
 Measure = Literal["jaccard", "intersection"]
 

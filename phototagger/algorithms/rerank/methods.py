@@ -13,7 +13,7 @@ from phototagger.algorithms.rerank.lists import valid_lists
 from phototagger.algorithms.rerank.rlsim import PAPER_ITERATIONS, PAPER_K
 from phototagger.core.arrays import Ints
 from phototagger.core.errors import PhototaggerError
-from phototagger.core.timing import Timing
+from phototagger.core.records import Timing
 
 Method = Literal["rlsim", "reciprocal"]
 

@@ -5,7 +5,7 @@ from typing import Any, Literal, NamedTuple, Protocol
 
 from phototagger.core.arrays import Ints
 
-Part = Literal["initialise", "update", "sort"]
+TimedPart = Literal["initialise", "update", "sort"]
 
 Buffer = Any
 """An array where the kernels can reach it. Only the launcher that made it knows its type."""
@@ -26,7 +26,7 @@ class Launcher(Protocol):
     def get(self, buffer: Buffer, into: Ints) -> Ints:
         """Wait for the kernels, and fill a contiguous array."""
 
-    def launch(self, part: Part, kernel: str, *arguments: int | Buffer) -> None:
+    def launch(self, part: TimedPart, kernel: str, *arguments: int | Buffer) -> None:
         """Start a kernel after those before it, and count its time towards a part."""
 
 

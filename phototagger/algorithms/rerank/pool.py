@@ -12,7 +12,7 @@ from phototagger.algorithms.rerank.lists import lists_by_cosine
 from phototagger.algorithms.rerank.plan import Plan
 from phototagger.core.arrays import Ints, Matrix, Vector
 from phototagger.core.progress import timed
-from phototagger.core.timing import Timing
+from phototagger.core.records import Timing
 
 _ROUNDING = 1e-5  # Of the cosine between copies.
 

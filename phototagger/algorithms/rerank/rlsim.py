@@ -1,7 +1,7 @@
 """RL-Sim*: photos whose nearest neighbours agree move closer (Okada and Pedronette).
 
 Each iteration of a `Job` runs the three kernels of the paper's section 3.2.2, which
-`rlsim_compiled` shows plainly: initialise, update distances by the intersection (1) or Jaccard (2)
+`compiled.rlsim` shows plainly: initialise, update distances by the intersection (1) or Jaccard (2)
 measure, and sort the lists.
 """
 

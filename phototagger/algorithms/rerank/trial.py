@@ -16,7 +16,7 @@ from phototagger.core.errors import DeviceError
 from phototagger.core.records import DeviceKind
 
 if TYPE_CHECKING:
-    from phototagger.algorithms.rerank.kernels import Kernels
+    from phototagger.algorithms.rerank.opencl.kernels import Kernels
 
 
 @dataclass(frozen=True)
@@ -33,7 +33,7 @@ class ListedDevice:
         """Build the kernels for it, in this process."""
         import pyopencl as cl
 
-        from phototagger.algorithms.rerank.opencl import OpenCLEngine
+        from phototagger.algorithms.rerank.opencl.engine import OpenCLEngine
 
         try:
             device = cl.get_platforms()[self.platform].get_devices()[self.index]

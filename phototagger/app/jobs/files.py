@@ -8,10 +8,16 @@ from typing import Any
 
 from phototagger.app.jobs.queues import Notifier
 from phototagger.app.session import Session
-from phototagger.core.copies import Exported
 from phototagger.core.errors import Cancelled
 from phototagger.core.progress import Progress
-from phototagger.core.records import DescriptorStatus, Failure, ImportReport, Pending, Written
+from phototagger.core.records import (
+    DescriptorStatus,
+    Exported,
+    Failure,
+    ImportReport,
+    Pending,
+    Written,
+)
 from phototagger.core.wording import counted
 from phototagger.library import Library
 

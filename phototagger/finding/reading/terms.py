@@ -10,7 +10,7 @@ import numpy as np
 from phototagger.algorithms.context import kilometres, points_of
 from phototagger.core.arrays import Ints, Mask, Vector
 from phototagger.core.errors import PhototaggerError, choose
-from phototagger.core.searches import Completion
+from phototagger.core.records import Completion
 from phototagger.core.tags import loose_key
 from phototagger.core.wording import counted, shown
 from phototagger.finding import texts

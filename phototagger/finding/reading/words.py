@@ -8,7 +8,7 @@ import numpy as np
 
 from phototagger.core.arrays import Mask
 from phototagger.core.errors import PhototaggerError
-from phototagger.core.searches import Completion
+from phototagger.core.records import Completion
 from phototagger.finding import texts
 from phototagger.finding.description import NEEDS_A_MODEL, reads_words
 from phototagger.finding.query import LONGEST_NAME_IN_WORDS, Term, field_names

@@ -8,7 +8,7 @@ import platformdirs
 from PySide6.QtWidgets import QFormLayout, QLineEdit, QSpinBox, QWidget
 
 from phototagger.app.views import ALL
-from phototagger.core.copies import Exported
+from phototagger.core.records import Exported
 from phototagger.core.wording import counted
 from phototagger.gui.dialogs.dialog import Dialog, failure_list
 from phototagger.gui.qt_app import QtApp

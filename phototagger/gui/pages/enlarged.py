@@ -5,7 +5,7 @@ from PySide6.QtGui import QColor, QPainter, QPaintEvent
 from PySide6.QtWidgets import QWidget
 
 from phototagger.gui import theme
-from phototagger.gui.pages.loupe import Loupe
+from phototagger.gui.pages.photos.loupe import Loupe
 from phototagger.gui.qt_app import QtApp
 from phototagger.gui.widgets.parts import listen
 

@@ -4,7 +4,7 @@ from PySide6.QtCore import QSize
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QTabWidget, QWidget
 
-from phototagger.app.comparing import example_rows
+from phototagger.app.pages.comparing import example_rows
 from phototagger.app.views import MODEL
 from phototagger.core.records import Training
 from phototagger.core.wording import shown

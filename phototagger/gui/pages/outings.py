@@ -6,7 +6,7 @@ from PySide6.QtCore import QSize
 from PySide6.QtGui import QKeySequence, QShortcut
 from PySide6.QtWidgets import QWidget
 
-from phototagger.app.review import NO, YES
+from phototagger.app.pages.review import NO, YES
 from phototagger.core.tags import State, parse_tag
 from phototagger.core.wording import counted, percent, shown
 from phototagger.gui.qt_app import QtApp

@@ -2,7 +2,7 @@
 
 from PySide6.QtWidgets import QWidget
 
-from phototagger.app.review import NO, YES
+from phototagger.app.pages.review import NO, YES
 from phototagger.app.views import View
 from phototagger.gui.pages.enlarged import Enlarged
 from phototagger.gui.pages.review_sheet import ReviewSheet

@@ -6,7 +6,7 @@ from math import ceil
 from PySide6.QtCore import QEvent, QItemSelectionModel, QRectF, QSize, Qt
 from PySide6.QtGui import QColor, QKeyEvent, QMouseEvent, QPainter, QPen, QResizeEvent
 
-from phototagger.app.review import NO, YES
+from phototagger.app.pages.review import NO, YES
 from phototagger.core.wording import percent
 from phototagger.gui import theme
 from phototagger.gui.qt_app import QtApp

@@ -5,8 +5,8 @@ from PySide6.QtGui import QColor, QFont, QPainter
 from PySide6.QtWidgets import QListView, QStyle, QStyledItemDelegate, QStyleOptionViewItem, QWidget
 
 from phototagger.app.actions import ACTIONS
+from phototagger.app.pages.waiting import WaitingTag
 from phototagger.app.views import WAITING
-from phototagger.app.waiting import WaitingTag
 from phototagger.core.wording import counted, shown
 from phototagger.gui import theme
 from phototagger.gui.dialogs.bulk import BulkDialog
@@ -33,7 +33,7 @@ class WaitingPage(QWidget):
         self.list.setAccessibleName("Tags to review")
         self._rows = Rows(self.list, lambda row: "\n".join(_lines(app.waiting.tags[row])))
         self.list.setModel(self._rows)
-        self.list.setItemDelegate(_Painted(app, self.list))
+        self.list.setItemDelegate(_WaitingDelegate(app, self.list))
         self.list.setEditTriggers(QListView.EditTrigger.NoEditTriggers)
         self.list.setVerticalScrollMode(QListView.ScrollMode.ScrollPerPixel)
         self.scope = ScopeChoice(app)
@@ -81,7 +81,7 @@ def _lines(line: WaitingTag) -> tuple[str, str]:
     ) + ", not your tag yet" * line.starter
 
 
-class _Painted(QStyledItemDelegate):
+class _WaitingDelegate(QStyledItemDelegate):
     def __init__(self, app: QtApp, view: QListView) -> None:
         super().__init__(view)
         self._app = app

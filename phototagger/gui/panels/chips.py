@@ -27,7 +27,7 @@ class Chips(QListView):
         self.shown: list[Chip] = []
         self._app, self._rows = app, Rows(self, self._describe)
         self.setModel(self._rows)
-        self.setItemDelegate(_Painted(self))
+        self.setItemDelegate(_ChipDelegate(self))
         self.setFlow(QListView.Flow.LeftToRight)
         self.setWrapping(True)
         self.setResizeMode(QListView.ResizeMode.Adjust)
@@ -104,7 +104,7 @@ class Chips(QListView):
                 self.setCurrentIndex(self._rows.index(min(row, len(wanted) - 1)))
 
 
-class _Painted(QStyledItemDelegate):
+class _ChipDelegate(QStyledItemDelegate):
     """A guess is outlined, and a fact is filled."""
 
     def __init__(self, view: Chips) -> None:

@@ -11,7 +11,7 @@ from phototagger.gui.widgets.rating import LabelDot, Stars
 from phototagger.library import Catalog
 
 
-class Details(QWidget):
+class DetailsPanel(QWidget):
     def __init__(self, app: QtApp) -> None:
         super().__init__()
         self._app = app

@@ -4,9 +4,9 @@ from PySide6.QtGui import QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QFrame, QWidget
 
 from phototagger.gui.panels.chips import Chips
-from phototagger.gui.panels.details import Details
+from phototagger.gui.panels.details import DetailsPanel
 from phototagger.gui.panels.suggestions import SuggestionList
-from phototagger.gui.panels.voters import Voters
+from phototagger.gui.panels.voters import VotersPanel
 from phototagger.gui.qt_app import QtApp
 from phototagger.gui.thumbnails import Box
 from phototagger.gui.widgets.parts import (
@@ -29,9 +29,9 @@ class Inspector(QFrame):
     def __init__(self, app: QtApp) -> None:
         super().__init__()
         self.setAccessibleName("Selection")
-        self._app, self.preview, self.details = app, _Preview(app), Details(app)
+        self._app, self.preview, self.details = app, _Preview(app), DetailsPanel(app)
         self.chips, self.entry = Chips(app), TagEntry(app, "Add a tag (T)…")
-        self.suggestions, self.voters = SuggestionList(app), Voters(app)
+        self.suggestions, self.voters = SuggestionList(app), VotersPanel(app)
         heading = across(
             Line("SUGGESTED", "section"), STRETCH, Line("A accepts, X rejects", "small")
         )

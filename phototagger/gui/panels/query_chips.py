@@ -7,7 +7,7 @@ from PySide6.QtGui import QMouseEvent, QResizeEvent
 from PySide6.QtWidgets import QFrame, QMenu, QWidget
 
 from phototagger.app.views import ALL, View
-from phototagger.core.searches import Part
+from phototagger.core.records import QueryPart
 from phototagger.core.tags import name_key
 from phototagger.gui.qt_app import QtApp
 from phototagger.gui.widgets.parts import (
@@ -24,7 +24,7 @@ _MOST_CHIPS, _MARGIN, _GAP = 20, 12, 6
 
 
 class QueryChip(QFrame):
-    def __init__(self, parent: QWidget, app: QtApp, part: Part) -> None:
+    def __init__(self, parent: QWidget, app: QtApp, part: QueryPart) -> None:
         super().__init__(parent)
 
         def go(query: str) -> None:
@@ -60,7 +60,7 @@ class QueryChips(QWidget):
         super().__init__()
         self.chips: list[QueryChip] = []
         self._app, self.save = app, button("Save search", self._save, "quiet")
-        self._parts: tuple[Part, ...] = ()
+        self._parts: tuple[QueryPart, ...] = ()
         self.save.setParent(self)
         listen(self, self._refresh, app.browser.listed)
         self.hide()

@@ -14,7 +14,7 @@ from phototagger.gui.widgets.parts import STRETCH, Line, across, down, listen
 _SHOWN = 3
 
 
-class Voters(QWidget):
+class VotersPanel(QWidget):
     """It keeps its place and size, so that nothing moves when another suggestion is shown."""
 
     def __init__(self, app: QtApp) -> None:

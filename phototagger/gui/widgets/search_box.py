@@ -5,7 +5,7 @@ from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QCompleter, QLineEdit
 
 from phototagger.app.views import ALL, View
-from phototagger.core.searches import Completion
+from phototagger.core.records import Completion
 from phototagger.core.wording import written
 from phototagger.gui import theme
 from phototagger.gui.qt_app import QtApp

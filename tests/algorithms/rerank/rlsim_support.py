@@ -4,10 +4,10 @@ from functools import cache
 
 import pyopencl as cl
 
-from phototagger.algorithms.rerank.compiled import CompiledEngine
+from phototagger.algorithms.rerank.compiled.engine import CompiledEngine
 from phototagger.algorithms.rerank.devices import devices
-from phototagger.algorithms.rerank.kernels import CpuKernels, GpuKernels
-from phototagger.algorithms.rerank.opencl import OpenCLEngine
+from phototagger.algorithms.rerank.opencl.engine import OpenCLEngine
+from phototagger.algorithms.rerank.opencl.kernels import CpuKernels, GpuKernels
 from tests import unavailable
 
 FORMS = {"cpu form": CpuKernels, "gpu form": GpuKernels}

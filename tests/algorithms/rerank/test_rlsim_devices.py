@@ -8,10 +8,11 @@ import numpy as np
 import pytest
 
 from phototagger.algorithms.rerank import devices as rlsim_devices
-from phototagger.algorithms.rerank import kernels, opencl
 from phototagger.algorithms.rerank.devices import OpenCLDevices, devices
 from phototagger.algorithms.rerank.methods import rerank
-from phototagger.algorithms.rerank.opencl_launcher import OpenCLLauncher
+from phototagger.algorithms.rerank.opencl import engine as opencl
+from phototagger.algorithms.rerank.opencl import kernels
+from phototagger.algorithms.rerank.opencl.launcher import OpenCLLauncher
 from phototagger.algorithms.rerank.trial import ListedDevice, try_out
 from phototagger.core.errors import DeviceError
 from phototagger.core.records import Device

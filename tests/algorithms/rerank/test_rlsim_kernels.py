@@ -13,10 +13,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from phototagger.algorithms.rerank import job as rlsim_job
-from phototagger.algorithms.rerank import kernels
 from phototagger.algorithms.rerank.job import Job
-from phototagger.algorithms.rerank.kernels import GpuKernels
-from phototagger.algorithms.rerank.opencl import OpenCLEngine
+from phototagger.algorithms.rerank.opencl import kernels
+from phototagger.algorithms.rerank.opencl.engine import OpenCLEngine
+from phototagger.algorithms.rerank.opencl.kernels import GpuKernels
 from phototagger.algorithms.rerank.trial import small_jobs
 from tests.algorithms.rerank.rlsim_reference import (
     intersection,
@@ -123,8 +123,8 @@ def test_the_gpu_form_works_in_small_groups(monkeypatch):
 UNDER_OCLGRIND = """
 import pyopencl as cl
 from phototagger.algorithms.rerank.job import Job
-from phototagger.algorithms.rerank.kernels import CpuKernels, GpuKernels
-from phototagger.algorithms.rerank.opencl import OpenCLEngine
+from phototagger.algorithms.rerank.opencl.kernels import CpuKernels, GpuKernels
+from phototagger.algorithms.rerank.opencl.engine import OpenCLEngine
 from phototagger.algorithms.rerank.trial import small_jobs
 from tests.algorithms.rerank.rlsim_reference import reference_rerank, scattered
 
@@ -157,5 +157,7 @@ def test_a_simulated_gpu_sees_no_race_or_stray_access(tmp_path):
 def test_lists_too_large_for_the_device_pass_through_in_tiles(form, measure, monkeypatch):
     engine, job = engine_for(form), Job(scattered(90, 40), 6, 3, measure)
     monkeypatch.setattr("phototagger.algorithms.rerank.job.TILE_ENTRIES", 1000)
-    monkeypatch.setattr("phototagger.algorithms.rerank.kernels.room_for_lists", lambda _: 4000)
+    monkeypatch.setattr(
+        "phototagger.algorithms.rerank.opencl.kernels.room_for_lists", lambda _: 4000
+    )
     assert np.array_equal(engine.run(job).lists, reference_rerank(job.lists, 6, 3, measure))

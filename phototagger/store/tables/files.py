@@ -28,12 +28,12 @@ from phototagger.core.arrays import Ints, Mask, Matrix, Vector
 from phototagger.core.files import File
 from phototagger.core.tags import Origin
 from phototagger.store.database import Transaction, among
-from phototagger.store.details import load_edited, load_rows
 from phototagger.store.journal import Edit
-from phototagger.store.keywords import load_unwritten, mark_unwritten
-from phototagger.store.roots import Root, load_roots
 from phototagger.store.schema import files, keyword_sources, photos
-from phototagger.store.tags import load_decisions
+from phototagger.store.tables.details import load_edited, load_rows
+from phototagger.store.tables.keywords import load_unwritten, mark_unwritten
+from phototagger.store.tables.roots import Root, load_roots
+from phototagger.store.tables.tags import load_decisions
 
 
 def load_files(

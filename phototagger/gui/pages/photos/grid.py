@@ -6,7 +6,7 @@ from PySide6.QtGui import QKeyEvent, QMouseEvent, QPaintEvent
 from PySide6.QtWidgets import QListView
 
 from phototagger.app.browser import Listing
-from phototagger.gui.pages.timeline_view import TimelineView
+from phototagger.gui.pages.photos.timeline_view import TimelineView
 from phototagger.gui.qt_app import QtApp
 from phototagger.gui.widgets.parts import ENTER, listen
 

@@ -6,8 +6,8 @@ from math import prod
 import numpy as np
 import pyopencl as cl
 
-from phototagger.algorithms.rerank.kernels import allocate, group_size, launch
-from phototagger.algorithms.rerank.plan import Part
+from phototagger.algorithms.rerank.opencl.kernels import allocate, group_size, launch
+from phototagger.algorithms.rerank.plan import TimedPart
 from phototagger.core.arrays import Ints
 
 
@@ -37,6 +37,6 @@ class OpenCLLauncher:
         self.events["transfer"].append(cl.enqueue_copy(self._queue, into, buffer))
         return into
 
-    def launch(self, part: Part, kernel: str, *arguments: int | cl.Buffer) -> None:
+    def launch(self, part: TimedPart, kernel: str, *arguments: int | cl.Buffer) -> None:
         event = launch(self._queue, self._kernels[kernel], self.groups, self._lanes, *arguments)
         self.events[part].append(event)

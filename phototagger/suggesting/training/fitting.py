@@ -20,11 +20,16 @@ from phototagger.snapshot.model import Model, save_model
 from phototagger.snapshot.names import NameScores
 from phototagger.snapshot.space import Space, stable_sample
 from phototagger.snapshot.voters import Voters
-from phototagger.suggesting.calibration import Cases, claims, fitted_weights, held_out_cases
-from phototagger.suggesting.chunklets import describe_chunklets
-from phototagger.suggesting.gain import Gain, measure_gain
 from phototagger.suggesting.names import read_names
-from phototagger.suggesting.visual_words import word_counts
+from phototagger.suggesting.training.calibration import (
+    Cases,
+    claims,
+    fitted_weights,
+    held_out_cases,
+)
+from phototagger.suggesting.training.chunklets import describe_chunklets
+from phototagger.suggesting.training.gain import Gain, measure_gain
+from phototagger.suggesting.training.visual_words import word_counts
 
 MOST_PHOTOS = 20_000
 _FEWEST_TO_RATE = 3

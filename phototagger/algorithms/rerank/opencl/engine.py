@@ -11,13 +11,13 @@ import numpy as np
 import pyopencl as cl
 
 from phototagger.algorithms.rerank.job import TRIVIAL, Job, Outcome
-from phototagger.algorithms.rerank.kernels import MAX_GROUP, CpuKernels, GpuKernels, Kernels
-from phototagger.algorithms.rerank.opencl_launcher import OpenCLLauncher
+from phototagger.algorithms.rerank.opencl.kernels import MAX_GROUP, CpuKernels, GpuKernels, Kernels
+from phototagger.algorithms.rerank.opencl.launcher import OpenCLLauncher
 from phototagger.algorithms.rerank.plan import Plan
 from phototagger.core.arrays import Ints
 from phototagger.core.errors import DeviceError, reason
 from phototagger.core.locations import bundled
-from phototagger.core.timing import Timing
+from phototagger.core.records import Timing
 
 
 class OpenCLEngine:

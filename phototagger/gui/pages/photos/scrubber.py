@@ -5,7 +5,7 @@ from PySide6.QtCore import QEvent, QRectF, Qt
 from PySide6.QtWidgets import QWidget
 
 from phototagger.gui import theme
-from phototagger.gui.pages.timeline_view import TimelineView
+from phototagger.gui.pages.photos.timeline_view import TimelineView
 from phototagger.gui.widgets.parts import Line
 
 _MARGIN = 10

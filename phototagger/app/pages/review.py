@@ -6,7 +6,7 @@ from typing import NamedTuple, TypeVar
 
 from phototagger.app.browser import Browser
 from phototagger.app.jobs.queues import Notifier
-from phototagger.app.outings import Outings
+from phototagger.app.pages.outings import Outings
 from phototagger.app.session import Session
 from phototagger.app.views import ALL, View
 from phototagger.core.arrays import Ints

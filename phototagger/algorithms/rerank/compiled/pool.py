@@ -2,7 +2,7 @@
 
 from numba import njit
 
-from phototagger.algorithms.rerank.reciprocal_compiled import damping_of
+from phototagger.algorithms.rerank.compiled.reciprocal import damping_of
 from phototagger.core.arrays import Ints
 
 

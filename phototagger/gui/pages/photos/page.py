@@ -4,9 +4,9 @@ from PySide6.QtWidgets import QWidget
 
 from phototagger.core.wording import counted
 from phototagger.gui.pages.enlarged import Enlarged
-from phototagger.gui.pages.grid import Grid
-from phototagger.gui.pages.loupe import Loupe
-from phototagger.gui.pages.scrubber import Scrubber
+from phototagger.gui.pages.photos.grid import Grid
+from phototagger.gui.pages.photos.loupe import Loupe
+from phototagger.gui.pages.photos.scrubber import Scrubber
 from phototagger.gui.panels.query_chips import QueryChips
 from phototagger.gui.qt_app import QtApp
 from phototagger.gui.widgets.parts import (

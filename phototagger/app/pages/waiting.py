@@ -5,7 +5,7 @@ from typing import NamedTuple
 from phototagger.app.browser import Browser
 from phototagger.app.jobs.learner import Learner
 from phototagger.app.jobs.queues import Notifier
-from phototagger.app.review import EVERYWHERE, Review
+from phototagger.app.pages.review import EVERYWHERE, Review
 from phototagger.app.session import Session
 from phototagger.core.records import Candidate
 

@@ -13,9 +13,9 @@ from phototagger.finding.neighbours import Agreement
 from phototagger.snapshot.model import Weights
 from phototagger.snapshot.space import stable_sample
 from phototagger.snapshot.voters import Voters
-from phototagger.suggesting.agreement import expected_cosines
 from phototagger.suggesting.evidence import without_offsets
 from phototagger.suggesting.suggester import Suggester
+from phototagger.suggesting.training.agreement import expected_cosines
 from phototagger.suggesting.vote import Question
 
 _MOST_SHARE, _HALFWAY = 0.8, 80  # The share grows with the tagged photos, as predictions improve.

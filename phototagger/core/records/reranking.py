@@ -1,6 +1,19 @@
-"""How long a re-ranking took, and where."""
+"""Where a re-ranking can run, and how long it took."""
 
 from dataclasses import dataclass
+from typing import Literal
+
+DeviceKind = Literal["gpu", "cpu", "accelerator", "compiled"]
+
+
+@dataclass(frozen=True)
+class Device:
+    """An OpenCL device, or the `compiled` CPU path. `reason` says why it is not usable."""
+
+    name: str
+    kind: DeviceKind
+    usable: bool
+    reason: str | None = None
 
 
 @dataclass(frozen=True)

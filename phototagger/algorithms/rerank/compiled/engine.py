@@ -4,13 +4,13 @@ from dataclasses import replace
 
 import numpy as np
 
-from phototagger.algorithms.rerank import pool_compiled, reciprocal_compiled, rlsim_compiled
+from phototagger.algorithms.rerank.compiled import pool, reciprocal, rlsim
 from phototagger.algorithms.rerank.job import COMPILED, HIT, TRIVIAL, Job, Outcome, serial_timing
-from phototagger.algorithms.rerank.plan import Part, Plan
+from phototagger.algorithms.rerank.plan import Plan, TimedPart
 from phototagger.core.arrays import Ints
 from phototagger.core.progress import timed
 
-_KERNELS = vars(pool_compiled) | vars(reciprocal_compiled)
+_KERNELS = vars(pool) | vars(reciprocal)
 
 
 class CompiledEngine:
@@ -35,13 +35,13 @@ class CompiledEngine:
             counts = np.empty(job.tile_rows, np.int32)
             for k, cap in job.steps():
                 with timed(seconds, "initialise"):
-                    starts, holders = rlsim_compiled.initialise(lists, k, cap)
+                    starts, holders = rlsim.initialise(lists, k, cap)
                 for first, rows in job.tiles():
                     tile = lists[first : first + rows]
                     with timed(seconds, "update"):
-                        rlsim_compiled.update_distances(tile, k, cap, starts, holders, hits, counts)
+                        rlsim.update_distances(tile, k, cap, starts, holders, hits, counts)
                     with timed(seconds, "sort"):
-                        rlsim_compiled.sort_lists(tile, hits, counts)
+                        rlsim.sort_lists(tile, hits, counts)
         return Outcome(lists, serial_timing(COMPILED, seconds))
 
 
@@ -61,6 +61,6 @@ class _CompiledLauncher:
         into[:] = buffer
         return into
 
-    def launch(self, part: Part, kernel: str, *arguments: int | Ints) -> None:
+    def launch(self, part: TimedPart, kernel: str, *arguments: int | Ints) -> None:
         with timed(self.seconds, part):
             _KERNELS[kernel](*arguments)

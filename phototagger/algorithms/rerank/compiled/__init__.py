@@ -1,0 +1,1 @@
+"""The kernels' twins without OpenCL, compiled by numba."""

@@ -1,0 +1,1 @@
+"""Building and launching the kernels on an OpenCL device."""

@@ -1,0 +1,1 @@
+"""What the pages besides the grid know and do."""

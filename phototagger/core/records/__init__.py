@@ -1,0 +1,64 @@
+"""What a `Library` returns. Tags are in their written form, such as `animals|birds`."""
+
+from phototagger.core.records.files import (
+    Checkup,
+    DescriptorStatus,
+    Exported,
+    Failure,
+    ImportReport,
+    Pending,
+    Restored,
+    Written,
+)
+from phototagger.core.records.photos import (
+    Completion,
+    Found,
+    Match,
+    Neighbour,
+    Neighbours,
+    Photo,
+    QueryPart,
+)
+from phototagger.core.records.reranking import Device, DeviceKind, Timing
+from phototagger.core.records.suggestions import (
+    Candidate,
+    Guess,
+    HeadingGuesses,
+    Outing,
+    Suggestion,
+    Suggestions,
+    UndoStep,
+)
+from phototagger.core.records.training import BeforeAndAfter, Chunklet, TagQuality, Training
+
+__all__ = [
+    "BeforeAndAfter",
+    "Candidate",
+    "Checkup",
+    "Chunklet",
+    "Completion",
+    "DescriptorStatus",
+    "Device",
+    "DeviceKind",
+    "Exported",
+    "Failure",
+    "Found",
+    "Guess",
+    "HeadingGuesses",
+    "ImportReport",
+    "Match",
+    "Neighbour",
+    "Neighbours",
+    "Outing",
+    "Pending",
+    "Photo",
+    "QueryPart",
+    "Restored",
+    "Suggestion",
+    "Suggestions",
+    "TagQuality",
+    "Timing",
+    "Training",
+    "UndoStep",
+    "Written",
+]

@@ -1,0 +1,1 @@
+"""The photos page: a grid under date headings, or the loupe."""
