@@ -13,7 +13,7 @@ from phototagger.core.tags import PhotoRef, name_key, tag_key
 from phototagger.core.workers import work_in_batches
 from phototagger.exporting.copy_worker import CopyTask, Drafts, draft_copies
 from phototagger.exporting.pending import Difference, wanted_tags
-from phototagger.exporting.xmp import _uses_short_names
+from phototagger.exporting.xmp import uses_short_names
 from phototagger.media.fields import EDITABLE
 from phototagger.media.formats import SIDECAR, suffix_of
 from phototagger.snapshot.index import Index
@@ -33,7 +33,7 @@ def export(
     catalog, folder = index.catalog(), folder.absolute()
     ids = [*dict.fromkeys(map(catalog.require, photos))]
     with index.store.reading() as db:
-        short_names = _uses_short_names(db, catalog.settings)
+        short_names = uses_short_names(db, catalog.settings)
     with naming_file(folder):
         folder.mkdir(parents=True, exist_ok=True)
         stems = Stems(folder)

@@ -46,7 +46,7 @@ def write(
         needed = differences(db, photos, settings.embed)
         keywords.mark_written(db, photos - {each.file.photo_id for each in needed})
         details.keep_originals(db, {each.file.photo_id for each in needed if each.details})
-        short_names = _uses_short_names(db, settings)
+        short_names = uses_short_names(db, settings)
         owners = defaultdict(set)
         for file in files.files_inside(db, *folders):
             if file.path in found:
@@ -76,7 +76,7 @@ def _stem(path: str) -> tuple[Path, str]:
     return Path(path).parent, Path(path).stem.casefold()
 
 
-def _uses_short_names(db: Transaction, settings: Settings) -> bool:
+def uses_short_names(db: Transaction, settings: Settings) -> bool:
     if settings.sidecar_names != "auto":
         return settings.sidecar_names == SourceKind.SHORT_SIDECAR
     counts = keywords.count_kinds(db)

@@ -34,7 +34,7 @@ class TagEntry(QLineEdit):
         popup.clicked.connect(self._choose)
         popup.setTextElideMode(Qt.TextElideMode.ElideLeft)
         self.textEdited.connect(self._complete)
-        self.textChanged.connect(lambda text: text or popup.hide())
+        self.textChanged.connect(lambda text: None if text else popup.hide())
 
     def event(self, event: QEvent) -> bool:
         if event.type() == QEvent.Type.ShortcutOverride and isinstance(event, QKeyEvent):
