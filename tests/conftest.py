@@ -62,12 +62,20 @@ def untagged(imported, tmp_path):
         yield library
 
 
+@pytest.fixture(scope="session")
+def partly_tagged(imported, scenes, tmp_path_factory):
+    """The folder of a library in which the first `TAGGED` scenes have their tags."""
+    folder = tmp_path_factory.mktemp("given")
+    table = write_tags(folder / "given.csv", dict([*scenes.items()][:TAGGED]))
+    with Library.open(shutil.copytree(imported, folder / "library")) as library:
+        library.import_photos(tags=table)
+    return library.folder
+
+
 @pytest.fixture
-def tagged(untagged, scenes, tmp_path):
-    """A library in which the first `TAGGED` scenes have their tags."""
-    write_tags(tmp_path / "given.csv", dict([*scenes.items()][:TAGGED]))
-    untagged.import_photos(tags=tmp_path / "given.csv")
-    return untagged
+def tagged(partly_tagged, tmp_path):
+    with Library.open(shutil.copytree(partly_tagged, tmp_path / "tagged")) as library:
+        yield library
 
 
 @pytest.fixture

@@ -50,7 +50,7 @@ def _endings(catalog: Catalog, query: str) -> Iterator[Completion]:
 def _values(catalog: Catalog, field: str, typed: str) -> Iterator[Completion]:
     """Yield a field's values that have a word that starts so, the likeliest first."""
 
-    def choice(value: str, label: str = f"{field.capitalize()} {{}}") -> Completion:
+    def choice(value: str, label: str = f"{field.capitalize()} “{{}}”") -> Completion:
         return Completion(str(Term(field, value)), label.format(" ".join(value.split())))
 
     key, start = loose_key(typed), texts.spaced(typed).rstrip()

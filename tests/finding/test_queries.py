@@ -9,9 +9,9 @@ from tests.finding.owned import found, owned, owned_folder, photo, seeing  # noq
 # ruff: noqa: F811
 
 READINGS = [
-    ("curie", "p4 p1", ["Tag People › Marie Curie"]),
-    ("marie", "p4 p1 rosemarie", ["Tag People › Marie Curie or file name"]),
-    ("marie curie", "p4 p1", ["Tag People › Marie Curie"]),
+    ("curie", "p4 p1", ["Tag “People › Marie Curie”"]),
+    ("marie", "p4 p1 rosemarie", ["Tag “People › Marie Curie” or file name"]),
+    ("marie curie", "p4 p1", ["Tag “People › Marie Curie”"]),
     ("2021", "p3", ["2021"]),
     ("2022", "IMG_2022 p4 p1 p2", ["2022 or file name"]),
     ("july 2022", "p1 p2", ["July 2022"]),
@@ -25,15 +25,15 @@ READINGS = [
     ("ski week 2020", "p5", ["Folder “ski week” or caption", "2020"]),
     ("ete", "IMG_2022", ["Title “ete”"]),
     ("nikon", "p5", ["Camera “nikon”"]),
-    ("curie in july 2022", "p1", ["Tag People › Marie Curie", "July 2022"]),
-    ("beach and dog", "p3", ["Tag beach", "Tag dog"]),
-    ("dog not beach", "p1", ["Tag dog", "Not: Tag beach"]),
-    ("(dog or beach) 2021", "p3", ["Tag dog or Tag beach", "2021"]),
+    ("curie in july 2022", "p1", ["Tag “People › Marie Curie”", "July 2022"]),
+    ("beach and dog", "p3", ["Tag “beach”", "Tag “dog”"]),
+    ("dog not beach", "p1", ["Tag “dog”", "Not: Tag “beach”"]),
+    ("(dog or beach) 2021", "p3", ["Tag “dog” or Tag “beach”", "2021"]),
     ("rating:4..", "p4 p1 p2", ["4 stars or more"]),
     ("rating:..2 2020", "p5", ["2 stars or fewer", "2020"]),
     ("rating: 5", "p1", ["5 stars"]),
     ("4 stars", "p4 p2", ["4 stars"]),
-    ("four-star beach", "p2", ["4 stars", "Tag beach"]),
+    ("four-star beach", "p2", ["4 stars", "Tag “beach”"]),
     ("iso:800..", "p3", ["ISO 800 or more"]),
     ("shutter:1/60", "p5", ["1/60 s"]),
     ("shutter:1/30..1/2000", "IMG_2022 p5", ["1/30 to 1/2000 s"]),
@@ -49,12 +49,12 @@ DESCRIPTIONS = [
     ("2022 dog on a beach", "p1 p2", ["2022 or file name", "Looks like “dog on a beach”"]),
     ("dog on a beach", "p3 p1 p2", ["Looks like “dog on a beach”"]),
     ("rating:4.. sunset over water", "p4", ["4 stars or more", "Looks like “sunset over water”"]),
-    ("curie at sunset", "p4", ["Tag People › Marie Curie", "Looks like “sunset”"]),
+    ("curie at sunset", "p4", ["Tag “People › Marie Curie”", "Looks like “sunset”"]),
     ("black and white dog", "p3 p1 p2", ["Looks like “black and white dog”"]),
     ("red sunset", "p4 rosemarie", ["Looks like “red sunset”"]),
-    ("looks:dog beach", "p3 p2", ["Looks like “dog”", "Tag beach"]),
+    ("looks:dog beach", "p3 p2", ["Looks like “dog”", "Tag “beach”"]),
     ("rating:4.. not looks:dog", "p4", ["4 stars or more", "Not: Looks like “dog”"]),
-    ("dog or sunset", "p3 p1", ["Tag dog or File name “sunset”"]),
+    ("dog or sunset", "p3 p1", ["Tag “dog” or File name “sunset”"]),
     ("some-misspelt-tag", "", ["Looks like “some-misspelt-tag”"]),
 ]
 
@@ -87,7 +87,7 @@ def test_every_rewriting_is_a_query_that_is_read_as_promised(seeing):
 def test_a_part_narrows_a_union(owned):
     (part,) = owned.find("marie").parts
     assert {each.label: found(owned, each.query) for each in part.others} == {
-        "Tag People › Marie Curie": "p4 p1",
+        "Tag “People › Marie Curie”": "p4 p1",
         "File name “marie”": "rosemarie",
     }
 

@@ -1,5 +1,7 @@
 """A window on a library, driven by real key and mouse events."""
 
+import shutil
+
 import pytest
 from PySide6.QtCore import Qt, QThread, QTimer
 from PySide6.QtGui import QKeySequence
@@ -138,6 +140,22 @@ def open_window(qtbot, monkeypatch):
         user.close()
         user.window.deleteLater()
     assert [error for user in users for error in user.errors] == []
+
+
+@pytest.fixture(scope="session")
+def surveyed(partly_tagged, tmp_path_factory):
+    with Library.open(
+        shutil.copytree(partly_tagged, tmp_path_factory.mktemp("surveyed") / "library")
+    ) as library:
+        library.survey()
+    return library.folder
+
+
+@pytest.fixture
+def tagged(surveyed, tmp_path):
+    """With the survey that a window would otherwise start with."""
+    with Library.open(shutil.copytree(surveyed, tmp_path / "tagged")) as library:
+        yield library
 
 
 @pytest.fixture

@@ -39,12 +39,12 @@ def shown(user):
 
 def test_enter_runs_what_was_typed_unless_a_completion_was_chosen(user):
     typing(user, "marie")
-    assert offered(user) == ["Tag People › Marie Curie"]
+    assert offered(user) == ["Tag “People › Marie Curie”"]
     user.press("Return")
-    assert shown(user) == (["Tag People › Marie Curie or file name"], "p1 p4 rosemarie")
+    assert shown(user) == (["Tag “People › Marie Curie” or file name"], "p1 p4 rosemarie")
     typing(user, "marie")
     user.press("Down", "Return")
-    assert shown(user) == (["Tag People › Marie Curie"], "p1 p4")
+    assert shown(user) == (["Tag “People › Marie Curie”"], "p1 p4")
     assert (user.window.search.text(), offered(user)) == ('tag:"Marie Curie"', [])
 
 
@@ -112,4 +112,4 @@ def test_names_stay_text(user):
         user.library.accept(tag, user.photo.id)
     search(user, "r&d")
     (chip,) = user.window.photos.reading.chips
-    assert "Tag R&&D <b>lab" in [each.text() for each in chip.menu.actions()]
+    assert "Tag “R&&D <b>lab”" in [each.text() for each in chip.menu.actions()]

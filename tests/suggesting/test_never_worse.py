@@ -1,6 +1,6 @@
 """On real photos, training must not make the held-out ones worse off.
 
-The larger sets take minutes: name them in SETS, and another descriptor in DESCRIPTOR.
+The other sets take longer: name them in SETS, and another descriptor in DESCRIPTOR.
 """
 
 import os
@@ -12,7 +12,7 @@ import pytest
 from phototagger import Library
 from tests.suggesting.test_neighbours import agreement
 
-SETS = os.environ.get("SETS", "flowers owner-b").split()
+SETS = os.environ.get("SETS", "owner-b").split()
 
 
 def figures(library, photos, truth):

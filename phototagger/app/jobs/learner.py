@@ -64,7 +64,7 @@ class Learner:
             self.train()
         elif self._survey_wanted:
             self._survey_wanted = False
-            self._start("survey", "Surveying", self._survey, self._surveyed)
+            self._start("survey", "Looking for suggestions", self._survey, self._surveyed)
 
     def _start(
         self, key: str, title: str, work: Callable[..., object], done: Callable[..., None]

@@ -60,7 +60,7 @@ def read_term(catalog: Catalog, field: str, text: str) -> Meaning:
     match field:
         case "tag" | "rejected":
             tags = catalog.vocabulary.matching(text)
-            names = " or ".join(shown(catalog.vocabulary.text(tag)) for tag in tags)
+            names = " or ".join(f"“{shown(catalog.vocabulary.text(tag))}”" for tag in tags)
             found = with_any(decisions.carried if field == "tag" else decisions.rejected, tags)
             each = [tag_choice(catalog, tag, field) for tag in tags if tags[1:]]
             return meaning(f"{field.capitalize()} {names}" if tags else label, found, each)
@@ -68,7 +68,7 @@ def read_term(catalog: Catalog, field: str, text: str) -> Meaning:
             files, owners = texts.of_files(catalog)
             return meaning(f"File name “{text}”", owners[files.holding(key)])
         case "folder" if Path(text).is_absolute():
-            return meaning(f"Folder {Path(text).name or text}", photos.under(Path(text)))
+            return meaning(f"Folder “{Path(text).name or text}”", photos.under(Path(text)))
         case "folder":
             folders, codes = texts.of_folders(catalog)
             held = np.array([key in loose_key(folder) for folder in photos.folders], bool)
@@ -108,7 +108,7 @@ def tag_choice(catalog: Catalog, tag: int, field: str = "tag") -> Completion:
     vocabulary = catalog.vocabulary
     name, path = vocabulary.rows[tag].name, vocabulary.text(tag)
     term = Term(field, name if vocabulary.matching(name) == [tag] else path)
-    return Completion(str(term), f"{field.capitalize()} {shown(path)}")
+    return Completion(str(term), f"{field.capitalize()} “{shown(path)}”")
 
 
 def numbers(values: Sequence[str]) -> Vector:

@@ -88,7 +88,7 @@ class JobProgress(QWidget):
         if step.stage != self._began[0] or step.done < self._began[1]:
             self._began = step.stage, step.done, time.monotonic()
         _, first, since = self._began
-        text = f"{step.title}: {step.stage}" if step.stage else f"{step.title}…"
+        text = f"{step.title}…" if step.stage in ("", step.title) else f"{step.title}: {step.stage}"
         spent = time.monotonic() - since
         if step.total >= 10**7:  # Bytes.
             text += f" {step.done / 1e6:,.0f}/{step.total / 1e6:,.0f} MB"
