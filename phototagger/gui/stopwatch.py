@@ -7,13 +7,14 @@ import tempfile
 import time
 from collections.abc import Callable, Iterator
 from dataclasses import asdict
+from datetime import datetime
 from pathlib import Path
 
 import numpy as np
 from PySide6.QtCore import QEventLoop, QSettings, Qt, QTimer
 from PySide6.QtWidgets import QApplication
 
-from phototagger.app.views import ALL
+from phototagger.app.views import ALL, View
 from phototagger.bench.measuring import Measurement, milliseconds, peak_memory
 from phototagger.gui.application import open_window, start
 from phototagger.library import Library
@@ -24,6 +25,16 @@ _RERANKINGS = (
     (True, "reciprocal", ", reciprocal"),
 )
 _CLICKS = 40
+_QUERIES = (
+    "{tag}",
+    "{tag:.5}",
+    "{when:%B %Y}",
+    "{tag} {when:%Y} 4+ stars",
+    "{folder}",
+    "rating:3.. camera:nikon not {tag}",
+    "caption:harbour iso:800..",
+    "near:Paris or is:untagged",
+)
 
 
 def until(condition: Callable[[], object]) -> None:
@@ -68,19 +79,47 @@ class Stopwatch:
             clicks = [self._click() for _ in range(_CLICKS)]
             yield _p95(f"Click to neighbours and suggestions{name}", clicks)
         app.prefer(rerank=False)
+        yield from self._searching()
         yield from self._deciding()
         yield from self._selecting()
         yield Measurement("Peak memory in browsing", peak_memory(), "MB")
         yield from self._working()
 
+    def _searching(self) -> Iterator[Measurement]:
+        catalog = self.app.catalog
+        self._calm()
+        worded, described = [], []
+        for tag in catalog.commonest_names(6):
+            photo = catalog.record(int(random.choice(self.grid.ids)))
+            when = photo.taken_at or datetime.now()
+            parts = {"tag": tag, "when": when, "folder": photo.path.parent.name}
+            worded += [self._search(query.format(**parts)) for query in _QUERIES]
+            described.append(self._search(f"{when:%Y} {tag} on a beach at dusk"))
+            described.append(self._search(f"a red kite flying over the hills, like {tag}"))
+            self._search("is:tagged")
+        yield _p95("A typed query to its photos", worded)
+        if catalog.descriptor.embed_text:
+            yield _p95("The same, with a description", described)
+        yield self._longest_stall("searching")
+        self.app.browser.go(ALL)
+        self._calm()
+
     def _deciding(self) -> Iterator[Measurement]:
         app, review = self.app, self.app.review
-        tag, times = app.catalog.commonest_names(1)[0], []
+        tag, shown, times = app.catalog.commonest_names(1)[0], [], []
+        self._calm()
         for _ in range(20):
             self._click()
             rest(0.1)
-            times.append(self._type_tag())
-        yield Measurement("A decision to its repaint, median", float(np.median(times)))
+            started = time.perf_counter()
+            self.window.inspector.entry.entered.emit(["timed"])
+            until(lambda: any(chip.tag == "timed" for chip in self.window.inspector.chips.shown))
+            shown.append(1000 * (time.perf_counter() - started))
+            until(lambda: not app.edits.pending)
+            times.append(1000 * (time.perf_counter() - started))
+        yield _p95("A decision to its repaint", shown)
+        yield Measurement("A decision to being synced and counted, median", float(np.median(times)))
+        yield self._longest_stall("deciding")
         review.start(tag, by_photo=True)
         for page in range(11):
             until(lambda: review.seen)
@@ -131,6 +170,17 @@ class Stopwatch:
         started = time.perf_counter()
         self.app.select([int(self.grid.ids[row])])
         until(lambda: not self.app.queries.pending)
+        return 1000 * (time.perf_counter() - started)
+
+    def _search(self, query: str) -> float:
+        """Let completion see the query, then time it from Enter."""
+        browser, box = self.app.browser, self.window.search
+        box.setText(query)
+        box.textEdited.emit(query)
+        rest(0.2)
+        started = time.perf_counter()
+        browser.go(view := View("typed", query))
+        until(lambda: browser.listing.view == view)
         return 1000 * (time.perf_counter() - started)
 
     def _type_tag(self) -> float:
