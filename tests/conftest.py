@@ -5,6 +5,7 @@ from pathlib import Path
 
 import pytest
 
+import phototagger.gui  # noqa: F401  Its setting must come before pytest-qt loads PySide.
 from phototagger import Library
 from phototagger.core.arrays import small_matrices
 from phototagger.core.workers import Worker
