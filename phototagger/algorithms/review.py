@@ -32,15 +32,18 @@ class TagFit:
     """1 without examples, and towards 0 with many."""
 
     @classmethod
-    def of(cls, examples: Matrix, yes: Mask, ridge: Vector, priors: Vector) -> Self:
-        """Fit the answers less `priors`, the scores that the tag's name gives the examples."""
+    def of(cls, examples: Matrix, yes: Mask, ridge: Vector, priors: Vector, counts: Vector) -> Self:
+        """Fit the answers less `priors`, the scores that the tag's name gives the examples.
+
+        `counts` tells for how many answers each stands in the curve.
+        """
         inverse = np.linalg.inv(gram(examples, ridge))
         weights = inverse @ (yes - priors).astype(np.float32)
-        answered, fewness = ridge < UNKNOWN_RIDGE, _FEW / (_FEW + int(yes.sum()))
+        fewness = _FEW / (_FEW + int(yes.sum()))
         guess = np.array([_INTERCEPT + _WHILE_FEW * fewness, _SLOPE])
-        if min(yes.sum(), (answered & ~yes).sum()) >= _FEWEST_TO_CALIBRATE:
+        if min(yes.sum(), np.count_nonzero(counts[~yes])) >= _FEWEST_TO_CALIBRATE:
             left_out = yes - weights / inverse.diagonal()  # Leave-one-out scores.
-            curve = fit_logistic(_terms(left_out), yes, answered * 1.0, guess, _DEVIATIONS)
+            curve = fit_logistic(_terms(left_out), yes, counts, guess, _DEVIATIONS)
             return cls(examples, weights, curve, True, fewness)
         return cls(examples, weights, guess, False, fewness)
 

@@ -196,3 +196,11 @@ def test_the_smallest_libraries_work(collection, count):
 def test_search_says_what_it_needs(untagged):
     with pytest.raises(PhototaggerError, match="needs a SigLIP model"):
         untagged.search("a city")
+
+
+def test_a_review_learns_from_photos_tagged_without_the_tag(tagged, scenes):
+    for tag in sorted(tagged.tags(), key=tagged.tags().get)[-3:]:
+        page = tagged.review(tag, top=120)
+        carries = [any(t.startswith(tag) for t in scenes[each.path]) for each in page]
+        assert all(each.calibrated for each in page)
+        assert sum(each.confidence for each in page) == pytest.approx(sum(carries), abs=8)

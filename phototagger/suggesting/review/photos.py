@@ -24,6 +24,8 @@ from phototagger.suggesting.review.outings import bounding, for_tag
 
 _MOST_ANSWERS = 250  # Of each kind.
 _BACKGROUND = 100
+_LACKING_AN_EXAMPLE, _ESTABLISHED = 10, 30
+_NONE_LACKING = np.empty(0, int), 0.0
 _SHORTLIST = 1500
 _LOOKS_OF_A_PLACE = 0.25  # Too little for a photo to arrive marked as right.
 _BASE_RATE = 0.02  # Above 0, so that rejections alone already lower the scores near them.
@@ -53,7 +55,8 @@ def review(
         # Looks may only find the photos whose own time or position does not speak against it.
         undecided &= ~bounds[0].bound.knows(catalog.photos.contexts.all)
         undecided[[each.id for each in found]], trust = False, _LOOKS_OF_A_PLACE
-    ids, scores, fit = rank_for_tag(voters, wording, among(yes), among(no), among(undecided), top)
+    answers = among(yes), among(no), among(undecided)
+    ids, scores, fit = rank_for_tag(voters, wording, *answers, top, _lacking(voters, known))
     chances = trust * fit.confidence(scores, starter.matches(index, catalog, path[-1], ids))
     found += [
         Candidate(photo, catalog.photos.path(photo), chance, fit.calibrated and trust == 1)
@@ -63,7 +66,13 @@ def review(
 
 
 def rank_for_tag(
-    voters: Voters, name: Wording, yes: Ints, no: Ints, undecided: Ints, top: int
+    voters: Voters,
+    name: Wording,
+    yes: Ints,
+    no: Ints,
+    undecided: Ints,
+    top: int,
+    lacking: tuple[Ints, float] = _NONE_LACKING,
 ) -> tuple[Ints, Vector, TagFit]:
     """Return the best of the undecided photos, their scores, and the fit that gave those."""
     space = voters.space
@@ -79,10 +88,13 @@ def rank_for_tag(
     centroid = space.vectors(yes).sum(axis=0)
     near_misses, _ = space.nearest(centroid, _MOST_ANSWERS, no)
     # In a small library, a larger sample would take in the very photos that are sought.
-    groups = yes, near_misses, stable_sample(undecided, min(_BACKGROUND, len(undecided) // 20 + 1))
-    examples = np.concatenate(groups)
-    ridge = np.repeat([YES_RIDGE, NO_RIDGE, UNKNOWN_RIDGE], list(map(len, groups)))
-    fit = TagFit.of(space.vectors(examples), ridge == YES_RIDGE, ridge, priors(examples))
+    background = stable_sample(undecided, min(_BACKGROUND, len(undecided) // 20 + 1))
+    passed_over, each = lacking
+    groups = yes, near_misses, passed_over, np.setdiff1d(background, passed_over)
+    examples, sizes = np.concatenate(groups), [*map(len, groups)]
+    ridge = np.repeat([YES_RIDGE, NO_RIDGE, NO_RIDGE, UNKNOWN_RIDGE], sizes)
+    counts = np.repeat([1, 1, each, 0.0], sizes)
+    fit = TagFit.of(space.vectors(examples), ridge == YES_RIDGE, ridge, priors(examples), counts)
 
     if len(undecided) > 2 * (count := max(_SHORTLIST, top)):
         guides = fit.weights @ fit.examples + weight * axis, centroid if len(yes) else axis
@@ -90,6 +102,22 @@ def rank_for_tag(
     scores = fit.scores(space.vectors(undecided), priors(undecided))
     best = largest(scores, top)
     return undecided[best], scores[best], fit
+
+
+def _lacking(voters: Voters, tag: int | None) -> tuple[Ints, float]:
+    """Sample the photos that were tagged in the tag's branch, but not decided for it.
+
+    Return them as wrong answers, and for how many each stands. That is little while the tag was
+    given to few photos, since it may be newer than the others' tags.
+    """
+    if not (tag and (given := voters.whole_examples[tag])):
+        return _NONE_LACKING
+    decisions, branch = voters.catalog.decisions, voters.catalog.vocabulary.branch
+    whole = with_any(decisions.whole, branch == branch[tag])
+    photos = voters.space.among(whole & _decided(voters.catalog, [tag])[2])
+    sample = stable_sample(photos, min(_LACKING_AN_EXAMPLE * given, _MOST_ANSWERS))
+    in_proportion = len(photos) * min(_MOST_ANSWERS / voters.examples[tag], 1)
+    return sample, (in_proportion / max(len(sample), 1)) ** (given / (given + _ESTABLISHED))
 
 
 def _decided(catalog: Catalog, tags: list[int]) -> tuple[Mask, Mask, Mask]:
