@@ -199,8 +199,8 @@ def test_search_says_what_it_needs(untagged):
 
 
 def test_a_review_learns_from_photos_tagged_without_the_tag(tagged, scenes):
-    for tag in sorted(tagged.tags(), key=tagged.tags().get)[-3:]:
+    for tag in "light|day", "light|sunset", "place|forest":
         page = tagged.review(tag, top=120)
-        carries = [any(t.startswith(tag) for t in scenes[each.path]) for each in page]
+        carries = [tag in scenes[each.path] for each in page]
         assert all(each.calibrated for each in page)
         assert sum(each.confidence for each in page) == pytest.approx(sum(carries), abs=8)
