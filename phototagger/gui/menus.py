@@ -50,8 +50,8 @@ _ON_WIDGETS: dict[str, Callable[[Window], object]] = {
     "select-all": lambda w: w.photos.grid.selectAll(),
     "settings": lambda w: SettingsDialog(w, w.app).show(),
     "smaller": lambda w: w.zoom(-1),
-    "to-sidebar": lambda w: w.sidebar.setFocus(),
-    "to-strip": lambda w: w.strip.list.setFocus(),
+    "to-sidebar": lambda w: w.go_to_sidebar(),
+    "to-strip": lambda w: w.go_to_strip(),
     "type": Window.start_typing,
     "write": lambda w: write_tags(w, w.app),
 }

@@ -42,12 +42,13 @@ class Window(QMainWindow):
         self._lay_out()
         self.setWindowTitle(f"{app.library.folder.name} – phototagger")
         self.setAcceptDrops(True)
-        self._page = ""
+        self._page, self._in_loupe = "", False
         self._hidden: list[QWidget] = []
         self._usual_state = self.windowState()
         listen(self, self._moved, app.browser.moved)
         listen(self, self._show_page, app.changed)
         listen(self, self._restyle, app.inputs_changed)
+        listen(self, self._show_reranking, app.inputs_changed)
         QGuiApplication.styleHints().colorSchemeChanged.connect(self._restyle)
         inspector = self.inspector
         for finished in (
@@ -81,6 +82,16 @@ class Window(QMainWindow):
         for widget in hidden:
             widget.setVisible(not wanted)
         self.setWindowState(Qt.WindowState.WindowFullScreen if wanted else self._usual_state)
+
+    def go_to_sidebar(self) -> None:
+        self.show_full_screen(False)
+        self._left.setVisible(self._page != "welcome")
+        self.sidebar.setFocus()
+
+    def go_to_strip(self) -> None:
+        self.show_full_screen(False)
+        self.strip.show()
+        self.strip.list.setFocus()
 
     def start_caption(self) -> None:
         self.show_full_screen(False)
@@ -176,12 +187,19 @@ class Window(QMainWindow):
             self.focus_page()
 
     def _show_page(self) -> None:
-        if (page := self.app.browser.page) != self._page:
-            self._page = page
+        page = self.app.browser.page
+        in_loupe = page == "photos" and self.app.browser.in_loupe
+        if (page, in_loupe) != (self._page, self._in_loupe):
+            self._page, self._in_loupe = page, in_loupe
             self.pages.setCurrentWidget(self._pages[page])
-            self._left.setVisible(page != "welcome")
+            self._left.setVisible(page != "welcome" and not in_loupe)
+            self.strip.setVisible(not in_loupe or self.app.preferences.rerank)
             if page in ("review", "outings", "compare") or not self.sidebar.hasFocus():
                 self.focus_page()
+
+    def _show_reranking(self) -> None:
+        if self.app.preferences.rerank and not self._hidden:
+            self.strip.show()
 
     def _restyle(self) -> None:
         before = theme.colours()

@@ -129,3 +129,17 @@ def test_a_place_that_is_gone_gives_way_to_all_photos(open_window, dated, collec
     user.close()
     dated.forget(folder)
     assert len(open_window(dated).grid.ids) == 44
+
+
+def test_the_panels_stand_aside_for_the_loupe_until_they_are_wanted(user):
+    window = user.window
+    user.press("E")
+    assert (window.sidebar.isVisible(), window.strip.isVisible()) == (False, False)
+    user.press("S")
+    assert window.strip.list.hasFocus()
+    user.press("Ctrl+L")
+    assert window.sidebar.hasFocus()
+    user.press("G", "E", "R")
+    assert (window.sidebar.isVisible(), window.strip.isVisible()) == (False, True)
+    user.press("G")
+    assert window.sidebar.isVisible()

@@ -55,9 +55,9 @@ class OutingsPage(QWidget):
         self.list.setSelectionMode(Table.SelectionMode.ExtendedSelection)
         self.list.setFixedWidth(350)
         self.list.setColumnWidth(2, 140)
-        self.photos.setGridSize(QSize(136, 124))
+        self.photos.setGridSize(QSize(156, 134))
         answers = self.count, self.entry, self.town, self.yes, self.no, STRETCH
-        self.entry.setMinimumWidth(300)
+        self.entry.setMinimumWidth(340)
         right = down(across(*answers), self.photos, Line(_HINT, "small"))
         self._views = stack(frame(across(self.list, right, gap=12)), self.empty)
         heading = across(self.title, STRETCH, self.by_photo)
@@ -74,7 +74,7 @@ class OutingsPage(QWidget):
         self.list.clear()
         self.list.headerItem().setText(2, "Confidence" if reviewing else "Near")
         for row, outing in enumerate(outings.listed):
-            began = f"{outing.start:%Y-%m-%d %H:%M}"
+            began = f"{outing.start.day} {outing.start:%b %Y, %H:%M}"
             self.list.add(row, began, f"{len(outing.photos):,}", self._note(row))
         self._views.setCurrentIndex(not outings.listed)
         self.list.go_to(0)

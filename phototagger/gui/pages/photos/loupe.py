@@ -82,6 +82,8 @@ class Loupe(QWidget):
         needed = area.width() * self.devicePixelRatioF()
         ordered = sorted(self.images.values(), key=QImage.width)
         with QPainter(self) as painter:
+            if self.window().isFullScreen():
+                painter.fillRect(self.rect(), Qt.GlobalColor.black)
             if ordered:
                 painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
                 painter.drawImage(
