@@ -54,7 +54,7 @@ def _lead(similar: Vector, says: Matrix) -> tuple[float, Vector]:
 def reason(voters: Voters, vote: Vote, tag: int) -> Reason:
     """Name the kind of nearness that did most for a tag, with the voters that have it."""
     backers, pulls = vote.backers(tag)
-    if pulls.pop(None, 0) >= sum(pulls.values()):
+    if pulls.pop(None, 0) >= max(pulls.values(), default=0):
         return Reason("looks like", backers.tolist())
     # The ways come in the order of how much they tell, and a folder always pulls hardest.
     way = next(way for way in pulls if way and pulls[way] >= max(pulls.values()) / 2)
