@@ -87,7 +87,7 @@ class Browser:
     def show_loupe(self, wanted: bool = True) -> None:
         self._comparing = False
         if self.page != "photos":
-            self.go(ALL)
+            self.view = self.listing.view
         self.in_loupe = wanted and bool(self._session.anchor)
         self.moved()
 

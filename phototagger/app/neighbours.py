@@ -75,6 +75,7 @@ class Nearest:
         self.loaded, self.timed, self.devices_found = Notifier(), Notifier(), Notifier()
         self._session, self._incomplete = session, False
         self._of: int | None = None
+        self._shared: Collection[str] = ()
         session.selected.connect(lambda: self._load() if session.anchor != self._of else None)
         session.inputs_changed.connect(self._load)
         session.changed.connect(self._catch_up)
@@ -128,11 +129,20 @@ class Nearest:
             self._session.queries.submit(lambda _: Library.devices(), keep, key="devices")
 
     def _catch_up(self) -> None:
-        """Look again while an import brings new photos, or if the chosen heading is gone."""
+        """Look again while an import brings new photos, or if the chosen heading is gone.
+
+        Otherwise the photos stay where they are, and only their captions follow the decisions.
+        """
+        catalog = self._session.catalog
         if self.sense.under and self.sense not in self.senses():
             self.go_by(Sense())
         elif self._incomplete and not (self.in_use() or self._session.queries.has("neighbours")):
             self._load()
+        elif photos := [*filter(catalog.photos.__contains__, self.row.captions)]:
+            marks = [self.row.marks.get(photo, "") for photo in photos]
+            if (row := row_of(catalog, photos, self._shared, marks, self.row.note)) != self.row:
+                self.row = row
+                self.loaded()
 
     def _load(self) -> None:
         session = self._session
@@ -146,7 +156,7 @@ class Nearest:
         session.queries.submit(lambda _: work(), self._found, failed=self._failed, key="neighbours")
 
     def _found(self, found: Neighbours) -> None:
-        row = as_found(self._session.catalog, found, found.tags)
+        row, self._shared = as_found(self._session.catalog, found, found.tags), found.tags
         if not row.captions:
             row = row._replace(note="No other photo is near enough.")
         elif self.sense.under and not found.tags:

@@ -10,11 +10,11 @@ import numpy as np
 from phototagger.app.session import Session, Unsaved
 from phototagger.core.arrays import Ints
 from phototagger.core.errors import PhototaggerError
-from phototagger.core.tags import State, format_tag, format_tags, loose_key, parse_tags
+from phototagger.core.tags import State, format_tag, format_tags, loose_key, parse_tag, parse_tags
 from phototagger.core.wording import counted, shown, written
 from phototagger.library import Catalog
 
-MOST_COMPLETIONS = 12
+MOST_COMPLETIONS, _MOST_HEADINGS = 12, 4
 
 
 class Chip(NamedTuple):
@@ -100,11 +100,31 @@ def completions(text: str, catalog: Catalog) -> list[Offer]:
         )
         (likely if begins else others).append(offer)
     with suppress(PhototaggerError):  # Entering it will say what is wrong with it.
-        if new := [tag for tag in split_tags(text, catalog)[-1:] if not vocabulary.meant_by(tag)]:
-            likely += [Offer(text, f"New tag “{shown(new[0])}”")] * bool(typed.strip())
+        new = [tag for tag in split_tags(text, catalog)[-1:] if not vocabulary.meant_by(tag)]
+        if new and typed.strip():
+            first, *rest = _new_tags(text, earlier, new[0], catalog)
+            likely, others = [*likely, first], others + rest
     if typed.strip() and cut and not re.search("[;|\n]", text):
         others.append(Offer(f"{text};", f"New tag “{text.strip()}”, with its comma"))
     return likely + others
+
+
+def _new_tags(text: str, earlier: str, tag: str, catalog: Catalog) -> list[Offer]:
+    """Offer a tag as it was typed, with “>” or “/” as levels, and under each heading."""
+
+    def nested(*levels: str) -> Offer:
+        return Offer(f"{earlier}{format_tags([levels])};", f"New tag “{shown(levels)}”")
+
+    typed, path = Offer(text, f"New tag “{shown(tag)}”"), parse_tag(tag)
+    if path[1:]:
+        return [typed]
+    levels = [*filter(None, map(str.strip, re.split("[>›/]", path[0])))]
+    if not levels[1:]:
+        heads = catalog.branch_heads()[:_MOST_HEADINGS]
+        return [typed, *(nested(*parse_tag(head), *path) for head in heads)]
+    # "AC/DC" is one name, unless there is a tag AC.
+    is_path = "/" not in path[0] or catalog.vocabulary.matching(levels[0])
+    return [nested(*levels), typed] if is_path else [typed, nested(*levels)]
 
 
 def _containing(typed: str, catalog: Catalog) -> list[int]:

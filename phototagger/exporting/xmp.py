@@ -68,7 +68,8 @@ def write(
             _record(edit, outcomes)
 
     work = partial(write_photo, dry_run)
-    work_in_batches(work, tasks.values(), save, "Writing keywords", len(tasks), progress)
+    stage = "Reading files" if dry_run else "Writing keywords"
+    work_in_batches(work, tasks.values(), save, stage, len(tasks), progress)
     return sorted(report, key=lambda line: (line.path, line.target))
 
 

@@ -113,7 +113,7 @@ class Window(QMainWindow):
             app.peek.show(None)
         elif self._hidden:
             self.show_full_screen(False)
-        elif isinstance(focus, TagEntry | Caption) and focus.isModified():
+        elif isinstance(focus, TagEntry | Caption) and focus.is_typed_in:
             focus.clear()
             self.focus_page()
         elif focus is self.strip.list or (isinstance(focus, QLineEdit) and self._page != "waiting"):

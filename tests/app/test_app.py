@@ -17,7 +17,9 @@ from phototagger.app.app import App
 from phototagger.app.jobs.queues import JobQueue
 from phototagger.app.pages.review import NO, YES
 from phototagger.app.session import Preferences
+from phototagger.app.tagging import completions, split_tags
 from phototagger.app.views import ALL, WAITING, View, sidebar_lines
+from phototagger.core.wording import shown
 from phototagger.library import Library
 
 
@@ -177,3 +179,18 @@ def test_work_that_was_replaced_lets_go_of_what_it_held():
     assert held() is not None
     queue.submit(print, key="same")
     assert held() is None
+
+
+@pytest.mark.parametrize(
+    ("typed", "offers"),
+    [
+        ("place > Scotland > Skye", ["place › Scotland › Skye", "place > Scotland > Skye"]),
+        ("place/Skye", ["place › Skye", "place/Skye"]),
+        ("AC/DC", ["AC/DC", "AC › DC"]),
+        ("Skye", ["Skye", "light › Skye", "place › Skye"]),
+    ],
+)
+def test_a_new_tag_is_offered_with_its_levels(tagged, typed, offers):
+    found = completions(typed, catalog := tagged.catalog())[: len(offers)]
+    assert [each.label for each in found] == [f"New tag “{each}”" for each in offers]
+    assert [shown(*split_tags(each.text, catalog)) for each in found] == offers

@@ -47,6 +47,7 @@ def _write(path, its):
     exif[0x8769] |= {key: value for key, value in stated.items() if value}
     exif[0x0110] = its.get("camera", "")
     fields = [f"<xmp:Rating>{its.get('stars', 0)}</xmp:Rating>"]
+    fields += ["<xmp:Label>Red</xmp:Label>"] * (its.get("stars") == 5)
     for name, key in ("title", "title"), ("description", "caption"):
         text = f'<rdf:Alt><rdf:li xml:lang="x-default">{its.get(key)}</rdf:li></rdf:Alt>'
         fields += [f"<dc:{name}>{text}</dc:{name}>"] * (key in its)

@@ -1,5 +1,7 @@
 """What people type finds what they mean, and the parts say how it was read."""
 
+from datetime import date
+
 import pytest
 
 from phototagger import Library, PhototaggerError
@@ -32,6 +34,7 @@ READINGS = [
     ("rating:4..", "p4 p1 p2", ["4 stars or more"]),
     ("rating:..2 2020", "p5", ["2 stars or fewer", "2020"]),
     ("rating: 5", "p1", ["5 stars"]),
+    ("red label", "p1", ["Label “red”"]),
     ("4 stars", "p4 p2", ["4 stars"]),
     ("four-star beach", "p2", ["4 stars", "Tag “beach”"]),
     ("iso:800..", "p3", ["ISO 800 or more"]),
@@ -217,3 +220,14 @@ def test_saved_searches_are_kept_replaced_and_forgotten(owned):
         with pytest.raises(PhototaggerError):
             owned.save_search(name, query)
     assert owned.catalog().settings.searches == {"dogs": "dog 2022"}
+
+
+def test_dates_count_from_today(owned):
+    assert labels(owned, "last year dog") == [str(date.today().year - 1), "Tag “dog”"]
+    assert labels(owned, "today") == labels(owned, date.today().isoformat())
+
+
+def test_a_numbered_name_is_not_found_by_the_digits_of_files(owned):
+    for name, photo_name in ("Holiday 4", "p1"), ("Holiday 8", "p4"):
+        owned.set_caption(name, photo(owned, photo_name))
+    assert found(owned, "holiday 4") == "p1"

@@ -155,3 +155,21 @@ def test_bulk_accept_shows_its_least_certain_and_is_one_step(user):
     assert len(decided(user, "is:unchecked")) == count - 1
     user.press("Ctrl+Z", "Ctrl+Z")
     assert len(decided(user, "is:untagged")) == 30
+
+
+def test_a_badge_flips_its_own_photo_only(user):
+    sheet, _ = start(user, "mine")
+    user.press("N")
+    sheet.repaint()
+    user.click(sheet.viewport(), sheet._badges[3].center().toPoint())
+    assert [row for row, mark in enumerate(user.app.review.marks) if mark == YES] == [3]
+
+
+def test_leaving_a_review_returns_to_the_same_photos(user):
+    user.go("untagged")
+    user.press("Right", "Right")
+    view, selection = user.app.browser.view, user.app.selection
+    start(user, "mine")
+    user.press("Esc", "Esc")
+    assert user.grid.isVisible()
+    assert (user.app.browser.view, user.app.selection) == (view, selection)

@@ -309,3 +309,12 @@ def test_the_selection_follows_its_photo_when_the_grid_changes(user, kept):
         assert grid.model().rowCount() == len(ids)
         assert grid.selected_photos() == user.app.selection == [everything[2]]
         assert ids[grid.currentIndex().row()] == everything[2]
+
+
+def test_the_strip_follows_an_undo(user):
+    neighbour, *_ = captions = dict(user.app.nearest.row.captions)
+    user.app.decide([(tag, None, [neighbour]) for tag in user.library.photo(neighbour).tags])
+    user.settle()
+    assert user.app.nearest.row.captions[neighbour] == "1  (no tags)" != captions[neighbour]
+    user.press("Ctrl+Z")
+    assert user.app.nearest.row.captions == captions

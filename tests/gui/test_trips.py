@@ -58,3 +58,11 @@ def test_bulk_accept_can_leave_a_heading_out(user):
     after = user.library.tags()
     assert after["Orte"] == before["Orte"]
     assert after["Anlässe"] > before["Anlässe"]
+
+
+def test_a_name_typed_after_a_click_on_an_outing_is_no_shortcut(user):
+    user.go("outings")
+    user.click_row(user.window.outings.list, 1)
+    user.type("Edinburgh")
+    user.press("Return")
+    assert {*user.library.photo_ids("Edinburgh")} == {*user.app.outings.listed[1].photos}

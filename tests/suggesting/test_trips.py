@@ -157,3 +157,9 @@ def test_what_examples_showed_is_kept_until_they_change(trips, monkeypatch):
         again.reject("Paris", shot(trips, 7, 0).id)
         again.judged_by("Paris")
     assert tried == ["Orte|Paris"]
+
+
+def test_an_everyday_tag_does_not_name_an_outing(trips):
+    before = trips.outings()
+    trips.accept("sky", *trips.photo_ids().tolist())
+    assert trips.outings() == before != []

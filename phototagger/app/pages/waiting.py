@@ -46,6 +46,8 @@ class Waiting:
             return "Looking through the library. The counts follow when that ends."
         if self.tags:
             return "Pick a tag to see its likeliest photos, a page at a time."
+        if self._review.scope is not EVERYWHERE:
+            return "No likely suggestion is waiting here. The box above widens this to all photos."
         return "No likely suggestion is waiting. Type any tag to look for its photos."
 
     def sample(self, line: WaitingTag) -> list[int]:

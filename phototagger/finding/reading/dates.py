@@ -2,6 +2,7 @@
 
 import re
 from contextlib import suppress
+from datetime import datetime
 from typing import NamedTuple
 
 import numpy as np
@@ -14,6 +15,14 @@ _FORMS = (
     rf"(?:{_DAY} )?{_MONTH},? {_YEAR}",
     rf"{_MONTH} {_DAY},? {_YEAR}",
 )
+_RELATIVE = {
+    "today": ("D", 0),
+    "yesterday": ("D", 1),
+    "this month": ("M", 0),
+    "last month": ("M", 1),
+    "this year": ("Y", 0),
+    "last year": ("Y", 1),
+}
 
 
 class Period(NamedTuple):
@@ -46,6 +55,9 @@ def period(text: str) -> Period | None:
 def _date(text: str) -> str | None:
     if not (text := text.strip().lower()):
         return ""
+    if text in _RELATIVE:
+        unit, back = _RELATIVE[text]
+        return str(np.datetime64(datetime.now()).astype(f"M8[{unit}]") - back)
     for form in _FORMS:
         if match := re.fullmatch(form, text, re.ASCII):
             year, month, day = match.group("year", "month", "day")

@@ -22,6 +22,8 @@ _SMALL = "a an and at by during for from in near of on over the to under with"
 _ADJECTIVES = "big black blue brown dark green grey little new old orange pink red small yellow"
 _COUNTS = ("no", "one", "two", "three", "four", "five")
 _STARS = re.compile(rf"([0-5]|{'|'.join(_COUNTS)})(\+?)[ -]?stars?")
+_LABEL = re.compile("(red|orange|yellow|green|blue|purple) label")
+_FILTERS = ("date", "rating", "label")
 _YEARS = range(1820, 2100)  # Other numbers are those of files.
 
 
@@ -32,7 +34,7 @@ def read_words(catalog: Catalog, words: Sequence[str], may_describe: bool) -> li
     for each in meanings:
         _refuse_unknown_field(each)
     pieces = dict(enumerate(meanings))
-    rest = [at for at, each in pieces.items() if each.field not in ("date", "rating")]
+    rest = [at for at, each in pieces.items() if each.field not in _FILTERS]
 
     def is_literal() -> bool:
         linked = any(_is_small(pieces[at]) for at in rest if at < len(meanings) - 1)
@@ -78,17 +80,11 @@ def _dates_joined(catalog: Catalog, phrases: list[str]) -> Iterator[Meaning]:
     while phrases:
         runs = (phrases[:length] for length in (5, 4, 3, 2))
         run = next((run for run in runs if _as_term(" ".join(run))), phrases[:1])
-        phrases, apart = phrases[len(run) :], []
+        phrases = phrases[len(run) :]
         if len(run) == 1:
             yield read_phrase(catalog, run[0])
             continue
-        # They may be tags or in file names too. Digits are in most names, so they go last.
-        for word in sorted(run, key=str.isdecimal):
-            is_tag = catalog.vocabulary.matching(word)
-            apart.append(read_phrase(catalog, word) if is_tag else read_term(catalog, "name", word))
-            if not apart[-1].photos.any():
-                break
-        yield from _joined(catalog, " ".join(run), apart)
+        yield from _joined(catalog, " ".join(run), run)
 
 
 def _names_joined(catalog: Catalog, pieces: list[Meaning]) -> Iterator[Meaning]:
@@ -96,20 +92,25 @@ def _names_joined(catalog: Catalog, pieces: list[Meaning]) -> Iterator[Meaning]:
     while pieces:
         length = 1
         for last, piece in enumerate(pieces[:LONGEST_NAME_IN_WORDS]):
-            if _is_small(pieces[0]) or piece.field in ("date", "rating"):
+            if _is_small(pieces[0]) or piece.field in _FILTERS:
                 break
             if last and not _is_small(piece):
                 if not any(_possible(catalog, _text(pieces[: last + 1]))):
                     break
                 length = last + 1
         run, pieces = pieces[:length], pieces[length:]
-        weighty = [each for each in run if not _is_small(each)]
+        weighty = [each.query for each in run if not _is_small(each)]
         yield from _joined(catalog, _text(run), weighty) if run[1:] else run
 
 
-def _joined(catalog: Catalog, text: str, apart: list[Meaning]) -> list[Meaning]:
-    """Read words as one phrase, without losing what they find apart. Whole tags stay apart."""
-    found = [*_possible(catalog, text)]
+def _joined(catalog: Catalog, text: str, words: list[str]) -> list[Meaning]:
+    """Read words as one phrase, without losing what they find apart as tags or in file names."""
+    found, apart = [*_possible(catalog, text)], []
+    for word in sorted(words, key=str.isdecimal):  # Digits are in most names, so they go last.
+        is_tag = catalog.vocabulary.matching(word)
+        apart.append(read_phrase(catalog, word) if is_tag else read_term(catalog, "name", word))
+        if not apart[-1].photos.any():
+            break
     if (photos := _all_of(apart)).any():
         tags = [word for each in apart if each.field == "whole tag" for word in each.query.split()]
         if sorted(tags) == sorted(word for word in text.split() if word != "and"):
@@ -120,7 +121,9 @@ def _joined(catalog: Catalog, text: str, apart: list[Meaning]) -> list[Meaning]:
 
 
 def _as_term(text: str) -> tuple[str, str] | None:
-    """Return the field and value of a date or a number of stars."""
+    """Return the field and value of a date, a number of stars or a colour label."""
+    if label := _LABEL.fullmatch(text.lower()):
+        return "label", label[1]
     if stars := _STARS.fullmatch(text.lower()):
         count = _COUNTS.index(stars[1]) if stars[1] in _COUNTS else stars[1]
         return "rating", f"{count}{'..' * len(stars[2])}"

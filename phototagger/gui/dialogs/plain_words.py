@@ -8,5 +8,5 @@ OPENCL = "OpenCL does that work on the graphics card or on every core, to save t
 ACTION_HINTS = {
     "train": f"Learns from your tags, for better suggestions and neighbours. {LCE} {PRCA}",
     "train-paper": "Trains with the published settings, for comparing results with the paper's.",
-    "rerank": f"Puts the similar photos in a better order. {RLSIM}",
+    "rerank": RLSIM,
 }

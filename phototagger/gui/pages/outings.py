@@ -2,8 +2,8 @@
 
 from functools import partial
 
-from PySide6.QtCore import QSize
-from PySide6.QtGui import QKeySequence, QShortcut
+from PySide6.QtCore import QEvent, QObject, QSize, Qt
+from PySide6.QtGui import QKeyEvent, QKeySequence, QShortcut
 from PySide6.QtWidgets import QWidget
 
 from phototagger.app.pages.review import NO, YES
@@ -34,6 +34,7 @@ class OutingsPage(QWidget):
         super().__init__()
         self._app, self._outings, self._town = app, app.outings, ""
         self.title, self.count, self.empty = Line(role="title"), Line(), paragraph(centred=True)
+        self.folders = Line(role="muted")
         self.list = Table("Outings", "Began", "Photos", "", narrow=60)
         self.photos = PhotoList(app, "The photos of the chosen outings")
         self.entry = TagEntry(app, "Name a place or an event. Enter alone skips…")
@@ -44,12 +45,26 @@ class OutingsPage(QWidget):
         self._lay_out()
         for key, answer in ("A", self.yes), ("X", self.no):
             QShortcut(QKeySequence(key), self, answer.click)
+        for each in self.list, self.photos:
+            each.installEventFilter(self)
         self.entry.entered.connect(partial(self._decide, YES))
         self.entry.finished.connect(self._go_on)
         self.list.itemSelectionChanged.connect(self._show_photos)
         self.photos.picked.connect(self._count)
         listen(self, self._fill, app.outings.loaded)
         listen(self, self._show_answers, app.changed)
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        """A name that is typed after a click in a list goes to the field, not to the shortcuts."""
+        if not (isinstance(event, QKeyEvent) and self.entry.isVisible() and event.text().isalnum()):
+            return False
+        if event.modifiers() & ~Qt.KeyboardModifier.ShiftModifier:
+            return False
+        if event.type() == QEvent.Type.KeyPress:
+            self.entry.setFocus()
+            self.entry.keyPressEvent(event)
+        event.accept()
+        return True
 
     def _lay_out(self) -> None:
         self.list.setSelectionMode(Table.SelectionMode.ExtendedSelection)
@@ -58,7 +73,7 @@ class OutingsPage(QWidget):
         self.photos.setGridSize(QSize(156, 134))
         answers = self.count, self.entry, self.town, self.yes, self.no, STRETCH
         self.entry.setMinimumWidth(340)
-        right = down(across(*answers), self.photos, Line(_HINT, "small"))
+        right = down(across(*answers), self.folders, self.photos, Line(_HINT, "small"))
         self._views = stack(frame(across(self.list, right, gap=12)), self.empty)
         heading = across(self.title, STRETCH, self.by_photo)
         self.setLayout(down(heading, self._views, margins=(12, 8)))
@@ -112,6 +127,10 @@ class OutingsPage(QWidget):
 
     def _count(self) -> None:
         self.count.setText(f"{counted(len(self._chosen()), 'photo')}:")
+        photos = self._app.catalog.photos
+        sample = photos.remaining(self.photos.ids)[:: max(len(self.photos.ids) // 50, 1)]
+        folders = dict.fromkeys(photos.path(photo).parent.name for photo in sample.tolist())
+        self.folders.setText(f"In {', '.join(folders)}" * bool(folders))
 
     def _decide(self, state: State, tags: list[str] | None = None) -> None:
         self._outings.decide(self._rows(), self._chosen(), tags or [self._outings.tag], state)

@@ -23,7 +23,7 @@ from phototagger.gui.widgets.parts import (
 from phototagger.gui.widgets.scope_choice import ScopeChoice
 from phototagger.gui.widgets.tag_entry import TagEntry
 
-_KEYS = "Click: right up to here · Right click, X: flip · Z: enlarge · S: skip · A: all · N: none"
+_KEYS = "Click: right up to here · Badge or X: flip one · Z: enlarge · S: skip · A: all · N: none"
 _VERDICTS = {YES: "right", NO: "wrong", None: "skipped"}
 
 

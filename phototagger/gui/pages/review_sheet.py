@@ -36,6 +36,7 @@ class ReviewSheet(PhotoList):
             Qt.Key.Key_E: self._enlarge,
         }
         self._pointed: int | None = None
+        self._badges: dict[int, QRectF] = {}
         self.setMouseTracking(True)
         self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         listen(self, self._turn, review.turned)
@@ -61,7 +62,7 @@ class ReviewSheet(PhotoList):
 
     def _turn(self) -> None:
         self.app.peek.show(None)
-        self._pointed = None
+        self._pointed, self._badges = None, {}
         page, right = self._review.page, self._review.marks.count(YES)
         captions = {each.id: percent(each.confidence) for each in page if each.calibrated}
         self.show_photos([each.id for each in page], captions)
@@ -83,7 +84,7 @@ class ReviewSheet(PhotoList):
             painter.setPen(QPen(QColor(colours.accent), 3))
             painter.setBrush(Qt.BrushStyle.NoBrush)
             painter.drawRoundedRect(QRectF(*picture.inset(1)), 4, 4)
-        badge = QRectF(picture.x + 5, picture.y + 5, 22, 22)
+        self._badges[row] = badge = QRectF(picture.x + 5, picture.y + 5, 22, 22)
         painter.setPen(Qt.PenStyle.NoPen)
         painter.setBrush(QColor(colours.accent if mark == YES else colours.panel))
         painter.drawEllipse(badge)
@@ -113,12 +114,15 @@ class ReviewSheet(PhotoList):
             return
         row, keys, held = index.row(), Qt.KeyboardModifier, event.modifiers()
         previous = self.currentIndex().row()
+        on_badge = self._badges.get(row, QRectF()).contains(event.position())
         if held & keys.ShiftModifier:
             first, last = sorted([row, previous])
             self._review.mark(range(first, last + 1), self._review.marks[previous])
         elif event.button() == Qt.MouseButton.MiddleButton or held & keys.AltModifier:
             self._review.skip([row])
-        elif event.button() == Qt.MouseButton.RightButton or held & keys.ControlModifier:
+        elif (
+            on_badge or event.button() == Qt.MouseButton.RightButton or held & keys.ControlModifier
+        ):
             self._review.flip([row])
         else:
             self._review.right_up_to(row)

@@ -53,6 +53,10 @@ class Caption(QLineEdit):
         self.setProperty("role", "flat")
         self.editingFinished.connect(self.save)
 
+    @property
+    def is_typed_in(self) -> bool:
+        return self.isModified()
+
     def stand_for(self, photos: list[int], caption: str | None) -> None:
         if photos != self._photos:
             self.save()

@@ -94,7 +94,7 @@ class JobProgress(QWidget):
             text += f" {step.done / 1e6:,.0f}/{step.total / 1e6:,.0f} MB"
         elif step.total or step.done:
             text += f" {step.done:,}" + f"/{step.total:,}" * bool(step.total)
-        if step.total and step.done > first and spent > _SECONDS_TO_ESTIMATE:
+        if 0 < min(step.total / 20, 100) <= step.done - first and spent > _SECONDS_TO_ESTIMATE:
             text += f", {_duration(spent * (step.total - step.done) / (step.done - first))} left"
         self.text.setText(text)
         self._bar.setMaximum(1000 if step.total else 0)

@@ -76,7 +76,7 @@ class TimingLine(QToolButton):
             self.setText("Re-ranking")
             return
         device = self.fontMetrics().elidedText(
-            timing.device, Qt.TextElideMode.ElideRight, _DEVICE_WIDTH
+            timing.device, Qt.TextElideMode.ElideLeft, _DEVICE_WIDTH
         )
         where = f"on {device}" if timing.opencl else "without OpenCL"
         self.setText(literal(f"{timing.method} {where}: {timing.total_ms:.1f} ms"))
@@ -125,7 +125,9 @@ class TimingDetails(QFrame):
         both = (timing, nearest.without_opencl) if timing.opencl else (None, timing)
         columns = [each.rows() | {"Whole": each.total_ms} if each else {} for each in both]
         for part in columns[not timing.opencl]:
-            cells = (f"{each[part]:.2f}" if part in each else "–" for each in columns)
+            cells = (
+                f"{each[part]:.2f}" if part in each else "–…"[timing.opencl] for each in columns
+            )
             item = self.parts.add(part, part, *cells)
         (font := self.parts.font()).setBold(True)
         for column in range(item.columnCount()):

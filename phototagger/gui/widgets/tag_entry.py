@@ -36,6 +36,10 @@ class TagEntry(QLineEdit):
         self.textEdited.connect(self._complete)
         self.textChanged.connect(lambda text: None if text else popup.hide())
 
+    @property
+    def is_typed_in(self) -> bool:
+        return bool(self.text())
+
     def event(self, event: QEvent) -> bool:
         if event.type() == QEvent.Type.ShortcutOverride and isinstance(event, QKeyEvent):
             keys = QKeySequence.StandardKey

@@ -18,6 +18,7 @@ from phototagger.suggesting.suggester import suggester_for
 from phototagger.suggesting.vote.nearness import Basis
 
 _FEWEST_PHOTOS = 3
+_MOST_OUTINGS_OF_A_NAME = 7  # A tag on more of them, such as "sky", names none.
 _EXAMPLES = 300
 _REACHES = 3  # A review looks this much farther than a suggestion.
 _MOST_SCORED = 30
@@ -30,16 +31,18 @@ def same_outing(catalog: Catalog, photo: int) -> list[int]:
 
 
 def unnamed(index: Index) -> list[Outing]:
-    """Return the outings with no place or event, and no tag on most photos, latest first."""
+    """Return the outings with no place or event, and no tag of their own, latest first."""
     voters = index.voters()
     catalog, shares = voters.catalog, voters.derived(tag_bases).shares
     carried, numbers = catalog.decisions.carried, catalog.photos.contexts.outings
     is_bound = shares @ [bool(each.bound) for each in BASES.values()] >= 0.5
     named = numbers[np.flatnonzero(with_any(catalog.decisions.confirmed, is_bound))]
+    is_rare = _outings_with(catalog) <= _MOST_OUTINGS_OF_A_NAME
     runs = [
         run
         for run in reversed(_runs(catalog, ~np.isin(numbers, named)))
-        if len(run) >= _FEWEST_PHOTOS and column_counts(carried, run).max() <= len(run) / 2
+        if len(run) >= _FEWEST_PHOTOS
+        and (column_counts(carried, run) * is_rare).max() <= len(run) / 2
     ]
     points = catalog.photos.contexts.all.point
     middles = points[[_middle(run[~np.isnan(points[run, 0])]) for run in runs]]
@@ -84,6 +87,15 @@ def for_tag(index: Index, text: str) -> list[Outing]:
             outing = replace(outing, confidence=confidence, calibrated=calibrated)
         found.append(outing)
     return sorted(found, key=lambda each: (-round(each.confidence or 0, 1), each.start))
+
+
+def _outings_with(catalog: Catalog) -> Ints:
+    """Count, for each tag, the outings in which a photo carries it."""
+    numbers, tags = catalog.photos.contexts.outings, catalog.vocabulary.size
+    photos, theirs = catalog.decisions.carried.nonzero()
+    return np.bincount(
+        np.unique(numbers[photos].astype(int) * tags + theirs) % tags, minlength=tags
+    )
 
 
 def _runs(catalog: Catalog, chosen: Mask) -> list[Ints]:

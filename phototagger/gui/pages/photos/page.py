@@ -70,6 +70,8 @@ class PhotosPage(QWidget):
         if had_focus:
             current.setFocus()
         parts = counted(len(self.grid.ids), "photo"), f"{chosen:,} selected" * (chosen > 1)
+        if self._browser.in_loupe:
+            parts = f"{self._browser.row + 1:,} of {parts[0]}", parts[1]
         self.title.setText(view.title)
         hint = f"judged by {self._app.judged_by}" if self._app.judged_by else view.kind.hint
         self.count.setText("  ·  ".join(filter(None, [*parts, hint])))
