@@ -30,7 +30,8 @@ class Rows(QStringListModel):
         self.beginResetModel()
         with QSignalBlocker(self):
             held = self.rowCount()
-            self.insertRows(held, rows - held)  # Either does nothing for a count below 1.
+            # Either does nothing for a count below 1. Qt inserts singly, so only at 0 is it quick.
+            self.insertRows(0, rows - held)
             self.removeRows(rows, held - rows)
         self.endResetModel()
 
