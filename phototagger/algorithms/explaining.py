@@ -8,7 +8,7 @@ from phototagger.core.arrays import Matrix, Vector
 _NEVER_SURE = 0.03
 _TEMPER = 0.5  # Each pair is counted from both ends.
 _SIBLINGS_NEEDED = 2.0  # To weigh as much as the guess that is made without any.
-_ROUNDS = 50
+_ROUNDS, _SETTLED = 50, 1e-5
 _LEAST_SHARE = 0.05
 
 
@@ -56,7 +56,9 @@ def sibling_priors(guess: Vector, likelihoods: Matrix, groups: csr_array) -> Mat
     for _ in range(_ROUNDS):
         own = posteriors(priors, likelihoods) * counted
         totals = np.maximum(groups @ (groups.T @ own) - own, 0) + _SIBLINGS_NEEDED * guess
-        priors = _normalised(totals)
+        before, priors = priors, _normalised(totals)
+        if np.allclose(before, priors, 0, _SETTLED):
+            break
     return priors
 
 

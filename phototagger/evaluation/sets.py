@@ -49,7 +49,7 @@ class Sets:
     def deciding(self, decisions: Iterable[tuple[int, int, int]]) -> Catalog:
         """Return the catalog with only these decisions, each a photo, a tag and a code."""
         photos, tags, codes = np.array(sorted(decisions), np.int64).reshape(-1, 3).T
-        made = Decisions((photos, tags, codes), self.blank.photos, self.blank.vocabulary)
+        made = Decisions((photos, tags, codes), self.blank.photos.exists, self.blank.vocabulary)
         return replace(self.blank, decisions=made)
 
 

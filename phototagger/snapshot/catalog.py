@@ -135,17 +135,18 @@ def load_catalog(db: Transaction, loader: Loader, earlier: Catalog | None) -> Ca
             photos = photos.updated(news.photos, load_columns(db, news.photos))
         vocabulary = Vocabulary(load_tags(db)) if news.tags else earlier.vocabulary
         changed = news.photos | news.decided
-        arrays = earlier.decisions.replaced(changed, decision_arrays(db, changed))
+        theirs = decision_arrays(db, changed)
+        decisions = earlier.decisions.updated(changed, theirs, photos.exists, vocabulary)
     else:
         photos, vocabulary = Photos(load_columns(db)), Vocabulary(load_tags(db))
-        arrays = decision_arrays(db, None)
+        decisions = Decisions(decision_arrays(db, None), photos.exists, vocabulary)
     return Catalog(
         head,
         load_settings(db),
         load_roots(db),
         photos,
         vocabulary,
-        Decisions(arrays, photos, vocabulary),
+        decisions,
         Details(loader, db, head, photos.size),
         undo=history.next_step(db, undo=True),
         redo=history.next_step(db, undo=False),

@@ -5,31 +5,54 @@ from functools import cached_property
 import numpy as np
 from scipy.sparse import csr_array
 
-from phototagger.core.arrays import Ints, Mask
+from phototagger.core.arrays import Ints, Mask, Vector
 from phototagger.core.tags import Origin
-from phototagger.snapshot.photos import Photos
 from phototagger.snapshot.vocabulary import Vocabulary, starter_subjects
 from phototagger.store.tables.tags import CODES
 
 _TAGGED_AS_A_WHOLE = [CODES[origin] for origin in (Origin.SINGLE, Origin.FILE, Origin.TABLE)]
 _ALONE = 0.05  # The share of its photos on which a heading may stand without a child, by mistake.
+_FEW_ROWS = 200
+# The matrices in which a photo's row follows from its own decisions alone.
+_BY_PHOTO = {
+    "confirmed",
+    "rejected",
+    "unchecked",
+    "carried",
+    "given",
+    "yes",
+    "no",
+    "whole",
+    "covered",
+}
 
 
 class Decisions:
     def __init__(
-        self, arrays: tuple[Ints, Ints, Ints], photos: Photos, vocabulary: Vocabulary
+        self, arrays: tuple[Ints, Ints, Ints], exists: Mask, vocabulary: Vocabulary
     ) -> None:
-        """`arrays` is as `store.tags.decision_arrays` gives it."""
+        """`arrays` is as `decision_arrays` gives it, and `exists` tells which photos count."""
         self._arrays = arrays
         self._photos, self._tags, self._codes = arrays
-        self._vocabulary = vocabulary
-        self._shown = photos
-        self.shape = photos.size, vocabulary.size
+        self._vocabulary, self._exists = vocabulary, exists
+        self.shape = len(exists), vocabulary.size
 
-    def replaced(
+    def updated(
+        self, photos: set[int], theirs: tuple[Ints, Ints, Ints], exists: Mask, tags: Vocabulary
+    ) -> "Decisions":
+        """Return them with these photos' decisions exchanged. A few only cost their own rows."""
+        new = Decisions(self._replaced(photos, theirs), exists, tags)
+        rows = np.array(sorted(photos), int)
+        is_alike = exists is self._exists and tags is self._vocabulary
+        if is_alike and len(rows) <= _FEW_ROWS and (rows < len(exists)).all():
+            few = Decisions((rows.searchsorted(theirs[0]), *theirs[1:]), exists[rows], tags)
+            for name in _BY_PHOTO & vars(self).copy().keys():
+                setattr(new, name, _with_rows(getattr(self, name), rows, getattr(few, name)))
+        return new
+
+    def _replaced(
         self, photos: set[int], theirs: tuple[Ints, Ints, Ints]
     ) -> tuple[Ints, Ints, Ints]:
-        """Return the arrays with these photos' decisions exchanged."""
         kept = ~np.isin(self._photos, list(photos), kind="table") if photos else slice(None)
         places = np.searchsorted(self._photos[kept], theirs[0])
         photo, tag, code = (
@@ -125,6 +148,12 @@ class Decisions:
         return self._vocabulary.learnable & ~self.headings & ~self.declined_subjects
 
     @cached_property
+    def offered_on(self) -> Vector:
+        """How many of those each photo carries."""
+        counts: Vector = self.carried @ self.offered.astype(np.float32)
+        return counts
+
+    @cached_property
     def _as_a_whole(self) -> Mask:
         return np.isin(self._codes, _TAGGED_AS_A_WHOLE)
 
@@ -136,7 +165,7 @@ class Decisions:
 
     @cached_property
     def _of_shown_photos(self) -> Mask:
-        return self._shown.holds(self._photos)
+        return np.append(self._exists, False).take(self._photos, mode="clip")
 
     def _matrix(self, chosen: Mask) -> csr_array:
         chosen = chosen & self._of_shown_photos
@@ -145,6 +174,20 @@ class Decisions:
         return csr_array(
             (np.ones(len(tags), bool), tags, counts.cumsum(dtype=np.int32)), self.shape
         )
+
+
+def _with_rows(matrix: csr_array, rows: Ints, new: csr_array) -> csr_array:
+    """Return a matrix with some rows, which are in order, exchanged."""
+    starts, ends = matrix.indptr[np.append(0, rows + 1)], matrix.indptr[np.append(rows, -1)]
+    pieces = [matrix.indices[: ends[0]]]
+    for at in range(len(rows)):
+        pieces += row(new, at), matrix.indices[starts[at + 1] : ends[at + 1]]
+    lengths = np.diff(matrix.indptr, prepend=np.int32(0))
+    lengths[rows + 1] = np.diff(new.indptr)
+    indices = np.concatenate(pieces)
+    return csr_array(
+        (np.ones(len(indices), bool), indices, lengths.cumsum(dtype=np.int32)), matrix.shape
+    )
 
 
 def has_any(matrix: csr_array) -> Mask:

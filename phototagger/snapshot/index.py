@@ -34,6 +34,8 @@ class Index:
         self._catalog_lock, self._model_lock, self._space_lock = (Lock() for _ in range(3))
 
     def catalog(self) -> Catalog:
+        if (last := self._catalog) and self.store.database.is_at(last.head):
+            return last
         with self._catalog_lock, self.store.reading() as db:
             self._catalog = load_catalog(db, self._details, self._catalog)
             return self._catalog

@@ -95,6 +95,7 @@ class NameScores:
     def __init__(self, space: Space, names: Names | None) -> None:
         self._space, self._names = space, names
         self._directions: dict[Wording, tuple[Vector, float]] = {}
+        self._last: tuple[object, int, NameDirections | None] = None, 0, None
         self._means: dict[Wording, tuple[Ints, float]] = {}
 
     def suits(self, space: Space) -> bool:
@@ -108,10 +109,17 @@ class NameScores:
             self._measure(
                 self._names, [*{name for name in names if name} - self._directions.keys()]
             )
-        size = self._sample.shape[1]
-        rows = [self._directions.get(name, (np.zeros(size, np.float32), 0.0)) for name in names]
+        asked, read, found = self._last
+        if found and asked is names and read == len(self._directions):
+            return found
+        read, size = len(self._directions), self._sample.shape[1]
+        unread = np.zeros(size, np.float32), 0.0
+        rows = [self._directions.get(name, unread) for name in names]
         axes = np.array([axis for axis, _ in rows], np.float32).reshape(len(rows), size)
-        return NameDirections(axes, np.array([offset for _, offset in rows], np.float32))
+        found = NameDirections(axes, np.array([offset for _, offset in rows], np.float32))
+        if len(names) > 1:  # The whole vocabulary's, which outlasts most decisions.
+            self._last = names, read, found
+        return found
 
     def mean_score(self, space: Space, name: Wording, photos: Ints) -> float:
         """Return a name's mean score over the photos that carry it."""

@@ -13,7 +13,7 @@ from phototagger.algorithms.voting import RIDGE
 from phototagger.core.arrays import Ints, Mask, Vector
 from phototagger.snapshot.catalog import Catalog
 from phototagger.snapshot.contexts import Context
-from phototagger.snapshot.decisions import Decisions, column_counts, has_any, row, with_any
+from phototagger.snapshot.decisions import column_counts, has_any, row, with_any
 from phototagger.snapshot.names import NameScores
 from phototagger.snapshot.space import Space, stable_sample
 
@@ -109,8 +109,9 @@ class Voters:
     def without(self, photos: Ints) -> "Voters":
         """Return the voters that there would be if nothing were decided for these photos."""
         catalog, nothing = self.catalog, np.empty(0, int)
-        left = catalog.decisions.replaced(set(photos.tolist()), (nothing, nothing, nothing))
-        decisions = Decisions(left, catalog.photos, catalog.vocabulary)
+        decisions = catalog.decisions.updated(
+            set(photos.tolist()), (nothing,) * 3, catalog.photos.exists, catalog.vocabulary
+        )
         return Voters(self.space, replace(catalog, decisions=decisions), self.names)
 
     def carriers(self, tag: int) -> Ints:

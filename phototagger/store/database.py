@@ -6,7 +6,7 @@ import sqlite3
 import threading
 import time
 from collections.abc import Iterable, Iterator
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
 from datetime import datetime
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -74,6 +74,13 @@ class Database:
             before = head(db)
             yield db
             self._changed |= head(db) != before
+
+    def is_at(self, change: int) -> bool:
+        """Tell whether the journal still ends there. A click asks ten times, so this is raw SQL."""
+        with self._explaining(), self._engine.connect() as db, suppress(sqlite3.Error):
+            (latest,) = db.connection.cursor().execute("SELECT max(id) FROM changes").fetchall()
+            return bool(latest[0] == change)
+        return False
 
     def verify(self) -> None:
         with self.reading() as db:

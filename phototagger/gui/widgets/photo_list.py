@@ -82,8 +82,8 @@ class PhotoList(QListView):
         return marked
 
     def select_photos(self, photos: Sequence[int] | Ints) -> None:
-        marked = np.isin(self.ids, photos).astype(np.int8)
-        selection, edges = QItemSelection(), np.flatnonzero(np.diff(marked, prepend=0, append=0))
+        marked = np.pad(np.isin(self.ids, photos), 1)
+        selection, edges = QItemSelection(), np.flatnonzero(marked[1:] != marked[:-1])
         for first, end in edges.reshape(-1, 2).tolist():
             selection.select(self._rows.index(first), self._rows.index(end - 1))
         self._by_user = False

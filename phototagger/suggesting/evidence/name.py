@@ -1,5 +1,7 @@
 """A photo looks like what a tag's name says, as far as that name fits the tag's own photos."""
 
+from typing import cast
+
 import numpy as np
 
 from phototagger.core.arrays import Ints, Mask, Matrix, Vector
@@ -66,10 +68,14 @@ def name_shifts(voters: Voters, tags: Ints, moves: Matrix) -> Matrix:
 
 def _towards_nearest(voters: Voters, question: Question) -> Vector:
     """Return the move to the mean of a photo's nearest, which show the same with other noise."""
+    asked, last = voters.memory.get(_towards_nearest, (None, None))
+    if asked is question:  # Each basis asks.
+        return cast(Vector, last)
     space, others = voters.space, voters.derived(_sample)
     nearest, cosines = space.nearest(question.vector, _NEARBY, others[others != question.photo])
     alike = space.vectors(nearest[cosines > _LEAST_COSINE])
     move: Vector = (alike - question.vector).sum(axis=0) / max(len(alike), 1)
+    voters.memory[_towards_nearest] = question, move
     return move
 
 

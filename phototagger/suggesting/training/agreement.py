@@ -49,7 +49,8 @@ def expected_cosines(
     A tag that is not known counts by its chance. `looks` has the cosines of the vectors.
     """
     voters, scores = suggester.voters, suggester.score(question)
-    carried, every = voters.catalog.decisions.carried, np.arange(len(counted))
+    decisions = voters.catalog.decisions
+    carried, every = decisions.carried, np.arange(len(counted))
     own = scores.confidence * _is_open(voters, np.array([question.photo]), every)[0]
     own[given := row(carried, question.photo)] = 1
     own *= counted
@@ -58,7 +59,9 @@ def expected_cosines(
     tags = np.sort(largest(about, min(_MOST_TAGS + len(given), int((about > _PLAUSIBLE).sum()))))
     weights = np.zeros(len(own), np.float32)
     weights[tags] = own[tags] / np.sqrt(max(own.sum(), 1))
-    products, sizes = ((carried @ each)[others] for each in (weights, counted.astype(np.float32)))
+    is_all = counted is decisions.offered
+    products = (carried @ weights)[others]
+    sizes = (decisions.offered_on if is_all else carried @ counted.astype(np.float32))[others]
 
     near = _near(voters, question, others, looks)
     is_open = _is_open(voters, others[near], tags)
