@@ -26,7 +26,9 @@ def position_of(point: Vector) -> tuple[float, float]:
 
 def kilometres(cosines: Matrix) -> Matrix:
     """Return the straight distance between points with these dot products."""
-    distances: Matrix = _EARTH_KM * np.sqrt(np.maximum(2 - 2 * cosines, 0))
+    distances: Matrix = 1 - cosines  # In place from here, as there is one for every photo.
+    np.sqrt(distances.clip(0, out=distances), out=distances)
+    distances *= _EARTH_KM * np.sqrt(2)
     return distances
 
 

@@ -53,5 +53,9 @@ def largest(values: Vector, count: int) -> Ints:
         return np.empty(0, np.int64)
     if count >= len(values):
         return np.argsort(-values, kind="stable")
-    candidates = np.flatnonzero(values >= np.partition(values, -count)[-count])
+    # The largest of every sixteenth value set a bound, which spares partitioning the rest.
+    sample = values[::16] if len(values) > 200 * count else values
+    candidates = np.flatnonzero(values >= np.partition(sample, -count)[-count])
+    if sample is not values and len(candidates) <= 200 * count:
+        return candidates[largest(values[candidates], count)]
     return candidates[np.argsort(-values[candidates], kind="stable")[:count]]

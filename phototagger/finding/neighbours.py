@@ -78,8 +78,10 @@ class Agreement(NamedTuple):
 
     def blend(self, looks: Vector, duplicate: Mask) -> Vector:
         """Return similarities. Whatever its tags, no photo comes before a near-duplicate."""
-        mixed = (1 - self.share) * looks + self.share * self.cosines.clip(0, 1)
-        return np.where(duplicate, np.maximum(looks, NEAR_DUPLICATE), NEAR_DUPLICATE * mixed)
+        mixed: Vector = (1 - self.share) * looks + self.share * self.cosines.clip(0, 1)
+        mixed *= NEAR_DUPLICATE
+        mixed[duplicate] = np.maximum(looks[duplicate], NEAR_DUPLICATE)
+        return mixed
 
 
 def reranked(

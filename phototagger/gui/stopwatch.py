@@ -73,12 +73,14 @@ class Stopwatch:
             self.grid.verticalScrollBar().setValue(step * 700)
             rest(0.01)
         yield self._longest_stall("scrolling")
+        self._pulse.setInterval(20)  # Each beat takes the GIL from the work that is being timed.
         for rerank, reranker, name in _RERANKINGS:
             app.prefer(rerank=rerank, reranker=reranker)
             self._calm()
             clicks = [self._click() for _ in range(_CLICKS)]
             yield _p95(f"Click to neighbours and suggestions{name}", clicks)
         app.prefer(rerank=False)
+        self._pulse.setInterval(2)
         yield from self._searching()
         yield from self._deciding()
         yield from self._selecting()
@@ -164,9 +166,11 @@ class Stopwatch:
 
     def _click(self) -> float:
         """Scroll to a random photo and see it, then time the click on it."""
-        row = random.randrange(len(self.grid.ids))
+        row, learning = random.randrange(len(self.grid.ids)), self.app.learning
         self.grid.scrollTo(self.grid.model().index(row, 0))
-        rest(0.15)
+        rest(0.05)
+        until(lambda: not any(queue.pending for queue in self.app.queues if queue is not learning))
+        rest(0.1)
         started = time.perf_counter()
         self.app.select([int(self.grid.ids[row])])
         until(lambda: not self.app.queries.pending)

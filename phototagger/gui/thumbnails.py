@@ -2,8 +2,8 @@
 
 from typing import NamedTuple
 
-from PySide6.QtCore import QRect, QRectF, QSize, Qt
-from PySide6.QtGui import QColor, QImage, QPainter, QPixmap, QPixmapCache
+from PySide6.QtCore import QBuffer, QRect, QRectF, QSize, Qt
+from PySide6.QtGui import QColor, QImage, QImageReader, QPainter, QPixmap, QPixmapCache
 
 from phototagger.app.jobs.queues import Notifier
 from phototagger.app.session import Session
@@ -82,12 +82,14 @@ class Pictures:
         return pixmap if QPixmapCache.find(any_size, pixmap) else None
 
     def _load(self, digest: str, room: QSize, crop: bool) -> QImage:
-        image = QImage.fromData(self._session.library.thumbnail(digest) or b"")
+        (jpeg := QBuffer()).setData(self._session.library.thumbnail(digest) or b"")
         modes = Qt.AspectRatioMode
-        if image.isNull():
-            return image
         fit = modes.KeepAspectRatioByExpanding if crop else modes.KeepAspectRatio
-        image = image.scaled(room, fit, Qt.TransformationMode.SmoothTransformation)
+        # A reader gives up the GIL while it decodes and scales, which QImage's own methods do not.
+        reader = QImageReader(jpeg)
+        reader.setScaledSize(reader.size().scaled(room, fit).expandedTo(QSize(1, 1)))
+        if (image := reader.read()).isNull():
+            return image
         shown = QRect(0, 0, min(image.width(), room.width()), min(image.height(), room.height()))
         shown.moveCenter(image.rect().center())
         rounded = QImage(shown.size(), QImage.Format.Format_ARGB32_Premultiplied)

@@ -79,6 +79,11 @@ class Decisions:
         return csr_array(self.confirmed @ self._vocabulary.lineage)
 
     @cached_property
+    def carriers(self) -> csr_array:
+        """The same as tags × photos."""
+        return csr_array(self.carried.T)
+
+    @cached_property
     def counts(self) -> Ints:
         """How many photos carry each tag."""
         return column_counts(self.carried)
@@ -221,7 +226,8 @@ def with_any(matrix: csr_array, tags: list[int] | Ints | Mask) -> Mask:
 def dense_columns(rows: csr_array, columns: Ints) -> Mask:
     """Return these columns, which are in order. SciPy's own indexing takes ten times as long."""
     owners = np.repeat(np.arange(rows.shape[0]), np.diff(rows.indptr))
-    wanted = np.isin(rows.indices, columns)
-    dense = np.zeros((rows.shape[0], len(columns)), bool)
-    dense[owners[wanted], np.searchsorted(columns, rows.indices[wanted])] = True
-    return dense
+    places = np.full(rows.shape[1], len(columns))  # The others go to a column that is cut off.
+    places[columns] = np.arange(len(columns))
+    dense = np.zeros((rows.shape[0], len(columns) + 1), bool)
+    dense[owners, places[rows.indices]] = True
+    return dense[:, :-1]

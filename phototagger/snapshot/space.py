@@ -65,7 +65,8 @@ class Space:
         return np.flatnonzero(chosen[:shared] & self._described[:shared])
 
     def vectors(self, photos: Ints) -> Matrix:
-        vectors: Matrix = self._codes[photos] * self._scales[photos, None]
+        vectors: Matrix = self._codes.take(photos, axis=0).astype(np.float32)
+        vectors *= self._scales[photos, None]
         return vectors
 
     def vector(self, photo: int) -> Vector:

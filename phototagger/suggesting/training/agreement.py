@@ -60,7 +60,7 @@ def expected_cosines(
     weights = np.zeros(len(own), np.float32)
     weights[tags] = own[tags] / np.sqrt(max(own.sum(), 1))
     is_all = counted is decisions.offered
-    products = (carried @ weights)[others]
+    products = (weights[tags] @ decisions.carriers[tags])[others]
     sizes = (decisions.offered_on if is_all else carried @ counted.astype(np.float32))[others]
 
     near = _near(voters, question, others, looks)
