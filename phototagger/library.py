@@ -190,9 +190,9 @@ class Library:
         """Return the tags, folders, fields and values that the end of a query could become."""
         return completion.complete(self._index.catalog(), query)
 
-    def prepare_search(self) -> None:
-        """Build now what the first query would otherwise wait for."""
-        matching.prepare(self._index)
+    def prepare_search(self, query: str = "") -> None:
+        """Work out now what this query, or else the first, would have to wait for."""
+        matching.prepare(self._index, query)
 
     def searches(self) -> dict[str, str]:
         """Return the saved queries by their names."""

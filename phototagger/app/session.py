@@ -212,6 +212,9 @@ class Session(ABC):
         self.edit(caption, *rest)
 
     def _load_details(self) -> None:
+        if self.queries.pending:  # The first photos and suggestions come first.
+            self.later(0.05, self._load_details)
+            return
         self.watching.submit(
             lambda _: self._snapshot().details.load(),
             lambda _: self.details_loaded(),

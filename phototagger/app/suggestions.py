@@ -1,6 +1,7 @@
 """The suggested tags of the selection. A decided row stays put until the selection moves."""
 
 from collections.abc import Callable
+from functools import partial
 
 import numpy as np
 
@@ -85,10 +86,21 @@ class Suggested:
         self._session.decide([(t, state, p.tolist() or every) for t, p in undecided.items()])
 
     def _changed(self) -> None:
-        self._having = {}
+        session, self._having = self._session, {}
         self.marked()
-        if self._ask_again and not self._session.queries.has("suggestions"):
+        if self._ask_again and not session.queries.has("suggestions"):
             self._load()
+        else:
+            session.later(0, self._vote_ahead)
+
+    def _vote_ahead(self) -> None:
+        """The first vote after a decision is the slow one, so take it before the next click."""
+        session = self._session
+        if session.selection and not any(
+            [session.queries.pending, session.edits.pending, session.files.has("import")]
+        ):
+            work = partial(_suggest, session.library, session.selection[:1], session.preferences)
+            session.queries.submit(lambda _: work(), failed=lambda _: None, key="first vote")
 
     def _reconsider(self) -> None:
         if not (self.in_use() and self.shown):
@@ -97,6 +109,7 @@ class Suggested:
     def _load(self) -> None:
         session, photos, chosen = self._session, self._session.selection, self._session.preferences
         ids = session.selected_ids
+        session.queries.drop("first vote")
         session.queries.submit(
             lambda _: _suggest(session.library, photos, chosen) if photos else ([], ""),
             lambda found: self._show(ids, *found, ask_again=bool(photos) and not found[0]),

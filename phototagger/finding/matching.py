@@ -1,11 +1,13 @@
 """Which photos a query matches, and how each of its parts was read."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from functools import reduce
 
 import numpy as np
 
 from phototagger.core.arrays import Mask
+from phototagger.core.errors import PhototaggerError
 from phototagger.core.records import Completion, Found, QueryPart
 from phototagger.finding import texts
 from phototagger.finding.description import fitting, reads_words
@@ -37,8 +39,14 @@ def find(index: Index, catalog: Catalog, text: str, sort: str) -> Found:
     return Found(ids, (*(_part(meanings, at) for at in range(len(meanings))),), bool(described))
 
 
-def prepare(index: Index) -> None:
+def prepare(index: Index, text: str) -> None:
     catalog = index.catalog()
+    if text:
+        with suppress(PhototaggerError):  # It may be half typed.
+            for each in _read(index, catalog, parse_query(text, catalog.vocabulary.matching), True):
+                if each.looks:
+                    fitting(index, catalog, each.looks, catalog.photos.exists[:_FEW])
+        return
     for field in WORDED:
         texts.of_field(catalog, field)
     texts.of_tags(catalog), texts.of_folders(catalog), texts.of_files(catalog)

@@ -184,7 +184,7 @@ class Decisions:
 def _with_rows(matrix: csr_array, rows: Ints, new: csr_array) -> csr_array:
     """Return a matrix with some rows, which are in order, exchanged."""
     starts, ends = matrix.indptr[np.append(0, rows + 1)], matrix.indptr[np.append(rows, -1)]
-    pieces = [matrix.indices[: ends[0]]]
+    pieces: list[Ints] = [matrix.indices[: ends[0]]]
     for at in range(len(rows)):
         pieces += row(new, at), matrix.indices[starts[at + 1] : ends[at + 1]]
     lengths = np.diff(matrix.indptr, prepend=np.int32(0))

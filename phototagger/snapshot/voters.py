@@ -34,10 +34,12 @@ class Branch(NamedTuple):
     """A sample of the photos that were not tagged as a whole in it."""
     members: Ints
     """The places in `Voters.eligible` of its decided photos and its background."""
+    places: Ints
+    """The reverse: each eligible photo's place among those, or -1."""
     ridges: Vector
-    """For each of those."""
+    """For each member."""
     undecided: Mask
-    """Which of those are mere background."""
+    """Which members are mere background."""
 
 
 class Voters:
@@ -81,8 +83,11 @@ class Voters:
             ridges = np.where(whole, RIDGE, _REVIEWED_RIDGE)
             ridges[background] = _BACKGROUND_RIDGE
             members = np.flatnonzero(voting[self.eligible])
-            ids = self.eligible[members]
-            self._branches[head] = Branch(tags, background, members, ridges[ids], ~decided[ids])
+            ids, places = self.eligible[members], np.full(len(self.eligible), -1)
+            places[members] = np.arange(len(members))
+            self._branches[head] = Branch(
+                tags, background, members, places, ridges[ids], ~decided[ids]
+            )
         return self._branches[head]
 
     @cached_property

@@ -113,6 +113,7 @@ class FileJobs:
         session, (folders, quietly, options) = self._session, self._imports[0]
 
         def work(progress: Progress) -> ImportReport:
+            progress = session.giving_way(progress) if quietly else progress
             return self._library.import_photos(
                 *folders, **options, first=lambda: session.on_screen, progress=progress
             )

@@ -82,7 +82,7 @@ class PhotoList(QListView):
         return marked
 
     def select_photos(self, photos: Sequence[int] | Ints) -> None:
-        marked = np.pad(np.isin(self.ids, photos), 1)
+        marked = np.pad(self.ids == photos[0] if len(photos) == 1 else np.isin(self.ids, photos), 1)
         selection, edges = QItemSelection(), np.flatnonzero(marked[1:] != marked[:-1])
         for first, end in edges.reshape(-1, 2).tolist():
             selection.select(self._rows.index(first), self._rows.index(end - 1))

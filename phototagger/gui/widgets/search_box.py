@@ -79,6 +79,7 @@ class SearchBox(QLineEdit):
             self._close()
         else:
             self._queue.submit(lambda _: library.complete(text), self._offer, key="completion")
+        self._queue.submit(lambda _: library.prepare_search(text), key="reading")
 
     def _offer(self, choices: list[Completion]) -> None:
         self._choices = choices

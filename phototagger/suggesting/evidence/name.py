@@ -1,7 +1,5 @@
 """A photo looks like what a tag's name says, as far as that name fits the tag's own photos."""
 
-from typing import cast
-
 import numpy as np
 
 from phototagger.core.arrays import Ints, Mask, Matrix, Vector
@@ -32,7 +30,11 @@ def _weigh(voters: Voters, vote: Vote) -> Evidence:
     (axes, offsets), named, totals = voters.derived(_score_examples)
     photo, score = vote.question.photo, np.zeros(len(offsets))
     wanted = np.flatnonzero(vote.wanted & named)
-    score[wanted] = _products(axes, wanted, vote.question.vector) - offsets[wanted]
+    asked, found = voters.memory.get(_weigh, (None, None))
+    if asked is not vote.question:  # Each basis asks the same.
+        found = np.array([vote.question.vector, _towards_nearest(voters, vote.question)]) @ axes.T
+        voters.memory[_weigh] = vote.question, found
+    score[wanted] = found[0, wanted] - offsets[wanted]
     # What the voters share with the name is in the vote already.
     of_voters = np.zeros_like(score)
     for tags, nearest, weights, *_ in vote.branches:
@@ -40,7 +42,7 @@ def _weigh(voters: Voters, vote: Vote) -> Evidence:
         of_voters[theirs] = _products(axes, theirs, centre) - weights.sum() * offsets[theirs]
     nearby = np.zeros_like(score)
     if any(None in branch.ways for branch in vote.branches):
-        nearby[wanted] = _products(axes, wanted, _towards_nearest(voters, vote.question))
+        nearby[wanted] = found[1, wanted]
     own, rest = row(voters.catalog.decisions.yes, photo), totals.copy()
     rest[own] -= score[own]
     count = voters.examples.copy()
@@ -68,14 +70,10 @@ def name_shifts(voters: Voters, tags: Ints, moves: Matrix) -> Matrix:
 
 def _towards_nearest(voters: Voters, question: Question) -> Vector:
     """Return the move to the mean of a photo's nearest, which show the same with other noise."""
-    asked, last = voters.memory.get(_towards_nearest, (None, None))
-    if asked is question:  # Each basis asks.
-        return cast(Vector, last)
     space, others = voters.space, voters.derived(_sample)
     nearest, cosines = space.nearest(question.vector, _NEARBY, others[others != question.photo])
     alike = space.vectors(nearest[cosines > _LEAST_COSINE])
     move: Vector = (alike - question.vector).sum(axis=0) / max(len(alike), 1)
-    voters.memory[_towards_nearest] = question, move
     return move
 
 

@@ -87,7 +87,7 @@ class Poll:
             chosen = chosen[np.sort(np.unique(chosen, return_index=True)[1])]
             places = branch.members[chosen]
             nearest = voters.eligible[places]
-            yes, no = decisions.yes[nearest], decisions.no[nearest]
+            yes = decisions.yes[nearest]
             backed = np.unique(yes.indices[branch.tags[yes.indices]])
             if basis.bound in near and not wanted[backed].any():
                 continue
@@ -101,9 +101,10 @@ class Poll:
             ridges = branch.ridges[chosen]
             if basis.bound and head:
                 ridges = np.minimum(ridges, RIDGE)
-            weights = weights_by_tag(
-                similar[0, 1:], similar[1:, 1:], ridges, votes, dense_columns(no, columns)
-            )
+            no = np.zeros_like(votes)
+            if (decisions.no.indptr[nearest + 1] > decisions.no.indptr[nearest]).any():
+                no = dense_columns(decisions.no[nearest], columns)
+            weights = weights_by_tag(similar[0, 1:], similar[1:, 1:], ridges, votes, no)
             says = (weights * votes)[:, 1:]
             shares[branch.tags] *= 1 - weights[:, 0].sum()
             shares[backed] = says.sum(axis=0) + (1 - weights[:, 1:].sum(axis=0)) * rates[backed]
@@ -129,8 +130,8 @@ class Poll:
         if (head, way) not in self._chosen:
             branch, count = self._voters.branch(head), _NEAR if way else self._k
             shortlist = self._shortlists[way]
-            found: Ints = np.searchsorted(branch.members[:-1], shortlist)
-            found = found[branch.members[found] == shortlist] if len(branch.members) else found[:0]
+            found: Ints = branch.places[shortlist]
+            found = found[found >= 0]
             found = found[~(branch.undecided[found] & bool(way))]
             if len(found) < count and len(shortlist) == _SHORTLIST:
                 apart = self._apart[way][branch.members]
