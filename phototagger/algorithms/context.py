@@ -26,7 +26,7 @@ def position_of(point: Vector) -> tuple[float, float]:
 
 def kilometres(cosines: Matrix) -> Matrix:
     """Return the straight distance between points with these dot products."""
-    distances: Matrix = 1 - cosines  # In place from here, as there is one for every photo.
+    distances: Matrix = np.asarray(1 - cosines)  # In place from here: every photo has one.
     np.sqrt(distances.clip(0, out=distances), out=distances)
     distances *= _EARTH_KM * np.sqrt(2)
     return distances
