@@ -1,3 +1,4 @@
+import gc
 import os
 import shutil
 import threading
@@ -38,6 +39,7 @@ def private_home(tmp_path_factory):
         patch.setenv("XDG_CONFIG_HOME", str(home / "config"))
         patch.setenv("XDG_DATA_HOME", str(home / "data"))
         patch.setenv("HF_HUB_CACHE", str(home / "hub"))
+        gc.freeze()  # Or every full collection would walk all that the tests import.
         with small_matrices():
             yield
 

@@ -1,5 +1,6 @@
 """Visual words: SIFT features, each replaced by the nearest of 1,000 typical ones."""
 
+import io
 from collections.abc import Sequence
 
 import cv2
@@ -28,6 +29,11 @@ def sift(image: Image.Image) -> Ints:
     if features is None:
         return np.empty((0, _LENGTH), np.uint8)
     return features[:MAX_FEATURES].astype(np.uint8)  # OpenCV keeps all that tie for last place.
+
+
+def sift_thumbnail(job: tuple[str, bytes | None]) -> Ints | None:
+    """Take a digest and its JPEG. Here, a worker has neither SciPy nor SQLAlchemy to load."""
+    return sift(Image.open(io.BytesIO(job[1]))) if job[1] else None
 
 
 def fit_codebook(

@@ -307,6 +307,7 @@ def test_others_may_act_between_the_batches_of_a_listing(collection, monkeypatch
 
 def test_an_imports_workers_start_without_the_heavy_libraries():
     script = (
-        "import sys, phototagger.importing.worker;print({'scipy', 'sqlalchemy'} & set(sys.modules))"
+        "import sys, phototagger.importing.worker, phototagger.descriptors.visual_words;"
+        "print({'scipy', 'sqlalchemy'} & set(sys.modules))"
     )
     assert subprocess.check_output([sys.executable, "-c", script], text=True).strip() == "set()"

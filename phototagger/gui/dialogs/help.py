@@ -36,6 +36,7 @@ class GuideDialog(Dialog):
                 airy.setTopMargin(6)
                 airy.setBottomMargin(6)
                 frame.setFormat(airy)
+        (editing := QTextCursor(document)).beginEditBlock()  # One layout, not one for each block.
         for block in map(document.findBlockByNumber, range(document.blockCount())):
             spacing = block.blockFormat()
             spacing.setLineHeight(125, spacing.LineHeightTypes.ProportionalHeight.value)
@@ -49,6 +50,7 @@ class GuideDialog(Dialog):
                 if span.format.anchorHref():
                     (accent := QTextCharFormat()).setForeground(QColor(theme.colours().accent))
                     _restyle(block, span.start, span.length, accent)
+        editing.endEditBlock()
         self.page.scrollToAnchor(address.fragment())
 
 

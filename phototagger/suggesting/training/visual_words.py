@@ -1,18 +1,16 @@
 """The visual words of the photos that training looks at, computed once and cached."""
 
-import io
 from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
-from PIL import Image
 from scipy.sparse import csr_array
 
 from phototagger.core.arrays import Ints, Matrix
 from phototagger.core.progress import Progress
 from phototagger.core.workers import work_in_batches
-from phototagger.descriptors.visual_words import fit_codebook, quantise, sift
-from phototagger.store.derived import Thumbnails, load_arrays, save_arrays
+from phototagger.descriptors.visual_words import fit_codebook, quantise, sift_thumbnail
+from phototagger.store.derived import load_arrays, save_arrays
 from phototagger.store.folder import Store
 
 _PHOTOS_FOR_CODEBOOK = 1000
@@ -59,18 +57,13 @@ def _extract(
     stage: str,
     progress: Progress,
 ) -> None:
-    def save(batch: list[tuple[tuple[Thumbnails, str], Ints | Exception | None]]) -> None:
-        for (_, thumbnail), found in batch:
+    def save(batch: list[tuple[tuple[str, bytes | None], Ints | Exception | None]]) -> None:
+        for (thumbnail, _), found in batch:
             if isinstance(found, np.ndarray):  # Without words, a photo still counts by its tags.
                 keep(thumbnail, found)
 
-    jobs = ((store.thumbnails, thumbnail) for thumbnail in thumbnails)
-    work_in_batches(_features, jobs, save, stage, len(thumbnails), progress)
-
-
-def _features(job: tuple[Thumbnails, str]) -> Ints | None:
-    jpeg = job[0].read(job[1])
-    return sift(Image.open(io.BytesIO(jpeg))) if jpeg else None
+    jobs = ((thumbnail, store.thumbnails.read(thumbnail)) for thumbnail in thumbnails)
+    work_in_batches(sift_thumbnail, jobs, save, stage, len(thumbnails), progress)
 
 
 def _load(store: Store) -> _Cache | None:
