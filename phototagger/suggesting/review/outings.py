@@ -35,8 +35,8 @@ def unnamed(index: Index) -> list[Outing]:
     voters = index.voters()
     catalog, shares = voters.catalog, voters.derived(tag_bases).shares
     carried, numbers = catalog.decisions.carried, catalog.photos.contexts.outings
-    is_bound = shares @ [bool(each.bound) for each in BASES.values()] >= 0.5
-    named = numbers[np.flatnonzero(with_any(catalog.decisions.confirmed, is_bound))]
+    is_a_name = shares @ [each.looks < 0.5 for each in BASES.values()] >= 0.5
+    named = numbers[np.flatnonzero(with_any(catalog.decisions.confirmed, is_a_name))]
     is_rare = _outings_with(catalog) <= _MOST_OUTINGS_OF_A_NAME
     runs = [
         run
