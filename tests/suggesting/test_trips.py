@@ -165,9 +165,10 @@ def test_an_everyday_tag_does_not_name_an_outing(trips):
     assert trips.outings() == before != []
 
 
-@pytest.mark.parametrize("basis", ["time", "place", "folder", "looks"])
+@pytest.mark.parametrize("basis", ["time", "place", "folder", "looks", "everything"])
 def test_one_tagged_photo_names_its_outing_unless_the_tag_goes_by_looks(trips, basis):
     siena, florence = trips.outings()
     trips.accept("Palio", siena.photos[0])
     trips.set_judged_by("Palio", basis)
-    assert trips.outings() == ([siena, florence] if basis == "looks" else [florence])
+    left = [siena, florence] if basis in ("looks", "everything") else [florence]
+    assert trips.outings() == left

@@ -31,12 +31,14 @@ def same_outing(catalog: Catalog, photo: int) -> list[int]:
 
 
 def unnamed(index: Index) -> list[Outing]:
-    """Return the outings with no place or event, and no tag of their own, latest first."""
+    """Return the outings that no tag names, latest first."""
     voters = index.voters()
     catalog, shares = voters.catalog, voters.derived(tag_bases).shares
     carried, numbers = catalog.decisions.carried, catalog.photos.contexts.outings
+    # A tag that goes mostly by time, place or folder names an outing from a single photo.
     is_a_name = shares @ [each.looks < 0.5 for each in BASES.values()] >= 0.5
     named = numbers[np.flatnonzero(with_any(catalog.decisions.confirmed, is_a_name))]
+    # Any other must be rare, and on most of its photos.
     is_rare = _outings_with(catalog) <= _MOST_OUTINGS_OF_A_NAME
     runs = [
         run
