@@ -26,7 +26,8 @@ from phototagger.evaluation.results import Evaluation
 from phototagger.exporting import copies, pending, xmp
 from phototagger.exporting.tables import export, export_keyword_list
 from phototagger.finding import completion, description, matching, neighbours, saved, sorting
-from phototagger.importing import checking, folders, stages, tables, worker
+from phototagger.importing import checking, pixels, stages, tables
+from phototagger.importing.identity import folders
 from phototagger.snapshot.catalog import Catalog
 from phototagger.snapshot.index import Index
 from phototagger.store import backups, history
@@ -268,7 +269,7 @@ class Library:
         """Return a photo as upright sRGB bytes, height × width × 3, of at `most` so many pixels."""
         path = self.photo(photo).path
         with self._viewing:
-            return self._viewer.call(worker.pixels, path, most, timeout=SECONDS_A_FILE)
+            return self._viewer.call(pixels.pixels, path, most, timeout=SECONDS_A_FILE)
 
     # Suggesting
 

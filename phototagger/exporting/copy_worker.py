@@ -95,7 +95,7 @@ def _tag(copy: Path, each: Difference, sidecars: list[Path], short_names: bool) 
 
 def _say_more(sidecars: list[Path], photo: Path) -> bool:
     """Tell whether sidecars give what is never embedded, such as a position or a title."""
-    from phototagger.media.metadata import read_fields
+    from phototagger.media.metadata.fields import read_fields
 
     changed = read_fields(photo, sidecars).items() - read_fields(photo).items() if sidecars else ()
     return any(FIELDS[name] not in EDITABLE for name, _ in changed)

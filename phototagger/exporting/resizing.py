@@ -9,7 +9,8 @@ from PIL import Image, ImageCms
 
 from phototagger.media.binary import mapped
 from phototagger.media.decode import decode
-from phototagger.media.metadata import _open, _opened, read_fields
+from phototagger.media.metadata.exiv import open_image, opened
+from phototagger.media.metadata.fields import read_fields
 
 _QUALITY, _SRGB = 90, 1
 _SHOT = "DateTime|OffsetTime|SubSecTime|GPS(?!Tag)|Exposure|FNumber|ISO|FocalLength|Lens|Metering"
@@ -35,15 +36,15 @@ def resized_jpeg(photo: Path, sidecars: list[Path], size: int) -> bytes:
     picture.save(jpeg := io.BytesIO(), "JPEG", quality=_QUALITY, icc_profile=profile)
 
     # exiv2 may write this file, since it holds nothing yet that could be dropped.
-    copy = _open(jpeg.getvalue())
+    copy = open_image(jpeg.getvalue())
     with photo.open("rb") as file:
-        source, packets = _opened(mapped(file))
+        source, packets = opened(mapped(file))
     if source is not None:
         _carry(source.exifData(), copy.exifData())
         _carry(source.iptcData(), copy.iptcData())
     for packet in *packets, *(path.read_bytes() for path in sidecars[::-1]):
         # Only its XMP: the EXIF that exiv2 derives from a packet has its times shifted.
-        if (parsed := _open(packet)) is not None:
+        if (parsed := open_image(packet)) is not None:
             _carry(parsed.xmpData(), copy.xmpData())
     if lens := read_fields(photo, sidecars)["lens"]:  # It may come from the maker notes.
         copy.exifData()["Exif.Photo.LensModel"] = lens

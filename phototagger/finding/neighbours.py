@@ -18,7 +18,7 @@ from phototagger.core.errors import NotDescribed, PhototaggerError, reason
 from phototagger.core.records import Neighbour, Neighbours, Timing
 from phototagger.core.tags import PhotoRef
 from phototagger.core.workers import SECONDS_A_FILE, map_in_workers
-from phototagger.importing.worker import describe_file
+from phototagger.importing.pixels import describe_file
 from phototagger.snapshot.contexts import Context
 from phototagger.snapshot.index import Index
 from phototagger.snapshot.space import Space, stable_sample

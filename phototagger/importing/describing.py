@@ -9,7 +9,7 @@ from phototagger.core.records import Failure
 from phototagger.core.workers import Wanted, WorkerLost, wanted_first, work_in_batches
 from phototagger.descriptors import available
 from phototagger.descriptors.descriptor import Descriptor
-from phototagger.importing.worker import describe_thumbnail
+from phototagger.importing.pixels import describe_thumbnail
 from phototagger.snapshot.index import Index
 from phototagger.store.tables.settings import save_settings
 

@@ -4,7 +4,7 @@ from phototagger.core.errors import reason
 from phototagger.core.files import GONE, File, KeywordSource, SourceKind
 from phototagger.core.progress import Progress
 from phototagger.core.workers import Wanted, wanted_first, work_in_batches
-from phototagger.importing.identity import identify
+from phototagger.importing.identity.pictures import identify
 from phototagger.importing.keywords import follow_keywords
 from phototagger.importing.worker import Reading, ReadTask, read, sources_of, stamp, stamp_on_disk
 from phototagger.store.folder import Store

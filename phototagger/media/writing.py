@@ -16,12 +16,8 @@ from phototagger.core.tags import TagPath
 from phototagger.media.embed.edit import CannotEmbed, KeywordEdit, unmet
 from phototagger.media.embed.xmp import EMPTY_PACKET, edit_packet
 from phototagger.media.formats import can_embed, fingerprint, format_of
-from phototagger.media.metadata import (
-    all_but_keywords,
-    embedded_details,
-    embedded_keywords,
-    packet_details,
-)
+from phototagger.media.metadata.fields import embedded_details, packet_details
+from phototagger.media.metadata.keywords import all_but_keywords, embedded_keywords
 from phototagger.media.text import read_limited
 from phototagger.media.xmp import MAX_XMP_BYTES, Packet
 

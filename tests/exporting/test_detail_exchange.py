@@ -8,7 +8,7 @@ from sqlalchemy import null, update
 
 from phototagger import Library
 from phototagger.exporting import worker
-from phototagger.media.metadata import read_details, read_fields
+from phototagger.media.metadata.fields import read_details, read_fields
 from phototagger.media.writing import embed_keywords
 from phototagger.store.schema import files, keyword_sources
 from tests.collection import sidecar_of, state_elsewhere

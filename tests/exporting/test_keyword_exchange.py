@@ -6,7 +6,7 @@ import random
 
 import pytest
 
-from phototagger.media.metadata import read_keywords
+from phototagger.media.metadata.keywords import read_keywords
 from tests.collection import edit_elsewhere, sidecar_of
 from tests.media.samples import bag, fields_of, listed, packet
 

@@ -50,7 +50,7 @@ def test_a_tag_that_looks_like_a_field_is_still_found(library, collection):
 
 def test_a_new_field_is_read_at_the_next_rescan_without_decoding(library, monkeypatch):
     monkeypatch.setitem(FIELDS, "artist", Field("artist", lambda of: of("Exif.Image.Artist")))
-    monkeypatch.setattr(worker, "_thumbnail", None)
+    monkeypatch.setattr(worker, "thumbnail", None)
     assert found(library, "artist:b.jpg") == []
     assert library.import_photos().failed == []
     assert found(library, "artist:b.jpg") == ["b"]

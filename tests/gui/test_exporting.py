@@ -13,7 +13,7 @@ from PySide6.QtWidgets import QApplication, QDialog, QPlainTextEdit
 from phototagger.gui import desktop
 from phototagger.gui.dialogs.export import ExportDialog
 from phototagger.gui.dialogs.first_write import FirstWriteDialog
-from phototagger.media.metadata import read_keywords
+from phototagger.media.metadata.keywords import read_keywords
 from tests.collection import sidecar_of
 from tests.media.samples import make_dng
 

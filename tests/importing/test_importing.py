@@ -8,7 +8,8 @@ import pytest
 from phototagger import Cancelled, PhototaggerError
 from phototagger.core import workers
 from phototagger.importing import listing, worker
-from phototagger.media import decode, metadata
+from phototagger.media import decode
+from phototagger.media.metadata import fields, keywords
 from tests.collection import Collection, edit_elsewhere, sidecar_of
 from tests.media.samples import bag, make_dng, packet, save, scene
 
@@ -33,8 +34,8 @@ def test_rescanning_an_unchanged_folder_opens_no_photo(collection, monkeypatch):
     collection.scan()
     opened = []
     monkeypatch.setattr(decode, "decode", lambda path, _: opened.append(path))
-    monkeypatch.setattr(metadata, "read_keywords", opened.append)
-    monkeypatch.setattr(metadata, "read_fields", opened.append)
+    monkeypatch.setattr(keywords, "read_keywords", opened.append)
+    monkeypatch.setattr(fields, "read_fields", opened.append)
     report = collection.scan()
     assert (opened, report.added, report.updated, report.failed) == ([], 0, 0, [])
     collection.add("b.jpg")
@@ -70,14 +71,14 @@ def test_only_a_few_pictures_are_held_at_once(collection, monkeypatch):
     for number in range(40):
         collection.add(f"{number}.jpg")
     thumbnails, decoded, backlog = collection.library.folder / "thumbnails", [], []
-    read_picture = worker._thumbnail
+    read_picture = worker.thumbnail
 
     def counting(path):
         decoded.append(path)
         backlog.append(len(decoded) - len([*thumbnails.glob("*/*.jpg")]))
         return read_picture(path)
 
-    monkeypatch.setattr(worker, "_thumbnail", counting)
+    monkeypatch.setattr(worker, "thumbnail", counting)
     monkeypatch.setattr(workers, "_SECONDS_A_BATCH", 0)
     monkeypatch.setattr(os, "cpu_count", lambda: 2)
     monkeypatch.delattr(os, "process_cpu_count", raising=False)

@@ -12,7 +12,7 @@ from PIL import Image, ImageCms
 
 from phototagger.core.errors import UnreadableFile
 from phototagger.media.decode import decode
-from phototagger.media.metadata import read_fields
+from phototagger.media.metadata.fields import read_fields
 from tests.media.samples import difference, exiftool, make_dng, save, scene
 
 FORMATS = ["jpg", "png", "tif", "webp", "heic", "avif", "gif", "bmp", "jp2"]

@@ -6,7 +6,8 @@ from PIL import Image
 from phototagger.media.embed.edit import CannotEmbed
 from phototagger.media.fields import FIELDS
 from phototagger.media.fields.exposure import exposure_line
-from phototagger.media.metadata import read_details, read_fields, read_keywords
+from phototagger.media.metadata.fields import read_details, read_fields
+from phototagger.media.metadata.keywords import read_keywords
 from phototagger.media.writing import embed_keywords, write_sidecar
 from tests.media.samples import (
     bag,

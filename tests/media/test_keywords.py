@@ -7,7 +7,7 @@ from PIL import Image
 from phototagger.core.errors import UnreadableFile
 from phototagger.core.tags import format_tag, parse_tags
 from phototagger.media.keywords import merge_keywords
-from phototagger.media.metadata import read_keywords
+from phototagger.media.metadata.keywords import read_keywords
 from tests.media.samples import bag, exiftool, iptc_segment, packet, save, segment, sidecar
 
 LONG = "a" + "é" * 40

@@ -7,7 +7,8 @@ import pytest
 from phototagger.core.errors import UnreadableFile
 from phototagger.media.decode import decode
 from phototagger.media.formats import can_embed
-from phototagger.media.metadata import read_details, read_keywords
+from phototagger.media.metadata.fields import read_details
+from phototagger.media.metadata.keywords import read_keywords
 from phototagger.media.scan import scan
 from phototagger.media.writing import embed_keywords, write_sidecar
 from tests.media.samples import difference, fields_of, listed, other_fields

@@ -76,7 +76,7 @@ def test_can_be_cancelled(tmp_path):
 
 def test_importing_loads_no_decoder():
     code = (
-        "import sys; from phototagger.media import decode, metadata, scan, tables, writing;"
+        "import sys; from phototagger.media import decode, scan, tables, writing;"
         "print({'exiv2', 'rawpy', 'pillow_heif', 'cv2'} & set(sys.modules))"
     )
     output = subprocess.check_output([sys.executable, "-c", code], cwd=Path(__file__).parents[2])

@@ -12,7 +12,7 @@ from phototagger.core.tags import clean_path, parse_tags, tag_key
 from phototagger.media.decode import decode
 from phototagger.media.embed.edit import CannotEmbed
 from phototagger.media.formats import can_embed
-from phototagger.media.metadata import read_keywords
+from phototagger.media.metadata.keywords import read_keywords
 from phototagger.media.writing import embed_keywords, write_sidecar
 from tests.media.samples import (
     bag,

@@ -11,7 +11,7 @@ import pytest
 
 from phototagger import Library
 from phototagger.core.errors import PhototaggerError
-from phototagger.media.metadata import read_keywords
+from phototagger.media.metadata.keywords import read_keywords
 from phototagger.store.folder import DATABASE_NAME
 from phototagger.store.journal import decided_by
 

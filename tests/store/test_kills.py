@@ -10,7 +10,7 @@ from pathlib import Path
 from phototagger import Library
 from phototagger.demo.scenes import write_scenes
 from phototagger.media.decode import decode
-from phototagger.media.metadata import read_keywords
+from phototagger.media.metadata.keywords import read_keywords
 
 SECONDS = {"importing": 3.0, "training": 0.4, "tagging": 0.3, "writing": 0.25}
 
