@@ -136,7 +136,7 @@ def _add(
         files.add_files(
             edit,
             roots.ensure_root(db, top),
-            [(photo, str(path), False) for photo, path in zip(photos, paths, strict=True)],
+            [(photo, str(path), False, False) for photo, path in zip(photos, paths, strict=True)],
         )
         values, sources = {}, {}
         added = zip(files.load_files(db, photos), shown, numbers.tolist(), strict=True)

@@ -1,5 +1,6 @@
 """What the library knows of a file. Workers get these without loading the database's code."""
 
+import os
 from collections.abc import Mapping, Sequence
 from datetime import datetime
 from enum import StrEnum
@@ -23,12 +24,29 @@ class File(NamedTuple):
     width: int | None
     height: int | None
     taken_at: datetime | None
+    video: bool = False
+    orientation: int | None = None
+    """As a sidecar states it, in place of the file's own."""
+    shot: str | None = None
+    """A `Shot`, as text. None until it is read."""
+
+    @property
+    def precedence(self) -> tuple[bool, ...]:
+        """A photo is shown by its least file: if it can be, a readable still that is not RAW."""
+        return self.missing, bool(self.problem), self.video, self.raw
+
+
+def stamp_of(status: os.stat_result) -> tuple[int, int]:
+    """Return a file's size and time. Only equality counts, so times past 64 bits wrap around."""
+    return status.st_size, (status.st_mtime_ns + 2**63) % 2**64 - 2**63
 
 
 class SourceKind(StrEnum):
     EMBEDDED = "embedded"
     SIDECAR = "IMG.ext.xmp"
     SHORT_SIDECAR = "IMG.xmp"
+    TAKEOUT = "takeout"
+    """Google Takeout's JSON, which is only ever read."""
 
 
 class KeywordSource(NamedTuple):

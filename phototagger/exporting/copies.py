@@ -97,7 +97,7 @@ def _files_of(store: Store, photos: list[int]) -> Iterator[list[Difference]]:
         with store.reading() as db:
             paths = tag_paths(rows := load_tags(db))
             tags, values = wanted_tags(db, batch, paths), load_values(db, batch, names)
-            files = sorted(load_files(db, batch), key=lambda f: (f.missing, bool(f.problem), f.raw))
+            files = sorted(load_files(db, batch), key=lambda file: file.precedence)
         headings = frozenset(tag_key(paths[tag]) for tag in rows if rows[tag].heading)
         for photo in filter(values.__contains__, batch):  # Others were forgotten meanwhile.
             details = {n: v for n, v in zip(names, values[photo], strict=True) if v is not None}

@@ -8,7 +8,7 @@ from tempfile import mkdtemp
 from typing import NamedTuple
 
 from phototagger.core.errors import PhototaggerError, reason
-from phototagger.core.files import KeywordSource, SourceKind
+from phototagger.core.files import KeywordSource, SourceKind, stamp_of
 from phototagger.core.records import Failure
 from phototagger.exporting.pending import Difference
 from phototagger.exporting.worker import FAILED, WriteTask, write_photo
@@ -111,5 +111,4 @@ def _readable_sidecars(photo: Path) -> list[Path]:
 
 
 def _read(path: Path) -> KeywordSource:
-    status = path.stat()
-    return read_source(FoundFile(str(path), status.st_size, status.st_mtime_ns))
+    return read_source(FoundFile(str(path), *stamp_of(path.stat())))

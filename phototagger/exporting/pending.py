@@ -58,7 +58,7 @@ def differences(
         progress("Comparing keywords", done, len(photos))
         wanted = wanted_tags(db, photos[done : done + _A_BATCH], paths)
         # Of a photo's missing files, one is reported, and none if it has a file at hand.
-        theirs = sorted(load_files(db, wanted), key=lambda file: (file.missing, file.raw))
+        theirs = sorted(load_files(db, wanted), key=lambda file: file.precedence)
         firsts = {file.photo_id: file for file in reversed(theirs)}
         chosen = [file for file in theirs if not file.missing or file is firsts[file.photo_id]]
         sources = load_sources(db, [file.id for file in chosen])
@@ -90,7 +90,7 @@ def _differs(each: Difference, embed: bool) -> bool:
     sidecars = [
         last
         for kind, last in each.sources.items()
-        if kind != SourceKind.EMBEDDED and last.was_there
+        if kind in (SourceKind.SIDECAR, SourceKind.SHORT_SIDECAR) and last.was_there
     ]
     inside = each.sources.get(SourceKind.EMBEDDED, GONE)
     is_target = not sidecars or (embed and can_embed(Path(each.file.path)))

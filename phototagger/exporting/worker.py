@@ -4,7 +4,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from phototagger.core.errors import PhototaggerError, reason
-from phototagger.core.files import GONE, KeywordSource, SourceKind
+from phototagger.core.files import GONE, KeywordSource, SourceKind, stamp_of
 from phototagger.core.records import Written
 from phototagger.core.tags import TagPath, format_tag, tag_key
 from phototagger.exporting.pending import Difference, holds, stale_inside
@@ -116,8 +116,7 @@ def _require_unchanged(path: Path, last: KeywordSource) -> None:
 
 def _read_back(path: Path, tags: list[TagPath], details: dict[str, str]) -> KeywordSource:
     """Read a file just written. If it holds more than we wrote, leave that for a rescan to find."""
-    status = path.stat()
-    reading = read_source(FoundFile(str(path), status.st_size, status.st_mtime_ns))
+    reading = read_source(FoundFile(str(path), *stamp_of(path.stat())))
     has_tags = set(map(tag_key, reading.keywords)) == set(map(tag_key, tags))
     if has_tags and reading.details == details:
         return reading

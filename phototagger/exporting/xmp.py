@@ -89,11 +89,9 @@ def _task(
 ) -> WriteTask:
     """`is_shared` is for IMG.jpg beside IMG.png, where IMG.xmp would give one the other's tags."""
     path = Path(each.file.path)
-    sidecars = [
-        sidecar.path
-        for sidecar in (found.sidecars if found else ())
-        if not (is_shared and kind_of(path, sidecar.path) == SourceKind.SHORT_SIDECAR)
-    ]
+    kinds = [SourceKind.SIDECAR] + [SourceKind.SHORT_SIDECAR] * (not is_shared)
+    beside = found.sidecars if found else ()
+    sidecars = [sidecar.path for sidecar in beside if kind_of(path, sidecar.path) in kinds]
     stem = path.stem if short_names and not is_shared else path.name
     new_sidecar = path.with_name(f"{stem}.xmp")
     return WriteTask(each, found is not None, embed and can_embed(path), sidecars, new_sidecar)

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from phototagger.core.progress import Progress
-from phototagger.media.formats import is_raw, suffix_of
+from phototagger.media.formats import is_raw, is_video, suffix_of
 from phototagger.store.folder import Store
 from phototagger.store.journal import Edit
 from phototagger.store.tables import files, roots
@@ -63,7 +63,7 @@ def _add(edit: Edit, root: roots.Root, batch: dict[str, list[str]]) -> None:
 
     firsts = [path for path in new if leader[path] == path]
     photo.update(zip(firsts, files.add_photos(edit, len(firsts)), strict=True))
-    files.add_files(edit, root, [(photo[leader[path]], path, is_raw(path)) for path in new])
+    files.add_files(edit, root, [(photo[leader[p]], p, is_raw(p), is_video(p)) for p in new])
 
 
 def _folder(path: str) -> str:

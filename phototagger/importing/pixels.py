@@ -33,16 +33,16 @@ def describe_file(descriptor: str, path: Path) -> tuple[Vector, dict[str, str | 
     return values, read_fields(path, sidecars)
 
 
-def pixels(path: Path, max_pixels: int) -> Ints:
+def pixels(path: Path, max_pixels: int, orientation: int | None = None) -> Ints:
     from phototagger.media.decode import decode
 
-    return np.asarray(decode(path, max_pixels).image)
+    return np.asarray(decode(path, max_pixels, orientation).image)
 
 
-def thumbnail(path: Path) -> tuple[bytes, dict[str, Any]]:
+def thumbnail(path: Path, orientation: int | None = None) -> tuple[bytes, dict[str, Any]]:
     """Return a JPEG, and the picture's fingerprint and size."""
     from phototagger.media.decode import decode
 
-    picture = decode(path, _THUMBNAIL_PIXELS)._asdict()
+    picture = decode(path, _THUMBNAIL_PIXELS, orientation)._asdict()
     picture.pop("image").save(jpeg := io.BytesIO(), "JPEG", quality=_THUMBNAIL_QUALITY)
     return jpeg.getvalue(), picture

@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from phototagger.core.errors import PhototaggerError, UnreadableFile, reason
-from phototagger.core.files import File, KeywordSource, SourceKind
+from phototagger.core.files import File, KeywordSource, SourceKind, stamp_of
 from phototagger.importing.pixels import thumbnail
 from phototagger.media.scan import FoundFile
 
@@ -52,6 +52,8 @@ def sources_of(found: FoundFile) -> dict[SourceKind, FoundFile]:
 
 
 def kind_of(photo: Path, sidecar: Path) -> SourceKind:
+    if sidecar.suffix.lower() == ".json":
+        return SourceKind.TAKEOUT
     is_short = sidecar.name.count(".") == photo.name.count(".")
     return SourceKind.SHORT_SIDECAR if is_short else SourceKind.SIDECAR
 
@@ -75,7 +77,6 @@ def stamp(of: File | FoundFile | KeywordSource) -> tuple[int | None, int | None]
 
 def stamp_on_disk(path: Path) -> tuple[int | None, int | None]:
     try:
-        status = path.stat()
+        return stamp_of(path.stat())
     except OSError:
         return None, None
-    return status.st_size, status.st_mtime_ns

@@ -25,16 +25,17 @@ class Picture(NamedTuple):
     fingerprint: str
 
 
-def decode(path: Path, max_pixels: int | None = None) -> Picture:
+def decode(path: Path, max_pixels: int | None = None, orientation: int | None = None) -> Picture:
     """Decode a photo, reduced to at most about `max_pixels` in area.
 
+    `orientation`, numbered as in EXIF, takes the place of the file's own.
     Bad content raises `UnreadableFile`. An `OSError` comes from the drive, and may pass.
     """
     with path.open("rb") as file:
         content = mapped(file)
         file.seek(0)
         try:
-            image, (width, height), mark = _decode(path, file, content, max_pixels)
+            image, (width, height), mark = _decode(path, file, content, max_pixels, orientation)
         except UnreadableFile:
             raise
         except MemoryError:
@@ -48,7 +49,7 @@ def decode(path: Path, max_pixels: int | None = None) -> Picture:
 
 
 def _decode(
-    path: Path, file: BinaryIO, content: Content, max_pixels: int | None
+    path: Path, file: BinaryIO, content: Content, max_pixels: int | None, orientation: int | None
 ) -> tuple[Image.Image, Size, str]:
     found = format_of(content)
     if is_raw(path) and found not in (JPEG, PNG):
@@ -56,7 +57,7 @@ def _decode(
 
         return decode_raw(file, max_pixels)
     try:
-        image, size = decode_bitmap(file, max_pixels, codes=found.colour_codes(content))
+        image, size = decode_bitmap(file, max_pixels, orientation, found.colour_codes(content))
     except UnidentifiedImageError:
         if found is not TIFF:
             raise

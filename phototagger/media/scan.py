@@ -9,7 +9,9 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from phototagger.core.errors import reason
+from phototagger.core.files import stamp_of
 from phototagger.core.progress import Progress, quiet
+from phototagger.media.bundles import holds_photos
 from phototagger.media.formats import PHOTOS, SIDECAR, VIDEOS, suffix_of
 
 _STAGE = "Finding photos"
@@ -19,7 +21,6 @@ _SKIPPED_FOLDERS = {
     *("@eadir", "#snapshot", "@recently-snapshot", "__macosx"),
     *("lost+found", "system volume information"),
 }
-_SKIPPED_FOLDER_ENDINGS = (".lrdata", ".lrcat-data")
 
 
 @dataclass(frozen=True, slots=True)
@@ -102,7 +103,7 @@ def _sort_out(
             found.unreadable.append((folder / entry.name, reason(error)))
             continue
         if is_folder:
-            if name not in _SKIPPED_FOLDERS and not name.endswith(_SKIPPED_FOLDER_ENDINGS):
+            if name not in _SKIPPED_FOLDERS and holds_photos(folder.name, name):
                 subfolders.append(folder / entry.name)
         elif (suffix := suffix_of(name)) in PHOTOS or suffix == SIDECAR:
             files[entry.name] = entry
@@ -124,7 +125,7 @@ def _add_files(
             found.unreadable.append((folder / name, reason(error)))
             continue
         if stat.S_ISREG(status.st_mode):
-            facts[name] = status.st_size, status.st_mtime_ns
+            facts[name] = stamp_of(status)
     by_owner = _by_owner(facts)
     for name, fact in facts.items():
         if suffix_of(name) != SIDECAR:

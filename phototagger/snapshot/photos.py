@@ -86,16 +86,18 @@ class PhotoFile(NamedTuple):
     taken_at: datetime | None
     thumbnail: str | None
     problem: str | None
+    video: bool = False
 
 
 class Photos:
     """Arrays over photos have `size` rows, and are indexed by id.
 
-    A photo is shown by its first file: if possible one that is present, readable and not RAW.
+    A photo is shown by its first file, in the order of `File.precedence`.
     """
 
     def __init__(self, files: Columns, paths: Paths | None = None) -> None:
-        order = np.lexsort([files.raw, files.problem.astype(bool), files.missing, files.photo])
+        unread = files.problem.astype(bool)
+        order = np.lexsort([files.raw, files.video, unread, files.missing, files.photo])
         self._files = files if (np.diff(order) == 1).all() else files.take(order)
         self.size = int(files.photo.max(initial=0)) + 1
         self._starts = np.append(0, np.bincount(files.photo, minlength=self.size).cumsum())
@@ -144,6 +146,7 @@ class Photos:
                 files.taken_at[at].item(),
                 files.thumbnail[at].decode() or None,
                 files.problem[at],
+                bool(files.video[at]),
             )
             for at in range(self._starts[photo], self._starts[photo + 1])
         ]
@@ -195,6 +198,11 @@ class Photos:
     @cached_property
     def missing(self) -> Ints:
         return self.ids.compress(self._files.missing[self._leading])
+
+    @cached_property
+    def videos(self) -> Ints:
+        """A Live Photo is not among them."""
+        return self.ids.compress(self._files.video[self._leading])
 
     @property
     def folders(self) -> Counter[str]:

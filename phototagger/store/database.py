@@ -28,7 +28,7 @@ from phototagger.core.errors import DamagedLibrary, PhototaggerError
 from phototagger.store.backups import back_up_if_due, list_backups
 from phototagger.store.schema import changes, metadata
 
-SCHEMA_VERSION = "0002"
+SCHEMA_VERSION = "0003"
 _BUSY_SECONDS = 120
 _DAMAGE = ("SQLITE_CORRUPT", "SQLITE_NOTADB")
 

@@ -84,7 +84,7 @@ class Edit:
             replace = insert(details).prefix_with("OR REPLACE")
             self.db.execute(replace.values(name=name, at=self.at), stored)
         mark_unwritten(self.db, [photo for photo, *_ in logged])
-        self._log(logged, name)
+        self.log(logged, name)
 
     def ensure_tag(self, path: TagPath) -> int:
         """Return a tag's id, creating it and its parents as needed."""
@@ -104,18 +104,18 @@ class Edit:
             carriers = load_decisions(self.db, tag_ids=branch(self.db, stored))
             mark_unwritten(self.db, {photo for photo, _ in carriers})
         if before != row:
-            self._log([(None, stored, before, row)])
+            self.log([(None, stored, before, row)])
         return stored
 
     def delete_tag(self, tag: int) -> None:
         """Delete a tag that nothing refers to."""
-        self._log([(None, tag, load_tags(self.db, [tag])[tag], None)])
+        self.log([(None, tag, load_tags(self.db, [tag])[tag], None)])
         self.db.execute(delete(tags).where(tags.c.id == tag))
         self._ensured.clear()
 
     def touch(self, photo_ids: Iterable[int | None]) -> None:
         """Announce that these photos' files or vectors changed; None stands for the library."""
-        self._log([(photo, None, None, None) for photo in photo_ids])
+        self.log([(photo, None, None, None) for photo in photo_ids])
 
     def _replace(
         self, present: Mapping[Pair, Decision], wanted: Mapping[Pair, Decision | None]
@@ -129,12 +129,13 @@ class Edit:
             self.db.execute(insert(decisions).prefix_with("OR REPLACE"), stored)
         if not self._from_files:
             mark_unwritten(self.db, {photo for photo, _ in differing})
-        self._log([(*pair, present.get(pair), new) for pair, new in differing.items()])
+        self.log([(*pair, present.get(pair), new) for pair, new in differing.items()])
         return len(differing)
 
-    def _log(
+    def log(
         self, rows: Sequence[tuple[int | None, int | None, Any, Any]], detail: str | None = None
     ) -> None:
+        """Enter changes in the journal, each as a photo, a tag, and its before and after."""
         if not rows:
             return
         if self._id is None:

@@ -69,8 +69,24 @@ files = _numbered(
     Column("height", Integer),
     Column("taken_at", sa.DateTime),
     Column("fields", JSON),  # By name, each of `media.fields.FIELDS` that was looked for.
+    Column("video", Boolean, nullable=False, server_default="0"),
+    Column("orientation", Integer),  # As a sidecar states it, in place of the file's own.
+    Column("shot", Text, index=True),  # What the camera wrote of it: see `core.shots`.
+    # Whether it was looked at beside the other files, since its picture was read.
+    Column("settled", Boolean, nullable=False, server_default="0"),
 )
 sa.Index("ix_files_place", files.c.root_id, files.c.path)
+
+# The sidecars that a photo had when its file went, which the next file of that name must not get.
+left_sidecars = Table(
+    "left_sidecars",
+    metadata,
+    Column("name", FileName, primary_key=True),
+    Column("fingerprint", Text, primary_key=True),
+    Column("size", Integer, nullable=False),
+    Column("mtime_ns", Integer),
+    Column("keywords", JSON, nullable=False),
+)
 
 # The last reading of each place that holds a file's keywords.
 keyword_sources = Table(

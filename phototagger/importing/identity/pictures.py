@@ -29,7 +29,7 @@ def identify(edit: Edit, pictures: dict[File, dict[str, Any]]) -> dict[File, Fil
             settled[here] = origin
         elif here.id in moved_away or _another_shot(here, facts["taken_at"]):
             (photo,) = files.add_photos(edit, 1)
-            files.add_files(edit, root, [(photo, here.path, here.raw)])
+            files.add_files(edit, root, [(photo, here.path, here.raw, here.video)])
             (settled[here],) = files.load_files(edit.db, [photo])
         else:
             settled[here] = here

@@ -33,6 +33,10 @@ def is_raw(path: PurePath | str) -> bool:
     return PHOTOS.get(suffix_of(str(path))) is RAW
 
 
+def is_video(path: PurePath | str) -> bool:
+    return suffix_of(str(path)) in VIDEOS
+
+
 def can_embed(path: PurePath) -> bool:
     """Say whether a file's name promises a format that keywords are embedded in."""
     return PHOTOS.get(suffix_of(path.name), UNKNOWN).embed is not None

@@ -38,6 +38,16 @@ def read_fields(path: Path, sidecars: Iterable[Path] = ()) -> dict[str, str | No
     return {name: read(field) or None for name, field in FIELDS.items()}
 
 
+def read_orientation(path: Path, sidecars: Iterable[Path]) -> int | None:
+    """Return the EXIF orientation that a sidecar gives its photo, in place of the photo's own."""
+    for sidecar in sidecars:
+        with suppress(PhototaggerError, OSError):
+            packet = Packet(read_limited(sidecar, MAX_XMP_BYTES))
+            if (text := _xmp_text([packet], "Xmp.tiff.Orientation")) in [*"12345678"]:
+                return int(text)
+    return None
+
+
 def read_details(path: Path) -> dict[str, str]:
     """Return the `EDITABLE` fields that a photo or a sidecar states. "" states that it has none."""
     if suffix_of(path.name) == SIDECAR:

@@ -58,11 +58,12 @@ def _stated(db: Transaction, photo_ids: Collection[int], names: Sequence[str]) -
     values = func.json_extract(
         func.coalesce(files.c.fields, func.json_object()), *(f'$."{n}"' for n in names), "$._"
     )
-    row = func.printf("[%d,%d,%d,%s]", files.c.missing, files.c.raw, files.c.photo_id, values)
+    order = files.c["missing", "video", "raw"]
+    row = func.printf("[%d,%d,%d,%d,%s]", *order, files.c.photo_id, values)
     query = select(func.group_concat(row, type_=Text)).where(among(files.c.photo_id, photo_ids))
     rows: list[Any] = json.loads(f"[{db.scalar(query) or ''}]")
     found: _Values = {}
-    for _, _, photo, its in sorted(rows, key=lambda row: row[:2]):
+    for *_, photo, its in sorted(rows, key=lambda row: row[:3]):
         its.pop()
         if (first := found.setdefault(photo, its)) is not its:
             first[:] = (ours or other for ours, other in zip(first, its, strict=True))

@@ -111,16 +111,16 @@ def add_photos(edit: Edit, count: int) -> Sequence[int]:
     return sorted(added)
 
 
-def add_files(edit: Edit, root: Root, new: Sequence[tuple[int, str, bool]]) -> None:
-    """Add unread files, each given as its photo, its path, and whether it is a RAW."""
+def add_files(edit: Edit, root: Root, new: Sequence[tuple[int, str, bool, bool]]) -> None:
+    """Add unread files, each given as its photo, its path, whether RAW, and whether a video."""
     top = len(folder_prefix(root.path))
     rows = [
-        {"photo_id": photo, "root_id": root.id, "path": path[top:].replace(os.sep, "/"), "raw": raw}
-        for photo, path, raw in new
+        {"photo_id": photo, "path": path[top:].replace(os.sep, "/"), "raw": raw, "video": video}
+        for photo, path, raw, video in new
     ]
     if rows:
-        edit.db.execute(insert(files), rows)
-        edit.touch({photo for photo, _, _ in new})
+        edit.db.execute(insert(files).values(root_id=root.id), rows)
+        edit.touch({photo for photo, *_ in new})
 
 
 def update_files(edit: Edit, chosen: Sequence[File], **values: Any) -> None:
@@ -202,6 +202,7 @@ class Columns(NamedTuple):
     zone: Vector
     """As 530 for +05:30, or NaN."""
     has_shutter: Mask
+    video: Mask
 
     def take(self, chosen: Ints | Mask) -> "Columns":
         return Columns._make(column[chosen] for column in self)
@@ -212,8 +213,9 @@ def load_columns(db: Transaction, photo_ids: Iterable[int] | None = None) -> Col
     wanted = files.c.thumbnail.is_not(None) | files.c.problem.is_(None)
     if photo_ids is not None:
         wanted &= among(files.c.photo_id, photo_ids)
-    numeric = files.c["id", "root_id", "photo_id", "raw", "missing", "size", "width", "height"]
-    *numbers, context, times, thumbnails, paths = db.execute(
+    flags = files.c["raw", "missing", "video"]
+    numeric = *files.c["id", "root_id", "photo_id", "size", "width", "height"], *flags
+    *numbers, contexts, times, thumbnails, paths = db.execute(
         select(
             *(func.group_concat(func.coalesce(column, 0), type_=Text) for column in numeric),
             func.group_concat(
@@ -227,7 +229,7 @@ def load_columns(db: Transaction, photo_ids: Iterable[int] | None = None) -> Col
             cast(func.group_concat(files.c.path, _BETWEEN_PATHS), LargeBinary),
         ).where(wanted)
     ).one()
-    ids, root, photo, raw, missing, size, width, height = (
+    ids, root, photo, size, width, height, raw, missing, video = (
         np.fromstring(text or "", np.int64, sep=",") for text in numbers
     )
 
@@ -243,8 +245,7 @@ def load_columns(db: Transaction, photo_ids: Iterable[int] | None = None) -> Col
     for row in db.execute(troubled):
         problem[ids == row.id] = row.problem
     taken_at, thumbnail = np.array(split(times), "M8[s]"), np.array(split(thumbnails), "S16")
-    stated = np.fromstring(context or "", sep=",").reshape(-1, 4)
+    stated = np.fromstring(contexts or "", sep=",").reshape(-1, 4)
     read = size, width, height, taken_at, thumbnail, problem, path
-    return Columns(
-        photo, raw > 0, missing > 0, *read, stated[:, :2], stated[:, 2], stated[:, 3] > 0
-    )
+    context = stated[:, :2], stated[:, 2], stated[:, 3] > 0
+    return Columns(photo, raw > 0, missing > 0, *read, *context, video > 0)
