@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 
 from phototagger.core.errors import PhototaggerError, UnreadableFile, reason
 from phototagger.core.files import File, KeywordSource, SourceKind, stamp_of
+from phototagger.core.tags import clean_path
 from phototagger.importing.pixels import thumbnail
 from phototagger.media.scan import FoundFile
 
@@ -61,8 +62,12 @@ def kind_of(photo: Path, sidecar: Path) -> SourceKind:
 def read_source(found: FoundFile) -> KeywordSource:
     from phototagger.media.metadata.fields import read_details
     from phototagger.media.metadata.keywords import read_keywords, read_withdrawn
+    from phototagger.media.metadata.takeout import TAKEOUT, read_people
 
     try:
+        if found.path.suffix.lower() == TAKEOUT:
+            people = [clean_path(["People", name]) for name in read_people(found.path)]
+            return KeywordSource(people, *stamp(found), details=read_details(found.path))
         keywords, withdrawn = read_keywords(found.path), read_withdrawn(found.path)
         return KeywordSource(keywords, *stamp(found), None, withdrawn, read_details(found.path))
     except PhototaggerError as error:

@@ -12,6 +12,7 @@ from phototagger.media.fields import EDITABLE, FIELDS
 from phototagger.media.fields.field import BLANK, Field
 from phototagger.media.formats import SIDECAR, suffix_of
 from phototagger.media.metadata.exiv import opened, stored_bytes
+from phototagger.media.metadata.takeout import TAKEOUT
 from phototagger.media.text import read_limited
 from phototagger.media.xmp import MAX_XMP_BYTES, Packet, XmpField
 
@@ -28,7 +29,7 @@ def read_fields(path: Path, sidecars: Iterable[Path] = ()) -> dict[str, str | No
         with suppress(PhototaggerError, OSError):  # Reading its keywords reports the damage.
             texts.append(partial(_xmp_text, [Packet(read_limited(sidecar, MAX_XMP_BYTES))]))
     with path.open("rb") as file:
-        texts.append(_embedded_texts(mapped(file)))
+        texts.append(embedded_texts(mapped(file)))
 
     def read(field: Field) -> str | None:
         if field.by_source:
@@ -52,6 +53,8 @@ def read_details(path: Path) -> dict[str, str]:
     """Return the `EDITABLE` fields that a photo or a sidecar states. "" states that it has none."""
     if suffix_of(path.name) == SIDECAR:
         return packet_details(Packet(read_limited(path, MAX_XMP_BYTES)))
+    if suffix_of(path.name) == TAKEOUT:
+        return {}
     with path.open("rb") as file:
         return embedded_details(mapped(file))
 
@@ -61,14 +64,14 @@ def packet_details(packet: Packet) -> dict[str, str]:
 
 
 def embedded_details(content: Content) -> dict[str, str]:
-    return _details(_embedded_texts(content))
+    return _details(embedded_texts(content))
 
 
 def _details(text_of: Callable[[str], str]) -> dict[str, str]:
     return {field.name: value for field in EDITABLE if (value := field.read(text_of)) is not None}
 
 
-def _embedded_texts(content: Content) -> Callable[[str], str]:
+def embedded_texts(content: Content) -> Callable[[str], str]:
     """Return a function from an exiv2 key to its text inside a photo."""
     image, xmps = opened(content)
     families = {} if image is None else {"Exif": image.exifData(), "Iptc": image.iptcData()}
