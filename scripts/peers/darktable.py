@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from scripts.peers.desktop import Desktop
+from .desktop import Desktop
 
 _SETTINGS = {
     "ui/show_welcome_screen": "FALSE",

@@ -7,7 +7,7 @@ from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import Any
 
-from scripts.peers.desktop import Desktop, wait_for
+from .desktop import Desktop, wait_for
 
 _SETTINGS = """
 [General Settings]
