@@ -2,9 +2,7 @@
 
 import os
 import stat
-import unicodedata
-from collections import defaultdict, deque
-from collections.abc import Iterable
+from collections import deque
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -13,6 +11,8 @@ from phototagger.core.files import stamp_of
 from phototagger.core.progress import Progress, quiet
 from phototagger.media.bundles import holds_photos
 from phototagger.media.formats import PHOTOS, SIDECAR, VIDEOS, suffix_of
+from phototagger.media.sidecars.takeout import TAKEOUT, match_takeout
+from phototagger.media.sidecars.xmp import match_sidecars
 
 _STAGE = "Finding photos"
 _LIBRARY_MARK = "phototagger.sqlite"
@@ -32,7 +32,7 @@ class FoundFile:
     size: int
     mtime_ns: int
     sidecars: tuple["FoundFile", ...] = ()
-    """`IMG.ext.xmp` comes before `IMG.xmp`."""
+    """`IMG.ext.xmp`, then `IMG.xmp`, then Google Takeout's JSON."""
 
     @property
     def path(self) -> Path:
@@ -105,7 +105,7 @@ def _sort_out(
         if is_folder:
             if name not in _SKIPPED_FOLDERS and holds_photos(folder.name, name):
                 subfolders.append(folder / entry.name)
-        elif (suffix := suffix_of(name)) in PHOTOS or suffix == SIDECAR:
+        elif (suffix := suffix_of(name)) in PHOTOS or suffix in (SIDECAR, TAKEOUT):
             files[entry.name] = entry
         elif suffix in VIDEOS:
             found.videos += 1
@@ -122,28 +122,17 @@ def _add_files(
         try:
             status = entry.stat()
         except OSError as error:
-            found.unreadable.append((folder / name, reason(error)))
+            if suffix_of(name) != TAKEOUT:  # Most JSON has nothing to do with photos.
+                found.unreadable.append((folder / name, reason(error)))
             continue
         if stat.S_ISREG(status.st_mode):
             facts[name] = stamp_of(status)
-    by_owner = _by_owner(facts)
-    for name, fact in facts.items():
-        if suffix_of(name) != SIDECAR:
-            own = _sidecar_names(name, by_owner)
-            sidecars = tuple(FoundFile(files[each].path, *facts[each]) for each in own)
-            found.files.append(FoundFile(files[name].path, *fact, sidecars))
-
-
-def _by_owner(names: Iterable[str]) -> dict[str, list[str]]:
-    """Group the sidecars among `names` by what comes before `.xmp`."""
-    groups = defaultdict(list)
-    for name in sorted(names):
-        if suffix_of(name) == SIDECAR:
-            groups[unicodedata.normalize("NFC", name[: -len(SIDECAR)])].append(name)
-    return groups
-
-
-def _sidecar_names(photo: str, by_owner: dict[str, list[str]]) -> list[str]:
-    stem, _dot, extension = unicodedata.normalize("NFC", photo).rpartition(".")
-    owners = dict.fromkeys([f"{stem}.{extension}", stem])
-    return [name for owner in owners for name in by_owner.get(owner, ())]
+    suffixes = {name: suffix_of(name) for name in facts}
+    photos = [name for name in facts if suffixes[name] in PHOTOS]
+    xmp = match_sidecars(photos, [name for name in facts if suffixes[name] == SIDECAR])
+    times = {name: time for name, (_, time) in facts.items() if suffixes[name] == TAKEOUT}
+    takeout = match_takeout(photos, times)
+    for name in photos:
+        own = filter(None, [*xmp.get(name, ()), takeout.get(name)])
+        sidecars = tuple(FoundFile(files[each].path, *facts[each]) for each in own)
+        found.files.append(FoundFile(files[name].path, *facts[name], sidecars))

@@ -52,8 +52,23 @@ def test_a_raw_and_its_jpeg_share_a_sidecar(tmp_path):
     assert names == [["IMG_1.XMP"], ["IMG_1.JPG.xmp", "IMG_1.XMP"]]
 
 
+@pytest.mark.parametrize(
+    "owners",
+    [
+        {"IMG.JPG": ["IMG.jpg.xmp", "img.XMP", "IMG.JPG.json"]},
+        {"Cafe\u0301.jpg": ["Café.JPG.xmp"]},
+        {"IMG.CR2": ["IMG.xmp"], "img.jpg": []},
+    ],
+)
+def test_a_sidecar_in_another_case_matches_unless_it_is_claimed(tmp_path, owners):
+    make(tmp_path, "metadata.json", *owners, *(name for its in owners.values() for name in its))
+    files = scan(tmp_path).files
+    assert {f.path.name: [each.path.name for each in f.sidecars] for f in files} == owners
+
+
 def test_what_cannot_be_looked_at_is_listed(tmp_path):
     (tmp_path / "broken.jpg").symlink_to(tmp_path / "gone.jpg")
+    (tmp_path / "broken.json").symlink_to(tmp_path / "gone.json")
     assert [path for path, _reason in scan(tmp_path).unreadable] == [tmp_path / "broken.jpg"]
     assert [path for path, _reason in scan(tmp_path / "usb").unreadable] == [tmp_path / "usb"]
 

@@ -4,7 +4,7 @@ A library reads the fields that it lacks at its next rescan, without decoding an
 """
 
 from phototagger.media.fields.camera import CAMERA
-from phototagger.media.fields.date import DATE
+from phototagger.media.fields.date import DATE, ZONE
 from phototagger.media.fields.exposure import APERTURE, FOCAL, ISO
 from phototagger.media.fields.label import LABEL
 from phototagger.media.fields.lens import LENS
@@ -13,7 +13,6 @@ from phototagger.media.fields.position import POSITION
 from phototagger.media.fields.rating import RATING
 from phototagger.media.fields.shutter import SHUTTER
 from phototagger.media.fields.words import CAPTION, TITLE
-from phototagger.media.fields.zone import ZONE
 
 FIELDS = {
     field.name: field

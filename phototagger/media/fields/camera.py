@@ -1,11 +1,9 @@
 """The camera's maker and model."""
 
-from collections.abc import Callable
-
-from phototagger.media.fields.field import Field
+from phototagger.media.fields.field import Field, TextOf
 
 
-def _read(text_of: Callable[[str], str]) -> str | None:
+def _read(text_of: TextOf) -> str | None:
     maker, model = text_of("Exif.Image.Make"), text_of("Exif.Image.Model")
     # Canon and Nikon repeat their name in the model.
     is_named = model.lower().startswith(maker.lower().partition(" ")[0])

@@ -1,10 +1,10 @@
 """The aperture as "2.8", the sensitivity as "200", and the focal length in millimetres as "50"."""
 
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from operator import eq
 
-from phototagger.media.fields.field import Field
+from phototagger.media.fields.field import Field, TextOf
 
 _NUMBER = re.compile(r"(\d{1,10}(?:\.\d+)?)(?:/(\d{1,10}))?")
 _UNITS = {"shutter": "{} s", "aperture": "f/{}", "iso": "ISO {}", "focal": "{} mm"}
@@ -19,7 +19,7 @@ def _number(name: str, *tags: str) -> Field:
     groups = "Exif.Photo", "Exif.Image", "Xmp.exif"
     keys = [tag if "." in tag else f"{group}.{tag}" for tag in tags for group in groups]
 
-    def read(text_of: Callable[[str], str]) -> str | None:
+    def read(text_of: TextOf) -> str | None:
         for found in filter(None, map(_NUMBER.match, map(text_of, dict.fromkeys(keys)))):
             above, below = float(found[1]), float(found[2] or 1)
             # Zero stands for unknown, and 65535 for more than the field can hold.

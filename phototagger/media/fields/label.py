@@ -1,8 +1,6 @@
 """The colour label, as "red", or in the user's own words where the file names no colour."""
 
-from collections.abc import Callable
-
-from phototagger.media.fields.field import Field
+from phototagger.media.fields.field import Field, TextOf
 
 _NUMBERED = {
     "Xmp.darktable.colorlabels": dict(enumerate(["red", "yellow", "green", "blue", "purple"])),
@@ -15,7 +13,7 @@ _NUMBERED = {
 _COLOURS = _NUMBERED["Xmp.digiKam.ColorLabel"].values()
 
 
-def _read(text_of: Callable[[str], str]) -> str | None:
+def _read(text_of: TextOf) -> str | None:
     for key, colours in _NUMBERED.items():
         if len(number := text_of(key)) == 1 and number.isdecimal() and int(number) in colours:
             return colours[int(number)]

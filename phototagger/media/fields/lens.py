@@ -1,9 +1,8 @@
 """The lens, as the camera or an editor names it."""
 
 import re
-from collections.abc import Callable
 
-from phototagger.media.fields.field import Field
+from phototagger.media.fields.field import Field, TextOf
 
 _KEYS = (
     "Xmp.exifEX.LensModel",
@@ -18,7 +17,7 @@ _KEYS = (
 _UNKNOWN = re.compile(r"[-0. mf/]*|unknown.*|n/a|no-lens", re.IGNORECASE)
 
 
-def _read(text_of: Callable[[str], str]) -> str | None:
+def _read(text_of: TextOf) -> str | None:
     return next((text for text in map(text_of, _KEYS) if not _UNKNOWN.fullmatch(text)), None)
 
 

@@ -1,8 +1,6 @@
 """The names that a file gives its place, as "Montmartre, Paris, Île-de-France, France"."""
 
-from collections.abc import Callable
-
-from phototagger.media.fields.field import Field
+from phototagger.media.fields.field import Field, TextOf
 from phototagger.media.fields.words import clean_text
 
 _PARTS = (
@@ -13,7 +11,7 @@ _PARTS = (
 )
 
 
-def _read(text_of: Callable[[str], str]) -> str | None:
+def _read(text_of: TextOf) -> str | None:
     names = (clean_text(text_of(xmp) or text_of(iptc)) for xmp, iptc in _PARTS)
     return ", ".join(dict.fromkeys(filter(None, names))) or None  # Berlin is in Berlin.
 

@@ -1,18 +1,17 @@
 """Where a photo was taken, as "latitude,longitude" in degrees."""
 
 import re
-from collections.abc import Callable
 
-from phototagger.media.fields.field import Field
+from phototagger.media.fields.field import Field, TextOf
 
 _NUMBER = re.compile(r"(\d+(?:\.\d+)?)(?:/(\d+))?")
 
 
-def _read(text_of: Callable[[str], str]) -> str | None:
+def _read(text_of: TextOf) -> str | None:
     # XMP comes first, since a program that places a photo on a map may leave the camera's fix.
     for family in "Xmp.exif.GPS", "Exif.GPSInfo.GPS":
         north, east = (
-            _degrees(text_of(f"{family}{axis}"), text_of(f"Exif.GPSInfo.GPS{axis}Ref"))
+            _degrees(text_of(f"{family}{axis}"), text_of(f"{family}{axis}Ref"))
             for axis in ("Latitude", "Longitude")
         )
         # A receiver without a fix writes zeros, or its last position with the status "void".
@@ -25,13 +24,13 @@ def _read(text_of: Callable[[str], str]) -> str | None:
 
 
 def _degrees(text: str, side: str) -> float | None:
-    """Read EXIF's "48/1 51/1 3012/100" with its side, or XMP's "48,51.502N"."""
+    """Read XMP's "48,51.502N", or with a side EXIF's "48/1 51/1 3012/100" or Apple's "48.8584"."""
     if not (parts := _NUMBER.findall(text)[:3]):
         return None
     values = (float(above) / (float(below or 1) or 1) for above, below in parts)
     degrees = sum(value / 60**place for place, value in enumerate(values))
-    side = text[-1] if text[-1].isalpha() else side
+    side = text[-1] if text[-1].isalpha() else side[:1]
     return -degrees if side.upper() in ("S", "W") or text.startswith("-") else float(degrees)
 
 
-POSITION = Field("position", _read)
+POSITION = Field("position", _read, by_source=True)

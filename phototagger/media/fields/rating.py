@@ -1,9 +1,8 @@
 """The stars, from "1" to "5", or "-1" for a photo that was rejected."""
 
 import re
-from collections.abc import Callable
 
-from phototagger.media.fields.field import Field
+from phototagger.media.fields.field import Field, TextOf
 
 
 def percent_of(stars: str) -> int:
@@ -11,7 +10,7 @@ def percent_of(stars: str) -> int:
     return {"1": 1, "2": 25, "3": 50, "4": 75, "5": 99}.get(stars, 0)
 
 
-def _read(text_of: Callable[[str], str]) -> str | None:
+def _read(text_of: TextOf) -> str | None:
     for key in "Xmp.xmp.Rating", "Xmp.acdsee.rating", "Exif.Image.Rating":
         if stars := re.fullmatch(r"(-1|[0-5])(\.\d+)?", text_of(key)):
             return "" if stars[1] == "0" else stars[1]

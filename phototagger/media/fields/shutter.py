@@ -1,12 +1,11 @@
 """The exposure time, as "1/250". A scan has none."""
 
 import re
-from collections.abc import Callable
 
-from phototagger.media.fields.field import Field
+from phototagger.media.fields.field import Field, TextOf
 
 
-def _read(text_of: Callable[[str], str]) -> str | None:
+def _read(text_of: TextOf) -> str | None:
     keys = "Exif.Photo.ExposureTime", "Exif.Image.ExposureTime", "Xmp.exif.ExposureTime"
     for text in map(text_of, keys):
         if ratio := re.fullmatch(r"([1-9]\d{0,9})/([1-9]\d{0,9})", text):

@@ -1,10 +1,9 @@
 """The title and the caption."""
 
 import re
-from collections.abc import Callable
 from functools import partial
 
-from phototagger.media.fields.field import BLANK, Field
+from phototagger.media.fields.field import BLANK, Field, TextOf
 
 # What cameras and converters put in every file. The short words are Huawei's shooting modes.
 _BOILERPLATE = re.compile(
@@ -29,7 +28,7 @@ def is_boilerplate(text: str) -> bool:
     return bool(_BOILERPLATE.fullmatch(text) or PROGRAM_DATA.match(text))
 
 
-def _read(keys: tuple[str, ...], text_of: Callable[[str], str]) -> str | None:
+def _read(keys: tuple[str, ...], text_of: TextOf) -> str | None:
     for text in map(clean_text, map(text_of, keys)):
         if text and not is_boilerplate(text):
             return text

@@ -1,0 +1,76 @@
+"""The turn that a sidecar gives its photo, numbered as in EXIF."""
+
+import re
+from collections.abc import Iterator
+from pathlib import Path
+
+from phototagger.media.binary import Content
+from phototagger.media.fields.field import TextOf
+from phototagger.media.formats import PHOTOS, format_of, is_raw
+from phototagger.media.formats.heif import AVIF, HEIC, boxes
+from phototagger.media.metadata.exiv import open_image
+from phototagger.media.xml_tree import Element, name_in
+from phototagger.media.xmp import RDF, Packet, XmpField
+
+DARKTABLE = "http://darktable.sf.net/"
+_HISTORY, _HISTORY_END = (XmpField("darktable", n, DARKTABLE) for n in ("history", "history_end"))
+# The bits of darktable's flip module: 1 upends, 2 mirrors, and 4 then exchanges the axes.
+_FLIPS = {f"0{bits}000000": turn for bits, turn in enumerate([1, 4, 2, 3, 5, 6, 8, 7])}
+_CONTAINER_TURN = re.compile(rb"\0\0\0\x09(irot[\x01-\x03]|imir)")
+_SIZE_KEYS = (
+    ("Xmp.tiff.ImageWidth", "Xmp.tiff.ImageLength"),
+    ("Xmp.exif.PixelXDimension", "Xmp.exif.PixelYDimension"),
+)
+
+
+def stated_turn(text_of: TextOf) -> int | None:
+    texts = map(text_of, ("Exif.Image.Orientation", "Xmp.tiff.Orientation"))
+    return next((int(text) for text in texts if re.fullmatch("[1-8]", text)), None)
+
+
+def darktable_turn(packet: Packet) -> int | None:
+    """darktable keeps a turn as a step of the history, which ends where the user undid to."""
+    lists = (element for _, element in packet.places(_HISTORY) if element)
+    steps = [step for each in lists for step in each.find(name_in(RDF, "li"))]
+    if re.fullmatch("[0-9]{1,9}", end := packet.text(_HISTORY_END)):
+        del steps[int(end) :]
+    if not (flips := [step for step in steps if _setting(step, "operation") == "flip"]):
+        return None
+    return 1 if _setting(flips[-1], "enabled") == "0" else _FLIPS.get(_setting(flips[-1], "params"))
+
+
+def is_turned_by_container(content: Content) -> bool:
+    """Programs disagree on whether a sidecar's turn includes that of a HEIC or AVIF file."""
+    if format_of(content) not in (HEIC, AVIF):
+        return False
+    indexes = (box for box in boxes(content, 0, len(content)) if box.kind == b"meta")
+    return any(_CONTAINER_TURN.search(content[box.body : box.end]) for box in indexes)
+
+
+def is_portrait(content: Content) -> bool | None:
+    """Tell whether a picture is stored higher than wide. None if it is square, or not known."""
+    image = open_image(content)
+    return None if image is None else _is_higher(image.pixelWidth(), image.pixelHeight())
+
+
+def was_portrait(sidecar: TextOf) -> bool | None:
+    """Tell the same of the picture that a sidecar was written for."""
+    for width, height in (map(sidecar, keys) for keys in _SIZE_KEYS):
+        if re.fullmatch("[0-9]{1,9} [0-9]{1,9}", f"{width} {height}"):
+            return _is_higher(int(width), int(height))
+    return None
+
+
+def raws_beside(photo: Path) -> Iterator[Path]:
+    suffixes = (spelling for each in PHOTOS if is_raw(each) for spelling in (each, each.upper()))
+    return filter(Path.is_file, map(photo.with_suffix, suffixes))
+
+
+def _is_higher(width: int, height: int) -> bool | None:
+    return None if width == height else height > width
+
+
+def _setting(step: Element, name: str) -> str:
+    """Return an attribute of a step, which ExifTool rewrites as an element."""
+    key = name_in(DARKTABLE, name)
+    return step.attributes.get(key) or next((each.text for each in step.find(key)), "")

@@ -1,0 +1,1 @@
+"""Which of a folder's files belong to which photo, going by their names alone."""
