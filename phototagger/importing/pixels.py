@@ -1,19 +1,21 @@
 """What workers make of a picture: its thumbnail, its vector, and pixels for the loupe."""
 
 import io
+import re
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 from PIL import Image
 
-from phototagger.core.arrays import Ints, Vector
+from phototagger.core.arrays import Ints, Vector, unit_rows
 from phototagger.descriptors import DESCRIPTORS
 from phototagger.store.derived import Thumbnails
 
 # Enough for a sharp grid cell, and for the descriptors, which read thumbnails and not originals.
 _THUMBNAIL_PIXELS = 100_000
 _THUMBNAIL_QUALITY = 88
+_BETWEEN_FRAMES = re.compile(rb"(?<=\xff\xd9)(?=\xff\xd8)")
 
 
 def describe_thumbnail(
@@ -21,16 +23,16 @@ def describe_thumbnail(
 ) -> Vector | None:
     """Return the vector of a photo, given as its id and its thumbnail's digest."""
     jpeg = thumbnails.read(photo[1])
-    return DESCRIPTORS[descriptor].describe(Image.open(io.BytesIO(jpeg))) if jpeg else None
+    return _describe(descriptor, jpeg) if jpeg else None
 
 
 def describe_file(descriptor: str, path: Path) -> tuple[Vector, dict[str, str | None]]:
     """Return the vector and the fields of a photo that is not in the library, as if it were."""
-    from phototagger.media.metadata.fields import read_fields
+    from phototagger.media.metadata.fields import read_fields, read_orientation
 
-    values = DESCRIPTORS[descriptor].describe(Image.open(io.BytesIO(thumbnail(path)[0])))
     sidecars = path.with_name(f"{path.name}.xmp"), path.with_name(f"{path.stem}.xmp")
-    return values, read_fields(path, sidecars)
+    jpeg, _ = thumbnail(path, read_orientation(path, sidecars))
+    return _describe(descriptor, jpeg), read_fields(path, sidecars)
 
 
 def pixels(path: Path, max_pixels: int, orientation: int | None = None) -> Ints:
@@ -40,9 +42,22 @@ def pixels(path: Path, max_pixels: int, orientation: int | None = None) -> Ints:
 
 
 def thumbnail(path: Path, orientation: int | None = None) -> tuple[bytes, dict[str, Any]]:
-    """Return a JPEG, and the picture's fingerprint and size."""
+    """Return a JPEG, and the picture's fingerprint and size.
+
+    A video's is its poster. Its other frames follow as further JPEGs, which viewers ignore.
+    """
     from phototagger.media.decode import decode
 
-    picture = decode(path, _THUMBNAIL_PIXELS, orientation)._asdict()
-    picture.pop("image").save(jpeg := io.BytesIO(), "JPEG", quality=_THUMBNAIL_QUALITY)
+    picture, jpeg = decode(path, _THUMBNAIL_PIXELS, orientation)._asdict(), io.BytesIO()
+    for image in picture.pop("image"), *picture.pop("frames"):
+        image.save(jpeg, "JPEG", quality=_THUMBNAIL_QUALITY)
     return jpeg.getvalue(), picture
+
+
+def _describe(name: str, jpeg: bytes) -> Vector:
+    """Return the vector of a thumbnail: for a video, the mean over its frames."""
+    descriptor, frames = DESCRIPTORS[name], _BETWEEN_FRAMES.split(jpeg)
+    vectors = [descriptor.describe(Image.open(io.BytesIO(frame))) for frame in frames]
+    mean: Vector = np.mean(vectors, axis=0)
+    # A mean of unit vectors is shorter, and would fit every description less well than a photo.
+    return mean if len(vectors) == 1 or descriptor.standardise else unit_rows(mean)

@@ -1,19 +1,28 @@
-"""From a photo file of any format to its picture."""
+"""From a photo or video file of any format to its picture."""
 
 import errno
 from pathlib import Path
 from typing import BinaryIO, NamedTuple
 
-from PIL import Image, UnidentifiedImageError
+from PIL import Image
 
 from phototagger.core.errors import UnreadableFile
 from phototagger.media.binary import Content, mapped
-from phototagger.media.formats import PHOTOS, UNKNOWN, fingerprint, format_of, is_raw, suffix_of
+from phototagger.media.formats import (
+    PHOTOS,
+    UNKNOWN,
+    digest,
+    fingerprint,
+    format_of,
+    is_raw,
+    is_video,
+    suffix_of,
+)
 from phototagger.media.formats.jpeg import JPEG
 from phototagger.media.formats.png import PNG
-from phototagger.media.formats.tiff import TIFF
-from phototagger.media.pixels.bitmaps import decode_bitmap, decode_unusual_tiff
-from phototagger.media.pixels.finishing import Size
+from phototagger.media.formats.video import VIDEO
+from phototagger.media.pixels.bitmaps import decode_bitmap
+from phototagger.media.pixels.finishing import Decoded
 
 
 class Picture(NamedTuple):
@@ -23,6 +32,8 @@ class Picture(NamedTuple):
     """With `height`, the full size as displayed."""
     height: int
     fingerprint: str
+    frames: tuple[Image.Image, ...] = ()
+    """A few more pictures of a video, like `image`."""
 
 
 def decode(path: Path, max_pixels: int | None = None, orientation: int | None = None) -> Picture:
@@ -35,7 +46,7 @@ def decode(path: Path, max_pixels: int | None = None, orientation: int | None = 
         content = mapped(file)
         file.seek(0)
         try:
-            image, (width, height), mark = _decode(path, file, content, max_pixels, orientation)
+            decoded, mark = _decode(path, file, content, max_pixels)
         except UnreadableFile:
             raise
         except MemoryError:
@@ -45,24 +56,23 @@ def decode(path: Path, max_pixels: int | None = None, orientation: int | None = 
             if isinstance(error, OSError) and error.errno not in (None, errno.EINVAL):
                 raise
             raise UnreadableFile(_diagnose(path, content)) from error
-        return Picture(image, width, height, mark)
+    (image, *frames), size, _ = decoded.turned_instead(orientation) if orientation else decoded
+    return Picture(image, *size, mark, tuple(frames))
 
 
 def _decode(
-    path: Path, file: BinaryIO, content: Content, max_pixels: int | None, orientation: int | None
-) -> tuple[Image.Image, Size, str]:
+    path: Path, file: BinaryIO, content: Content, max_pixels: int | None
+) -> tuple[Decoded, str]:
     found = format_of(content)
     if is_raw(path) and found not in (JPEG, PNG):
         from phototagger.media.pixels.raw import decode_raw
 
         return decode_raw(file, max_pixels)
-    try:
-        image, size = decode_bitmap(file, max_pixels, orientation, found.colour_codes(content))
-    except UnidentifiedImageError:
-        if found is not TIFF:
-            raise
-        image, size = decode_unusual_tiff(content, max_pixels)
-    return image, size, fingerprint(content)
+    if found is VIDEO or (found is UNKNOWN and content and is_video(path)):
+        from phototagger.media.pixels.frames import decode_video
+
+        return decode_video(content, max_pixels), digest(VIDEO.picture(content))
+    return decode_bitmap(file, content, max_pixels), fingerprint(content)
 
 
 def _diagnose(path: Path, content: Content) -> str:
@@ -70,6 +80,8 @@ def _diagnose(path: Path, content: Content) -> str:
     found, suffix = format_of(content), suffix_of(path.name)
     if not content:
         return "The file is empty."
+    if found is VIDEO or (found is UNKNOWN and is_video(path)):
+        return "The video is damaged, cut short, or of a kind that cannot be decoded."
     if found is not UNKNOWN and not found.decoder:
         return f"{found.name} files are not supported."
     if is_raw(path):

@@ -100,6 +100,7 @@ class Catalog:
             place=its.get("place"),
             position=self.photos.position(photo),
             folder=path.parent,
+            video=file.video,
         )
 
     def tally(self, state: Standing, photos: Ints) -> dict[int, int]:

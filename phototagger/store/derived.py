@@ -32,7 +32,10 @@ def load_arrays(path: Path) -> Arrays:
 
 @dataclass(frozen=True)
 class Thumbnails:
-    """Small JPEGs, named by their digest. The grid shows them and the descriptors read them."""
+    """Small JPEGs, named by their digest. The grid shows them and the descriptors read them.
+
+    A video's holds a few frames, of which the grid shows the first.
+    """
 
     folder: Path
     read_only: bool = False

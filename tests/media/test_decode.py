@@ -192,7 +192,7 @@ def test_content_counts_rather_than_the_name(tmp_path):
         ("a.jpg", b"<html>Not found</html>", "does not hold an image"),
         ("a.jpg", b"\xff\xd8\xff\xe0\0\x10JFIF", "JPEG file is damaged"),
         ("a.tif", b"II*\0\xff\xff\xff\xff", "TIFF file is damaged"),
-        ("a.jxl", b"\xff\x0a" + bytes(40), "JPEG XL files are not supported"),
+        ("a.jxl", b"\xff\x0a" + bytes(4), "JPEG XL file is damaged"),
         ("a.psd", b"8BPS" + bytes(40), "Photoshop files are not supported"),
         ("a.nef", bytes(4000), "RAW file is damaged"),
     ],

@@ -43,7 +43,7 @@ def test_every_photo_decodes_or_has_a_true_reason(photos):
             decode(path, 10_000)
         except UnreadableFile as error:
             failures[path.suffix] = str(error)
-    assert failures == {".jxl": "JPEG XL files are not supported."}
+    assert failures == {}
 
 
 def test_the_eight_orientations_give_one_picture(photos):

@@ -35,6 +35,8 @@ class Photo:
     position: tuple[float, float] | None = None
     """Latitude and longitude."""
     folder: Path | None = None
+    video: bool = False
+    """A Live Photo is not one."""
 
 
 @dataclass(frozen=True)

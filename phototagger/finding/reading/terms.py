@@ -21,7 +21,7 @@ from phototagger.media.fields import FIELDS
 from phototagger.snapshot.catalog import Catalog
 from phototagger.snapshot.decisions import with_any
 
-STATES = ("tagged", "untagged", "unchecked", "missing")
+STATES = ("tagged", "untagged", "unchecked", "missing", "video")
 WORDED = ("title", "caption", "place", "camera")
 """The fields in which bare words are looked for."""
 NUMBERS = {"shutter": "{} s", "aperture": "f/{}", "iso": "ISO {}", "focal": "{} mm"}
@@ -80,7 +80,8 @@ def read_term(catalog: Catalog, field: str, text: str) -> Meaning:
                 raise PhototaggerError("Write a date as 2024, 2024-07, 2024-07-31 or 2019..2024.")
             return meaning(when.label, photos.taken_between(*when.bounds))
         case "is":
-            states = decisions.tagged, ~decisions.tagged, decisions.with_unchecked, photos.missing
+            tagged, unchecked = decisions.tagged, decisions.with_unchecked
+            states = tagged, ~tagged, unchecked, photos.missing, photos.videos
             chosen: dict[str, Ints | Mask] = dict(zip(STATES, states, strict=True))
             return meaning(key.capitalize(), choose("word after “is:”", key, chosen))
         case "looks":

@@ -9,16 +9,18 @@ from phototagger.media.binary import Content
 from phototagger.media.formats.format import Format
 from phototagger.media.formats.heif import AVIF, HEIC
 from phototagger.media.formats.jpeg import JPEG
+from phototagger.media.formats.jxl import JXL
 from phototagger.media.formats.others import OTHERS, RAW
 from phototagger.media.formats.png import PNG
 from phototagger.media.formats.tiff import TIFF
+from phototagger.media.formats.video import VIDEO
 
 # Decoders are tried in this order. Some AVIF files carry a brand of HEIC.
-FORMATS = (JPEG, PNG, TIFF, AVIF, HEIC, RAW, *OTHERS)
+FORMATS = (JPEG, PNG, TIFF, AVIF, HEIC, JXL, RAW, *OTHERS, VIDEO)
 
 PHOTOS = {f".{suffix}": each for each in FORMATS for suffix in each.suffixes.split()}
-_VIDEOS = "3g2 3gp avi flv m2ts m4v mkv mov mp4 mpeg mpg mts mxf ogv webm wmv"
-VIDEOS = {f".{suffix}" for suffix in _VIDEOS.split()}
+_SKIPPED_VIDEOS = "360 braw crm insv mov nev r3d"  # RAW or unstitched: for their makers' programs.
+VIDEOS = {f".{suffix}" for suffix in f"{VIDEO.suffixes} {_SKIPPED_VIDEOS}".split()}
 SIDECAR = ".xmp"
 UNKNOWN = Format("unknown", "")
 

@@ -1,18 +1,28 @@
-"""HEIC and AVIF: where their pictures and metadata lie, and their colour space."""
+"""HEIC and AVIF: where their pictures and metadata lie, their colour space and their turns."""
 
 import io
 import struct
 from collections.abc import Callable, Iterator
-from contextlib import suppress
+from typing import NamedTuple
 
 from phototagger.media.binary import Content, Part
-from phototagger.media.formats.format import Format, stretches
+from phototagger.media.formats.format import NO_EXIF, ColourSpace, Declaration, Format, stretches
 
 _METADATA_ITEMS = (b"Exif", b"mime", b"uri ", b"iptc")
 
 
+class _Extent(NamedTuple):
+    """Where an item, or a piece of one, lies."""
+
+    item: int
+    kind: bytes
+    start: int
+    end: int
+    in_index: bool
+
+
 def boxes(content: Content, position: int, end: int) -> Iterator[Part]:
-    """Yield the boxes in a stretch of a HEIC, AVIF or JPEG 2000 file."""
+    """Yield the boxes in a stretch of a HEIC, AVIF, JPEG 2000, JPEG XL or QuickTime file."""
     while position + 8 <= min(end, len(content)):
         length, kind = struct.unpack_from(">I4s", content, position)
         body = position + 8
@@ -24,28 +34,62 @@ def boxes(content: Content, position: int, end: int) -> Iterator[Part]:
 
 
 def _picture(content: Content) -> Iterator[bytes]:
-    coded = [span for kind, span in _extents(content) if kind not in _METADATA_ITEMS]
-    return stretches(content, coded)
+    coded = (each for each in _extents(content) if each.kind not in _METADATA_ITEMS)
+    return stretches(content, [(each.start, each.end) for each in coded if not each.in_index])
 
 
 def _metadata(content: Content) -> tuple[bytes, list[bytes]]:
-    """Return the metadata items. exiv2 misses them where the file gives base offsets."""
-    items: dict[bytes, bytes] = {}
-    with suppress(EOFError, IndexError):
-        for kind, (start, end) in _extents(content):
+    """Return the main picture's metadata.
+
+    exiv2 misses it where the file gives base offsets, and may take a gain map's for it.
+    """
+    items: dict[tuple[int, bytes], bytes] = {}
+    try:
+        main, described = _main_item(content), _references(content, b"cdsc")
+        for item, kind, start, end, _ in _extents(content):
             if kind in (b"Exif", b"mime"):
-                items.setdefault(kind, content[start:end])
-    exif, xmp = items.get(b"Exif", b""), items.get(b"mime", b"")
-    return exif[4 + int.from_bytes(exif[:4]) :], [xmp] if b"adobe:ns:meta" in xmp else []
+                items[item, kind] = items.get((item, kind), b"") + content[start:end]
+    except (EOFError, IndexError):
+        return b"", []
+    # An item that names no picture is taken to be about the main one, after those that name it.
+    own = [key for key in items if main in described.get(key[0], [main])]
+    own.sort(key=lambda key: key[0] not in described)
+    exif = next((items[key] for key in own if key[1] == b"Exif"), b"")
+    packets = [items[key] for key in own if key[1] == b"mime" and b"rdf-syntax-ns#" in items[key]]
+    return exif_block(exif) or (NO_EXIF if items else b""), packets
 
 
-def _colour_codes(content: Content) -> tuple[int, int] | None:
-    """Return the main picture's primaries and transfer curve, as numbered in ITU-T H.273."""
-    index = _index(content)
-    if b"pitm" not in index or b"iprp" not in index:
-        return None
-    main = int.from_bytes(content[index[b"pitm"].body + 4 : index[b"pitm"].end])
-    parts = {box.kind: box for box in boxes(content, index[b"iprp"].body, index[b"iprp"].end)}
+def exif_block(body: bytes) -> bytes:
+    """Return the EXIF in an item or a box, which starts by saying how much to skip."""
+    return body[4 + int.from_bytes(body[:4]) :].removeprefix(b"Exif\0\0")
+
+
+def _colours(content: Content, profile: bytes) -> Iterator[Declaration]:
+    """The decoders deal with the matrix and the range, but not with the primaries or curve."""
+    yield profile
+    main = _main_item(content)
+    # A picture made of tiles may leave it to them.
+    for item in main, *_references(content, b"dimg").get(main, [])[:1]:
+        for box in _properties(content, item):
+            if box.kind == b"colr" and content[box.body : box.body + 4] == b"nclx":
+                yield ColourSpace(*struct.unpack_from(">HH", content, box.body + 4))
+
+
+def _turns(content: Content) -> list[int]:
+    orientations = {b"irot": (1, 8, 3, 6), b"imir": (4, 2, 4, 2)}
+    found = _properties(content, _main_item(content))
+    return [orientations[b.kind][content[b.body] % 4] for b in found if b.kind in orientations]
+
+
+def _main_item(content: Content) -> int:
+    box = _index(content).get(b"pitm")
+    return int.from_bytes(content[box.body + 4 : box.end]) if box else 0
+
+
+def _properties(content: Content, item: int) -> Iterator[Part]:
+    if not (listing := _index(content).get(b"iprp")):
+        return
+    parts = {box.kind: box for box in boxes(content, listing.body, listing.end)}
     properties = dict(enumerate(boxes(content, parts[b"ipco"].body, parts[b"ipco"].end), 1))
     take = _reader(content, parts[b"ipma"])
     version, number_size = take(1), 1 + take(3) % 2
@@ -53,13 +97,23 @@ def _colour_codes(content: Content) -> tuple[int, int] | None:
         item_id = take(4 if version else 2)
         for _ in range(take(1)):
             box = properties.get(take(number_size) % 2 ** (8 * number_size - 1))
-            if item_id == main and box and content[box.body - 4 : box.body + 4] == b"colrnclx":
-                return struct.unpack_from(">HH", content, box.body + 4)
-    return None
+            if item_id == item and box:
+                yield box
 
 
-def _extents(content: Content) -> Iterator[tuple[bytes, tuple[int, int]]]:
-    """Yield where each item lies, with its kind."""
+def _references(content: Content, kind: bytes) -> dict[int, list[int]]:
+    """Return the items that each item refers to in this way."""
+    found: dict[int, list[int]] = {}
+    if listing := _index(content).get(b"iref"):
+        id_size = 4 if content[listing.body] else 2
+        for box in boxes(content, listing.body + 4, listing.end):
+            if box.kind == kind:
+                take = _reader(content, box)
+                found.setdefault(take(id_size), []).extend(take(id_size) for _ in range(take(2)))
+    return found
+
+
+def _extents(content: Content) -> Iterator[_Extent]:
     index = _index(content)
     if b"iinf" not in index or b"iloc" not in index:
         return
@@ -75,13 +129,15 @@ def _extents(content: Content) -> Iterator[tuple[bytes, tuple[int, int]]]:
     base_size, index_size = divmod(take(1), 16)
     id_size = 4 if version == 2 else 2
     for _ in range(take(id_size)):
-        item_id, is_indirect, _file = take(id_size), take(2 if version else 0), take(2)
-        base = take(base_size)
+        item_id, method, _file = take(id_size), take(2 if version else 0), take(2)
+        in_index = method == 1 and b"idat" in index
+        base = take(base_size) + (index[b"idat"].body if in_index else 0)
         for _ in range(take(2)):
             take(index_size if version else 0)
             start, length = base + take(offset_size), take(length_size)
-            if item_id in kinds and not is_indirect:
-                yield kinds[item_id], (start, start + length if length else len(content))
+            if item_id in kinds and (in_index or not method):
+                end = start + length if length else len(content)
+                yield _Extent(item_id, kinds[item_id], start, end, in_index)
 
 
 def _index(content: Content) -> dict[bytes, Part]:
@@ -101,7 +157,11 @@ def _reader(content: Content, box: Part) -> Callable[[int], int]:
     return take
 
 
-HEIC = Format(
-    "HEIC", "heic heif hif", b"....ftyp(he[iv]|m[is]f)", "HEIF", _picture, _metadata, _colour_codes
+AVIF = Format("AVIF", "avif", b"....ftypavi", "AVIF", _picture, _metadata, _colours)
+HEIC = AVIF._replace(
+    name="HEIC",
+    suffixes="heic heif hif",
+    signature=b"....ftyp(he[iv]|m[is]f)",
+    decoder="HEIF",
+    turns=_turns,  # AVIF's decoder only reports them, as EXIF.
 )
-AVIF = HEIC._replace(name="AVIF", suffixes="avif", signature=b"....ftypavi", decoder="AVIF")

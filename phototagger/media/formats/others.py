@@ -4,7 +4,7 @@ import struct
 from collections.abc import Iterator
 
 from phototagger.media.binary import Content
-from phototagger.media.formats.format import Format, stretches
+from phototagger.media.formats.format import Declaration, Format, stretches
 from phototagger.media.formats.heif import boxes
 
 
@@ -40,6 +40,28 @@ def _gif_xmp(content: Content) -> tuple[bytes, list[bytes]]:
     return b"", [content[start + 12 : content.find(b"\x01\xff\xfe", start)]] if start >= 0 else []
 
 
+def _gif_profile(content: Content, _found: bytes) -> Iterator[Declaration]:
+    if (start := content.find(b"\x21\xff\x0bICCRGBG1012")) >= 0:
+        position, pieces = start + 14, []
+        while position < len(content) and (length := content[position]):
+            pieces.append(content[position + 1 : position + 1 + length])
+            position += 1 + length
+        yield b"".join(pieces)
+
+
+def _bmp_profile(content: Content, _found: bytes) -> Iterator[Declaration]:
+    if content[14] == 124 and content[70:74] == b"DEBM":  # Version 5, with a profile inside.
+        start, length = struct.unpack_from("<II", content, 126)
+        yield content[14 + start : 14 + start + length]
+
+
+def _jp2_profile(content: Content, _found: bytes) -> Iterator[Declaration]:
+    for header in (box for box in boxes(content, 0, len(content)) if box.kind == b"jp2h"):
+        for box in boxes(content, header.body, header.end):
+            if box.kind == b"colr" and content[box.body] in (2, 3):
+                yield content[box.body + 3 : box.end]
+
+
 def _jp2_picture(content: Content) -> Iterator[bytes]:
     found = boxes(content, 0, len(content))
     return stretches(content, [(box.body, box.end) for box in found if box.kind == b"jp2c"])
@@ -52,14 +74,13 @@ RAW = Format(  # LibRaw decodes these. Most start as a TIFF does, so they are kn
 )
 OTHERS = (
     Format("WebP", "webp", b".{8}WEBP", "WEBP", _webp_picture),
-    Format("GIF", "gif", b"GIF8", "GIF", _gif_picture, _gif_xmp),
-    Format("BMP", "bmp", b"BM", "BMP"),
-    Format("JPEG 2000", "jp2 jpf jpx", b"....jP  ", "JPEG2000", _jp2_picture),
+    Format("GIF", "gif", b"GIF8", "GIF", _gif_picture, _gif_xmp, _gif_profile),
+    Format("BMP", "bmp", b"BM", "BMP", colours=_bmp_profile),
+    Format("JPEG 2000", "jp2 jpf jpx", b"....jP  ", "JPEG2000", _jp2_picture, colours=_jp2_profile),
     Format("JPEG 2000", "j2k j2c", rb"\xff\x4f\xff\x51", "JPEG2000"),
     Format("Netpbm", "pbm pgm ppm pnm", decoder="PPM"),
     Format("MPO", "mpo", decoder="JPEG"),
     Format("APNG", "apng", decoder="PNG"),
-    Format("JPEG XL", "jxl", rb"\xff\x0a|\0\0\0\x0cJXL "),
     Format("Photoshop", "psd psb", b"8BPS"),
     Format("GIMP", "xcf", b"gimp xcf"),
     Format("OpenEXR", "exr", rb"\x76\x2f\x31\x01"),

@@ -3,12 +3,13 @@
 import struct
 import zlib
 from collections.abc import Callable, Iterator
+from itertools import takewhile
 
 from phototagger.media.binary import Content, Part, splice
 from phototagger.media.embed.edit import SIGNED, CannotEmbed, KeywordEdit
 from phototagger.media.embed.legacy import edit_exif, edit_iptc, edit_resources
 from phototagger.media.embed.xmp import edit_embedded_packet
-from phototagger.media.formats.format import Format, stretches
+from phototagger.media.formats.format import ColourSpace, Declaration, Format, stretches
 from phototagger.media.xmp import MAX_XMP_BYTES
 
 _XMP_NAME = b"XML:com.adobe.xmp"
@@ -27,6 +28,23 @@ def png_chunks(content: Content) -> Iterator[Part]:
 def _picture(content: Content) -> Iterator[bytes]:
     kinds = (b"IHDR", b"PLTE", b"tRNS", b"IDAT", b"fdAT")
     return stretches(content, [(c.body, c.end - 4) for c in png_chunks(content) if c.kind in kinds])
+
+
+def _colours(content: Content, profile: bytes) -> Iterator[Declaration]:
+    heading = takewhile(lambda chunk: chunk.kind != b"IDAT", png_chunks(content))
+    chunks = {chunk.kind: content[chunk.body : chunk.end - 4] for chunk in heading}
+    if len(codes := chunks.get(b"cICP", b"")) == 4:
+        yield ColourSpace(codes[0], codes[1], limited=not codes[3])
+    yield profile
+    if b"sRGB" in chunks:
+        yield ColourSpace()
+    power = int.from_bytes(chunks.get(b"gAMA", b"")[:4]) / 100_000
+    # Programs write a gamma of 2.2 to mean sRGB.
+    space = ColourSpace(gamma=1 / power if power and abs(power - 0.4545) > 0.005 else None)
+    if len(points := chunks.get(b"cHRM", b"")) == 32:
+        yield space._replace(primaries=tuple(n / 100_000 for n in struct.unpack(">8I", points)))
+    if space.gamma:
+        yield space
 
 
 def _embed(data: bytes, edit: KeywordEdit) -> bytes:
@@ -105,4 +123,4 @@ _PROFILE_EDITORS: dict[bytes, Callable[[bytes, KeywordEdit], bytes]] = {
 }
 
 
-PNG = Format("PNG", "png", rb"\x89PNG\r\n\x1a\n", "PNG", _picture, embed=_embed)
+PNG = Format("PNG", "png", rb"\x89PNG\r\n\x1a\n", "PNG", _picture, colours=_colours, embed=_embed)

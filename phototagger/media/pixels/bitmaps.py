@@ -1,59 +1,55 @@
-"""Decoding every format but RAW."""
+"""Decoding every still format but RAW."""
 
 import functools
 import io
 import warnings
+from collections.abc import Sequence
 from contextlib import suppress
 from typing import BinaryIO
 
 import numpy as np
-from PIL import ExifTags, Image, ImageFile
+from PIL import ExifTags, Image, ImageFile, UnidentifiedImageError
 
-from phototagger.core.errors import UnreadableFile
-from phototagger.media.binary import Content, Directory
-from phototagger.media.formats import FORMATS
-from phototagger.media.pixels.colour import Codes, encode_srgb
-from phototagger.media.pixels.finishing import Size, check_size, finish, reduced_size, upright_size
+from phototagger.media.binary import Content
+from phototagger.media.formats import FORMATS, format_of
+from phototagger.media.formats.format import Declaration
+from phototagger.media.formats.jxl import JXL, read_header
+from phototagger.media.formats.tiff import TIFF
+from phototagger.media.pixels.colour import linear_space
+from phototagger.media.pixels.deep import decode_unusual_tiff, is_deep, linear_picture
+from phototagger.media.pixels.finishing import Decoded, Size, check_size, finish, reduced_size
+from phototagger.media.pixels.spaces import exif_spaces
 
 Image.MAX_IMAGE_PIXELS = None  # It refuses a 200-megapixel phone photo; `check_size` does not.
 
 
 def decode_bitmap(
-    file: BinaryIO,
-    max_pixels: int | None,
-    orientation: int | None = None,
-    codes: Codes | None = None,
-) -> tuple[Image.Image, Size]:
-    """Return the finished image and its full size. `orientation` overrides the file's own."""
+    file: BinaryIO, content: Content, max_pixels: int | None, otherwise: Sequence[Declaration] = ()
+) -> Decoded:
+    """Decode a file, given also as its content. `otherwise` has its colours if it declares none."""
+    found = format_of(content)
+    if found is JXL:  # Its plugin decodes as it opens.
+        check_size(read_header(content).size)
     with warnings.catch_warnings(action="ignore"):  # Pillow warns about odd metadata.
         try:
-            image, full_size = _load(file, max_pixels)
+            image, full_size, turns = _load(file, max_pixels)
         except (OSError, ValueError, SyntaxError, EOFError) as error:
             if getattr(error, "errno", None):
                 raise
-            image, full_size = _salvage(file, max_pixels)
-        orientation = orientation or _orientation(image)
-        size = reduced_size(full_size, max_pixels)
-        return finish(image, size, orientation, codes), upright_size(full_size, orientation)
-
-
-def decode_unusual_tiff(content: Content, max_pixels: int | None) -> tuple[Image.Image, Size]:
-    """Decode what Pillow has no mode for, such as 16-bit Lab and floating-point colour."""
-    import cv2
-
-    directory = Directory(content)
-    check_size((directory.numbers(256)[0], directory.numbers(257)[0]))
-    is_float = directory.numbers(339)[:1] == [3]
-    flags = cv2.IMREAD_COLOR | (cv2.IMREAD_ANYDEPTH if is_float else 0)
-    pixels = cv2.imdecode(np.frombuffer(content, np.uint8), flags)  # This comes upright.
-    if pixels is None:
-        raise UnreadableFile("The TIFF file is damaged, or of a kind that cannot be decoded.")
-    if is_float:  # Floats hold linear light, and so does their profile.
-        pixels = (encode_srgb(np.nan_to_num(pixels.astype(np.float32, copy=False))) * 255).round()
-    image = Image.fromarray(pixels[..., ::-1].astype(np.uint8))
-    if not is_float:
-        image.info["icc_profile"] = directory.value(34675)
-    return finish(image, reduced_size(image.size, max_pixels), 1), image.size
+            if found is TIFF and isinstance(error, UnidentifiedImageError):
+                return decode_unusual_tiff(content, max_pixels)
+            image, full_size, turns = _salvage(file, max_pixels)
+        profile = image.info.get("icc_profile")
+        own = found.colours(content, profile if isinstance(profile, bytes) else b"")
+        declared = [*own, *exif_spaces(image), *otherwise]
+        orientation, turns = _orientation(image), turns + found.turns(content)
+    if found is JXL:  # Its EXIF has no say. A JPEG that was packed into it comes out as stored.
+        orientation, turns = (turns[0], []) if getattr(image, "jpeg", False) else (1, turns)
+    space = linear_space(declared) if is_deep(content) else None
+    if space and (encoded := linear_picture(content)):
+        image, declared = encoded, [space]
+    image = finish(image, reduced_size(full_size, max_pixels), declared)
+    return Decoded([image], full_size, turns).turned(orientation)
 
 
 def stored_size(data: bytes) -> Size:
@@ -66,32 +62,35 @@ def stored_size(data: bytes) -> Size:
 def _formats() -> tuple[str, ...]:
     """Return the decoders to use. Some of Pillow's others would start outside programs."""
     import pillow_heif
+    import pillow_jxl  # noqa: F401 (importing registers it)
 
     pillow_heif.register_heif_opener(depth_images=False, aux_images=False)
     return tuple(dict.fromkeys(each.decoder for each in FORMATS if each.decoder))
 
 
-def _load(file: BinaryIO, max_pixels: int | None) -> tuple[Image.Image, Size]:
+def _load(file: BinaryIO, max_pixels: int | None) -> tuple[Image.Image, Size, list[int]]:
+    """Return the image, its full size, and the turn that Pillow gave it."""
     file.seek(0)
     image = Image.open(file, formats=_formats())
     full_size = image.size
     check_size(full_size)
     drafted = max_pixels and image.draft(None, reduced_size(full_size, max_pixels))
+    turns = [_orientation(image)] if image.format == "TIFF" else []
     image.load()  # A TIFF turns upright here, and drops its orientation.
-    return image, full_size if drafted else image.size
+    return image, full_size if drafted else image.size, turns
 
 
-def _salvage(file: BinaryIO, max_pixels: int | None) -> tuple[Image.Image, Size]:
+def _salvage(file: BinaryIO, max_pixels: int | None) -> tuple[Image.Image, Size, list[int]]:
     """Decode as much as there is of a damaged file."""
     before, ImageFile.LOAD_TRUNCATED_IMAGES = ImageFile.LOAD_TRUNCATED_IMAGES, True
     try:
-        image, full_size = _load(file, max_pixels)
+        image, full_size, turns = _load(file, max_pixels)
     finally:
         ImageFile.LOAD_TRUNCATED_IMAGES = before
     extrema = np.reshape(image.getextrema(), (-1, 2))
     if (extrema[:, 0] == extrema[:, 1]).all():
         raise EOFError("No pixel could be decoded.")
-    return image, full_size
+    return image, full_size, turns
 
 
 def _orientation(image: Image.Image) -> int:

@@ -1,73 +1,105 @@
-"""Converting to sRGB from an ICC profile, or from the numbered colour spaces of HEIC and AVIF."""
+"""Converting to sRGB from whatever a file declares: an ICC profile, or a colour space."""
 
 import functools
 import io
+import re
+from collections.abc import Iterable
 from contextlib import suppress
 
 import numpy as np
-from PIL import Image, ImageCms, ImageFilter
+from PIL import Image, ImageCms
 
-from phototagger.core.arrays import Matrix
+from phototagger.core.arrays import Ints, Matrix
+from phototagger.media.formats.format import ColourSpace, Declaration
+from phototagger.media.pixels import spaces
 
-Codes = tuple[int, int]
-"""Primaries and transfer curve, as numbered in ITU-T H.273."""
-
-_P3 = [[1.2249, -0.2249, 0], [-0.0421, 1.0421, 0], [-0.0196, -0.0786, 1.0983]]
-_BT2020 = [[1.6605, -0.5876, -0.0728], [-0.1246, 1.1329, -0.0083], [-0.0182, -0.1006, 1.1187]]
-_TO_SRGB_PRIMARIES = {9: _BT2020, 11: _P3, 12: _P3}
-_PQ, _HLG = 16, 18
-_WHITE_NITS = 203
-_KNEE = 0.6  # Above this, HDR highlights are compressed rather than clipped.
-_TABLE_SIZE = 52  # A node every five levels.
+_BAND_PIXELS = 200_000
+_D50 = 0.3457, 0.3585
+_LINEAR_GREY = 188  # What half the light is in sRGB.
+_MODES = {b"RGB ": "RGB", b"GRAY": "L", b"CMYK": "CMYK"}
+_HDR_TAG = re.compile(rb"cicp\0{4}(.)([\x10\x12])", re.DOTALL)
 
 
-def to_srgb(image: Image.Image, profile: object, codes: Codes | None) -> Image.Image:
-    """Return an L, RGB or CMYK image as sRGB. With no usable description, take it as it is."""
-    if isinstance(profile, bytes) and (transform := _transform(profile, image.mode)):
-        return transform.apply(image)
-    if image.mode != "RGB":
-        image = image.convert("RGB")
-    if codes and (codes[0] in _TO_SRGB_PRIMARIES or codes[1] in (_PQ, _HLG)):
-        return image.filter(_table(*codes))
-    return image
+def to_srgb(image: Image.Image, declared: Iterable[Declaration]) -> Image.Image:
+    """Return an L, RGB or CMYK image as sRGB, by the first declaration that is of use."""
+    for each in map(_plainest, declared):
+        if isinstance(each, bytes):
+            if (transform := _transform(each)) and _suits(transform.input_mode, image):
+                return transform.apply(image.convert(transform.input_mode))
+        elif image.mode != "CMYK" and (matrix := spaces.to_srgb_primaries(each)) is not None:
+            return _convert(image.convert("RGB"), each, matrix)
+    return image.convert("RGB")
 
 
-def encode_srgb(light: Matrix) -> Matrix:
-    """Return sRGB values from 0 to 1 for linear light."""
-    light = light.clip(0, 1)
-    return np.where(light < 0.0031308, 12.92 * light, 1.055 * light ** (1 / 2.4) - 0.055)
-
-
-@functools.lru_cache(maxsize=8)
-def _transform(profile: bytes, mode: str) -> ImageCms.ImageCmsTransform | None:
-    """Return None if the profile is damaged or meant for another mode."""
-    with suppress(ImageCms.PyCMSError, OSError):
-        source = ImageCms.ImageCmsProfile(io.BytesIO(profile))
-        return ImageCms.buildTransform(source, ImageCms.createProfile("sRGB"), mode, "RGB")
+def linear_space(declared: Iterable[Declaration]) -> ColourSpace | None:
+    """If values are declared to be linear light, return their space with the curve of sRGB."""
+    for each in map(_plainest, declared):
+        if not isinstance(each, bytes):
+            return ColourSpace(each.primaries) if spaces.gamma_of(each) == 1 else None
+        if transform := _transform(each):
+            if transform.input_mode == "CMYK" or abs(_grey(transform, 128) - _LINEAR_GREY) > 2:
+                return None
+            if transform.input_mode == "L":
+                return ColourSpace()
+            profile = ImageCms.ImageCmsProfile(io.BytesIO(each)).profile
+            colorants = profile.red_colorant, profile.green_colorant, profile.blue_colorant
+            points = [value for one in colorants if one for value in one[1][:2]]
+            return ColourSpace((*_D50, *points)) if len(points) == 6 else None
     return None
 
 
+def encode_srgb(light: Matrix) -> Ints:
+    """Return sRGB bytes for linear light."""
+    levels: Ints = srgb_levels()[(light.clip(0, 1) * 65535 + 0.5).astype(np.uint16)]
+    return levels
+
+
+@functools.cache
+def srgb_levels() -> Ints:
+    """Return the sRGB byte for each 16-bit level of linear light."""
+    light = np.linspace(0, 1, 65536)
+    signal = np.where(light < 0.0031308, 12.92 * light, 1.055 * light ** (1 / 2.4) - 0.055)
+    return (255 * signal).round().astype(np.uint8)
+
+
+def _plainest(declared: Declaration) -> Declaration:
+    """A profile cannot describe HDR, so one that stands for it carries the space's numbers."""
+    tag = _HDR_TAG.search(declared) if isinstance(declared, bytes) else None
+    return ColourSpace(ord(tag[1]), ord(tag[2])) if tag else declared
+
+
 @functools.lru_cache(maxsize=8)
-def _table(primaries: int, transfer: int) -> ImageFilter.Color3DLUT:
-    levels = _light(np.linspace(0, 1, _TABLE_SIZE), transfer)
-    blue, green, red = np.meshgrid(levels, levels, levels, indexing="ij")
-    matrix = np.array(_TO_SRGB_PRIMARIES.get(primaries, np.eye(3)))
-    light = np.stack([red, green, blue], axis=-1) @ matrix.T
-    if transfer in (_PQ, _HLG):
-        excess = (light - _KNEE).clip(0) / (1 - _KNEE)
-        light = light.clip(max=_KNEE) + (1 - _KNEE) * excess / (1 + excess)
-    return ImageFilter.Color3DLUT(_TABLE_SIZE, encode_srgb(light).astype(np.float32).ravel())
+def _transform(profile: bytes) -> ImageCms.ImageCmsTransform | None:
+    """Return None if the profile is damaged, or turns white dark as some damaged ones do."""
+    if mode := _MODES.get(profile[16:20]):
+        with suppress(ImageCms.PyCMSError, OSError):
+            source = ImageCms.ImageCmsProfile(io.BytesIO(profile))
+            transform = ImageCms.buildTransform(source, ImageCms.createProfile("sRGB"), mode, "RGB")
+            return transform if mode == "CMYK" or _grey(transform, 255) > 128 else None
+    return None
 
 
-def _light(signal: Matrix, transfer: int) -> Matrix:
-    """Return linear light, in which 1 is diffuse white. The HDR curves are ITU-R BT.2100's."""
-    if transfer == _PQ:
-        power = signal ** (1 / 78.84375)
-        ratio = (power - 0.8359375).clip(0) / (18.8515625 - 18.6875 * power)
-        light: Matrix = ratio ** (1 / 0.1593017578125) * 10_000 / _WHITE_NITS
-    elif transfer == _HLG:
-        upper = (np.exp((signal - 0.55991073) / 0.17883277) + 0.28466892) / 12
-        light = np.where(signal <= 0.5, signal**2 / 3, upper) ** 1.2 * 1000 / _WHITE_NITS
-    else:
-        light = np.where(signal < 0.04045, signal / 12.92, ((signal + 0.055) / 1.055) ** 2.4)
-    return light
+def _grey(transform: ImageCms.ImageCmsTransform, level: int) -> int:
+    patch = Image.new("L", (1, 1), level).convert(transform.input_mode)
+    return transform.apply(patch).convert("L").tobytes()[0]
+
+
+def _suits(mode: str, image: Image.Image) -> bool:
+    """Tell whether a profile for this mode is the image's. Some decoders give grey as RGB."""
+    if (mode, image.mode) == ("L", "RGB"):
+        return bool(np.ptp(np.asarray(image), axis=2).max() <= 2)
+    return (mode == "CMYK") == (image.mode == "CMYK")
+
+
+def _convert(image: Image.Image, space: ColourSpace, matrix: Matrix) -> Image.Image:
+    """Convert an RGB image in place, a band at a time."""
+    levels = spaces.decode_curve(np.linspace(0, 1, 256), space).astype(np.float32)
+    if np.allclose(matrix, np.eye(3), atol=0.002) and (encode_srgb(levels) == range(256)).all():
+        return image
+    rows = max(1, _BAND_PIXELS // image.width)
+    for top in range(0, image.height, rows):
+        band = np.asarray(image.crop((0, top, image.width, min(top + rows, image.height))))
+        light = levels[band].reshape(-1, 3) @ matrix.T.astype(np.float32)
+        pixels = encode_srgb(spaces.fit_to_screen(light, space.curve))
+        image.paste(Image.fromarray(pixels.reshape(band.shape)), (0, top))
+    return image

@@ -1,12 +1,15 @@
 """From whatever a decoder gives to upright 8-bit sRGB of the wanted size: all in one place."""
 
 import math
+from collections.abc import Iterable
+from typing import NamedTuple
 
 import numpy as np
 from PIL import Image
 
 from phototagger.core.errors import UnreadableFile
-from phototagger.media.pixels.colour import Codes, to_srgb
+from phototagger.media.formats.format import Declaration
+from phototagger.media.pixels.colour import to_srgb
 
 MAX_PIXELS = 500_000_000
 Size = tuple[int, int]
@@ -22,6 +25,34 @@ _TURNS = {
     7: Image.Transpose.TRANSVERSE,
     8: Image.Transpose.ROTATE_90,
 }
+
+
+class Decoded(NamedTuple):
+    images: list[Image.Image]
+    """Finished. Only a video has more than one."""
+    size: Size
+    """In full, as displayed."""
+    turns: list[int]
+    """The EXIF orientations that took the stored pixels here, in their order."""
+
+    def turned(self, orientation: int) -> "Decoded":
+        if orientation not in _TURNS:
+            return self
+        images = [image.transpose(_TURNS[orientation]) for image in self.images]
+        size = self.size[::-1] if orientation > 4 else self.size
+        return Decoded(images, size, [*self.turns, orientation])
+
+    def turned_instead(self, orientation: int) -> "Decoded":
+        """Return the stored pixels, turned only by this orientation."""
+        stored = self
+        for turn in reversed(self.turns):
+            stored = stored.turned(undoing(turn))
+        return stored._replace(turns=[]).turned(orientation)
+
+
+def undoing(orientation: int) -> int:
+    """Return the EXIF orientation that undoes another. All but quarter turns undo themselves."""
+    return {6: 8, 8: 6}.get(orientation, orientation)
 
 
 def check_size(size: Size) -> None:
@@ -40,18 +71,9 @@ def reduced_size(size: Size, max_pixels: int | None) -> Size:
     return max(1, round(width * scale)), max(1, round(height * scale))
 
 
-def upright_size(size: Size, orientation: int) -> Size:
-    """Return the size as displayed, given an EXIF orientation."""
-    return (size[1], size[0]) if orientation in (5, 6, 7, 8) else size
-
-
-def finish(
-    image: Image.Image, size: Size, orientation: int, codes: Codes | None = None
-) -> Image.Image:
-    """Reduce a decoded image to `size`, then convert it to sRGB and turn it upright."""
-    image = to_srgb(_reduce(image, size), image.info.get("icc_profile"), codes)
-    if orientation in _TURNS:
-        image = image.transpose(_TURNS[orientation])
+def finish(image: Image.Image, size: Size, declared: Iterable[Declaration] = ()) -> Image.Image:
+    """Reduce a decoded image to `size`, then convert it to sRGB."""
+    image = to_srgb(_reduce(image, size), declared)
     image.info = {}  # Or the orientation and the profile could be applied a second time.
     return image
 

@@ -2,14 +2,25 @@
 
 import io
 import math
+import warnings
+from contextlib import suppress
 from typing import Any, BinaryIO
 
 import rawpy
-from PIL import Image
+from PIL import ExifTags, Image
 
 from phototagger.media.formats import digest, fingerprint
+from phototagger.media.formats.format import ColourSpace
 from phototagger.media.pixels.bitmaps import decode_bitmap, stored_size
-from phototagger.media.pixels.finishing import Size, check_size, finish, reduced_size, upright_size
+from phototagger.media.pixels.finishing import (
+    Decoded,
+    Size,
+    check_size,
+    finish,
+    reduced_size,
+    undoing,
+)
+from phototagger.media.pixels.spaces import ADOBE_RGB, is_adobe_rgb
 
 # LibRaw's flip as an EXIF orientation.
 _ORIENTATIONS = {0: 1, 1: 2, 2: 4, 3: 3, 4: 5, 5: 8, 6: 6, 7: 7}
@@ -17,8 +28,8 @@ _ORIENTATIONS = {0: 1, 1: 2, 2: 4, 3: 3, 4: 5, 5: 8, 6: 6, 7: 7}
 _PREVIEW_PIXELS = 300_000
 
 
-def decode_raw(file: BinaryIO, max_pixels: int | None) -> tuple[Image.Image, Size, str]:
-    """Return the finished image, its full size and its fingerprint."""
+def decode_raw(file: BinaryIO, max_pixels: int | None) -> tuple[Decoded, str]:
+    """Return the picture and its fingerprint."""
     with rawpy.imread(file) as raw:
         sizes = raw.sizes
         sensor = _square_pixels(sizes.width, sizes.height, sizes.pixel_aspect)
@@ -36,15 +47,27 @@ def decode_raw(file: BinaryIO, max_pixels: int | None) -> tuple[Image.Image, Siz
         # Previews lack the sensor's margins, so one of most of the area counts as full size.
         if area < max(_PREVIEW_PIXELS, 0.5 * min(max_pixels or math.inf, 1.6 * math.prod(sensor))):
             try:
-                image = _develop(raw, sensor, max_pixels, orientation)
+                image = _develop(raw, sensor, max_pixels)
             except rawpy.LibRawError:
                 if not preview:
                     raise
         if image is None:
             is_turned = (preview_size[0] < preview_size[1]) != (sensor[0] < sensor[1])
-            turn = 1 if is_turned and orientation > 4 else orientation
-            image, _size = decode_bitmap(io.BytesIO(preview), max_pixels, turn)
-        return image, upright_size(sensor, orientation), mark
+            shown = decode_bitmap(io.BytesIO(preview), preview, max_pixels, _preview_colours(file))
+            # Some previews are stored upright: lay those as the sensor does.
+            back = undoing(orientation) if is_turned and orientation > 4 else 1
+            (image,) = shown.turned_instead(back).images
+        return Decoded([image], sensor, []).turned(orientation), mark
+
+
+def _preview_colours(file: BinaryIO) -> list[ColourSpace]:
+    """A camera set to Adobe RGB says so in the RAW, not in the preview. A DNG's is made anew."""
+    exif = Image.Exif()
+    with suppress(Exception), warnings.catch_warnings(action="ignore"):  # Not every RAW is a TIFF.
+        file.seek(0)
+        exif.load_from_fp(file)
+        return [ADOBE_RGB] if is_adobe_rgb(exif) and ExifTags.Base.DNGVersion not in exif else []
+    return []
 
 
 def _square_pixels(width: int, height: int, aspect: float) -> Size:
@@ -65,8 +88,8 @@ def _preview(raw: Any) -> bytes:
     return file.getvalue()
 
 
-def _develop(raw: Any, sensor: Size, max_pixels: int | None, orientation: int) -> Image.Image:
+def _develop(raw: Any, sensor: Size, max_pixels: int | None) -> Image.Image:
     half_will_do = max_pixels is not None and 4 * max_pixels <= math.prod(sensor)
     pixels = raw.postprocess(use_camera_wb=True, half_size=half_will_do, user_flip=0)
     image = Image.fromarray(pixels.squeeze())
-    return finish(image, reduced_size(image.size, max_pixels), orientation)
+    return finish(image, reduced_size(image.size, max_pixels))
