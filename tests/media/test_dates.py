@@ -8,7 +8,7 @@ import pytest
 from phototagger.media.fields.date.moment import Moment
 from phototagger.media.fields.date.names import date_in_name
 from tests.media.samples import exiftool, save, segment
-from tests.media.statements import at_home, facts_of, photo, takeout, xmp
+from tests.media.statements import at_home, facts_of, photo, place, takeout, xmp
 
 CAMERA = {"make": "Canon", "taken": "2019:07:04 12:34:56", "zone": "+02:00"}
 CAMERAS = "2019-07-04T12:34:56", "+0200"
@@ -46,7 +46,7 @@ def when(path):
     ],
 )
 def test_dates_as_programs_write_them(text, expected):
-    assert Moment.parse(text) == expected
+    assert Moment.parse(text) == (expected and Moment(*expected))
 
 
 @pytest.mark.parametrize(
@@ -103,7 +103,7 @@ def test_dates_as_programs_write_them(text, expected):
     ],
 )
 def test_dates_in_names(stem, expected):
-    assert date_in_name(stem) == (expected and (expected, None))
+    assert date_in_name(stem) == (expected and Moment(expected))
 
 
 @pytest.mark.parametrize(
@@ -116,7 +116,7 @@ def test_dates_in_names(stem, expected):
     ],
 )
 def test_names_in_utc(stem):
-    assert date_in_name(stem) == at_home("2019-07-04T12:34:56")
+    assert date_in_name(stem)[:2] == at_home("2019-07-04T12:34:56")
 
 
 @pytest.mark.parametrize(
@@ -243,10 +243,11 @@ def test_takeout_fills_in_and_corrects_but_never_shifts(tmp_path, inside, stated
     [
         ("Screenshot_20160514-173001", {}, ("2016-05-14T17:30:00", "+0530")),
         ("IMG-20150302-WA0001", {}, at_home(GOOGLES)),
+        ("IMG_1", {"geoData": place(34.05, -118.24)}, ("2016-05-14T05:00:00", "-0700")),
         ("IMG-20150302-WA0001", {"uploaded": GOOGLES}, ("2015-03-02T00:00:00", None)),
     ],
 )
-def test_takeout_and_a_name(tmp_path, name, stated, expected):
+def test_takeout_beside_a_name_or_a_place(tmp_path, name, stated, expected):
     takeout(tmp_path / f"{name}.jpg.json", **stated)
     assert when(photo(tmp_path / f"{name}.jpg")) == expected
 

@@ -161,6 +161,12 @@ def test_people_in_a_file_that_was_saved_again(tmp_path, encoding):
         read_people(path)
 
 
+def test_an_emptied_file_is_damage(tmp_path):
+    (path := tmp_path / "a.jpg.json").touch()
+    with pytest.raises(UnreadableFile, match="cut short"):
+        read_people(path)
+
+
 def test_positions_are_whole_and_one_that_was_moved_beats_the_cameras(tmp_path):
     def position(**stated):
         takeout(tmp_path / "a.jpg.json", **stated)

@@ -2,12 +2,13 @@
 
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 from pathlib import Path
 
 from phototagger.media.binary import Content
 from phototagger.media.fields.field import TextOf
 from phototagger.media.formats import PHOTOS, format_of, is_raw
-from phototagger.media.formats.heif import AVIF, HEIC, boxes
+from phototagger.media.formats.heif import AVIF, HEIC
 from phototagger.media.metadata.exiv import open_image
 from phototagger.media.xml_tree import Element, name_in
 from phototagger.media.xmp import RDF, Packet, XmpField
@@ -16,7 +17,6 @@ DARKTABLE = "http://darktable.sf.net/"
 _HISTORY, _HISTORY_END = (XmpField("darktable", n, DARKTABLE) for n in ("history", "history_end"))
 # The bits of darktable's flip module: 1 upends, 2 mirrors, and 4 then exchanges the axes.
 _FLIPS = {f"0{bits}000000": turn for bits, turn in enumerate([1, 4, 2, 3, 5, 6, 8, 7])}
-_CONTAINER_TURN = re.compile(rb"\0\0\0\x09(irot[\x01-\x03]|imir)")
 _SIZE_KEYS = (
     ("Xmp.tiff.ImageWidth", "Xmp.tiff.ImageLength"),
     ("Xmp.exif.PixelXDimension", "Xmp.exif.PixelYDimension"),
@@ -40,11 +40,11 @@ def darktable_turn(packet: Packet) -> int | None:
 
 
 def is_turned_by_container(content: Content) -> bool:
-    """Programs disagree on whether a sidecar's turn includes that of a HEIC or AVIF file."""
-    if format_of(content) not in (HEIC, AVIF):
-        return False
-    indexes = (box for box in boxes(content, 0, len(content)) if box.kind == b"meta")
-    return any(_CONTAINER_TURN.search(content[box.body : box.end]) for box in indexes)
+    """Programs disagree on whether a sidecar's turn includes that of a HEIC's container."""
+    found = format_of(content)
+    with suppress(EOFError, LookupError):  # Decoding the picture reports the damage.
+        return any(turn != 1 for turn in (HEIC if found is AVIF else found).turns(content))
+    return False
 
 
 def is_portrait(content: Content) -> bool | None:

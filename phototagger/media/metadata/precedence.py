@@ -5,11 +5,11 @@ Photos comes before the camera's own word.
 """
 
 from collections.abc import Iterator
-from datetime import timedelta
+from datetime import timedelta, timezone
 from typing import NamedTuple
 
 from phototagger.media.fields import FIELDS
-from phototagger.media.fields.date import date_fields, digitised_dates, taken_dates
+from phototagger.media.fields.date import DATE, ZONE, date_fields, digitised_dates, taken_dates
 from phototagger.media.fields.date.moment import Moment
 from phototagger.media.fields.date.names import date_in_name
 from phototagger.media.fields.field import Field, TextOf
@@ -33,11 +33,11 @@ class Statements(NamedTuple):
 
 def settle(said: Statements) -> dict[str, str | None]:
     """Return the value of every one of `FIELDS`, or None."""
-    when = date_fields(_date(said))
-    return {
-        name: when[name] if name in when else _value(field, said) or None
-        for name, field in FIELDS.items()
-    }
+    plain = (field for field in FIELDS.values() if field not in (DATE, ZONE))
+    values = {field.name: _value(field, said) or None for field in plain}
+    if (date := _date(said)) and date.is_home_zone and (position := values[POSITION.name]):
+        date = date.seen_from(position)
+    return date_fields(date) | values
 
 
 def _value(field: Field, said: Statements) -> str | None:
@@ -118,13 +118,13 @@ def _takeout_date(seconds: float | None, named: Moment | None) -> Moment | None:
     return Moment.at(seconds, _zone_between(named, seconds) if named and is_local else None)
 
 
-def _zone_between(local: Moment, seconds: float, slack: int = _SLACK) -> timedelta | None:
+def _zone_between(local: Moment, seconds: float, slack: int = _SLACK) -> timezone | None:
     """Return the zone in which a clock showed this at a Unix time, if there is one."""
     ahead = Moment(local.text).seconds - seconds
     if not abs(ahead) <= _WIDEST_ZONE + slack:
         return None
     zone = round(ahead / _ZONE_STEP) * _ZONE_STEP
-    return timedelta(seconds=zone) if abs(ahead - zone) <= slack else None
+    return timezone(timedelta(seconds=zone)) if abs(ahead - zone) <= slack else None
 
 
 def _differ_by_a_zone(instant: Moment, local: Moment) -> bool:

@@ -100,7 +100,9 @@ def _titles(path: Path, _stamp: tuple[int, int]) -> list[tuple[Path, str | None]
 def _load(path: Path) -> dict[str, Any]:
     with path.open("rb") as file:
         data = file.read(_MAX_BYTES)
-    if not _MARK.search(data.replace(b"\0", b"")):
+    plain = data.replace(b"\0", b"")
+    was_emptied = not plain and "." in path.stem  # A plain IMG.json may be anyone's.
+    if not (was_emptied or _MARK.search(plain)):
         return {}
     try:
         record = json.loads(decode_text(data), strict=False)

@@ -2,7 +2,8 @@
 
 import unicodedata
 from collections import defaultdict
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
+from functools import cached_property
 
 from phototagger.core.tags import name_key
 
@@ -11,15 +12,23 @@ def composed(name: str) -> str:
     return unicodedata.normalize("NFC", name)
 
 
-def speller(photos: Iterable[str]) -> Callable[[str], str]:
-    """Return a function that spells a name or a stem as the only photo that it can mean does."""
-    spellings = defaultdict(set)
-    for photo in map(composed, photos):
-        for name in photo, photo.rpartition(".")[0]:
-            spellings[name_key(name)].add(name)
+class Spellings:
+    """The names and stems of a folder's photos."""
 
-    def spell(name: str) -> str:
-        known = spellings.get(name_key(name), ())
-        return next(iter(known)) if len(known) == 1 else composed(name)
+    def __init__(self, photos: Iterable[str]) -> None:
+        self._exact = set(map(composed, photos))
+        self._exact |= {name.rpartition(".")[0] for name in self._exact}
 
-    return spell
+    def of(self, name: str) -> str:
+        """Return a name or a stem as the only photo that it can mean spells it."""
+        if (name := composed(name)) in self._exact:
+            return name
+        alike = self._loose.get(name_key(name), [])
+        return alike[0] if len(alike) == 1 else name
+
+    @cached_property
+    def _loose(self) -> dict[str, list[str]]:
+        by_key = defaultdict(list)
+        for name in self._exact:
+            by_key[name_key(name)].append(name)
+        return by_key

@@ -12,28 +12,19 @@ from typing import NamedTuple
 
 from phototagger.core.tags import name_key
 from phototagger.media.formats import PHOTOS, VIDEOS, is_raw, is_video, suffix_of
-from phototagger.media.sidecars.spelling import composed, speller
+from phototagger.media.sidecars.spelling import Spellings, composed
 
 TAKEOUT = ".json"
 _SUPPLEMENT = "supplemental-metadata"
 _JSON_LENGTH, _PHOTO_LENGTH = 46, 51
 _NUMBERED = re.compile(r"(.*)\(([1-9]\d{0,3})\)", re.DOTALL | re.ASCII)
 # An edited copy has no JSON of its own. Its name ends in the account's language.
-_EDITED = (
-    *("edited", "effects", "smile", "bearbeitet", "bewerkt", "modifié", "modificato", "editat"),
-    *("editado", "ha editado", "editada", "edytowane", "upraveno", "upravené", "szerkesztve"),
-    *("redigerad", "redigeret", "redigert", "muokattu", "düzenlendi", "diedit", "изменено"),
-    *(
-        "измененный",
-        "отредактировано",
-        "編集済み",
-        "已修改",
-        "已编辑",
-        "已編輯",
-        "수정됨",
-        "편집됨",
-    ),
+_EDITED_WORDS = (
+    "edited,effects,smile,bearbeitet,bewerkt,modifié,modificato,editat,editado,ha editado,editada,"
+    "edytowane,upraveno,upravené,szerkesztve,redigerad,redigeret,redigert,muokattu,düzenlendi,"
+    "diedit,изменено,измененный,отредактировано,編集済み,已修改,已编辑,已編輯,수정됨,편집됨"
 )
+_EDITED = _EDITED_WORDS.split(",")
 
 
 class JsonName(NamedTuple):
@@ -105,7 +96,7 @@ def match_takeout(photos: list[str], times: Mapping[str, int]) -> dict[str, str]
     """
     if not times:
         return {}
-    spell = speller(photos)
+    spell = Spellings(photos).of
     whole: dict[tuple[str, int], str] = {}
     by_stem: dict[tuple[str, int], dict[str, str]] = defaultdict(dict)
     cut: dict[str, str] = {}
@@ -120,10 +111,11 @@ def match_takeout(photos: list[str], times: Mapping[str, int]) -> dict[str, str]
     stems = Counter(
         composed(photo).rpartition(".")[0]
         for photo in photos
-        if not (is_raw(photo) or is_video(photo) or (composed(photo), 0) in whole)
+        if not ((composed(photo), 0) in whole or is_raw(photo) or is_video(photo))
     )
 
     def candidates(photo: str) -> Iterator[str | None]:
+        yield whole.get((photo, 0))  # Nearly all end here.
         readings = [*uploads(photo)]
         yield from (whole.get((each.stem + each.suffix, each.number)) for each in readings)
         for each in readings:

@@ -2,8 +2,9 @@
 
 import re
 from contextlib import suppress
-from datetime import UTC, datetime, timedelta, timezone
+from datetime import UTC, datetime, timedelta, tzinfo
 from typing import NamedTuple, Self
+from zoneinfo import ZoneInfo
 
 _WRITTEN = re.compile(
     r"(\d{4})(?:(?P<by>[-:/.]?)(\d\d?)(?:(?P=by)(\d\d?)"
@@ -23,6 +24,8 @@ class Moment(NamedTuple):
     """What the clock showed, in ISO 8601 as far as it is known: "1987-06"."""
     zone: str | None = None
     """As "+0200"."""
+    is_home_zone: bool = False
+    """Whether the source gave UTC alone, so that the zone is merely this computer's."""
 
     @classmethod
     def parse(cls, text: str, zone: str = "") -> Self | None:
@@ -54,15 +57,26 @@ class Moment(NamedTuple):
         return cls(clock.isoformat()[: _LENGTHS[len(numbers) - 1]], zone)
 
     @classmethod
-    def at(cls, seconds: float, offset: timedelta | None = None) -> Self | None:
-        """Return a Unix time as a clock shows it at an offset, or else in this computer's zone."""
+    def at(cls, seconds: float, zone: tzinfo | None = None) -> Self | None:
+        """Return a Unix time as a clock shows it in a zone, or else in this computer's."""
         with suppress(OverflowError, OSError, ValueError):
             instant = _EPOCH + timedelta(seconds=seconds)
-            if offset is None:  # Windows knows no zone before 1970.
-                offset = max(instant, _EPOCH + timedelta(2)).astimezone().utcoffset()
-            local = instant.astimezone(timezone(offset or timedelta()))
-            return cls.of([*local.timetuple()[:6]], f"{local:%z}"[:5])
+            # Windows knows no zone before 1970.
+            local = instant.astimezone(
+                zone or max(instant, _EPOCH + timedelta(2)).astimezone().tzinfo
+            )
+            if local.year >= _FIRST_PHOTO:
+                return cls(local.isoformat()[: _LENGTHS[-1]], f"{local:%z}"[:5], not zone)
         return None
+
+    def seen_from(self, position: str) -> Self | None:
+        """Return this moment as clocks showed it at a "latitude,longitude"."""
+        import tzfpy  # Its map takes a while to load.
+
+        north, east = map(float, position.split(","))
+        with suppress(KeyError, ValueError):  # The map may be newer than the system's zones.
+            return self.at(self.seconds, ZoneInfo(tzfpy.get_tz(east, north)))
+        return self
 
     @property
     def clock(self) -> datetime:
