@@ -23,6 +23,7 @@ _ESCAPED = re.compile(r"\\([\\|;])")
 _NEEDS_ESCAPE = re.compile(r"\||\\(?=[\\|;]|$)")
 _ODD_SPACES = re.compile("[\x00-\x1f\x7f\x85\xa0\u2028\u2029]+")
 _SURROGATE = re.compile("[\ud800-\udfff]")
+_NOT_CHARACTERS = re.compile("[\ufffe\uffff]")  # XML cannot hold them.
 
 
 def name_key(name: str) -> str:
@@ -43,13 +44,29 @@ def tag_key(path: TagPath) -> TagPath:
     return tuple(name_key(name) for name in path)
 
 
+def tidy_name(name: str) -> str:
+    """Trim and normalise a name, and rid it of what is not text."""
+    if name.isascii() and name.isprintable():
+        return name.strip()
+    name = _NOT_CHARACTERS.sub("", _SURROGATE.sub("\ufffd", name))
+    return unicodedata.normalize("NFC", _ODD_SPACES.sub(" ", name).strip())
+
+
+def tidy_path(levels: Iterable[str]) -> TagPath:
+    """Tidy each level, and drop the empty ones. The result may be empty."""
+    return tuple(filter(None, map(tidy_name, levels)))
+
+
+def is_within_limits(path: TagPath) -> bool:
+    return len(path) <= MAX_DEPTH and all(len(name) <= MAX_NAME_LENGTH for name in path)
+
+
 def clean_path(levels: Iterable[str]) -> TagPath:
-    """Trim and normalise each level, and drop the empty ones. The result may be empty."""
-    names = (_ODD_SPACES.sub(" ", _SURROGATE.sub("\ufffd", level)).strip() for level in levels)
-    path = tuple(unicodedata.normalize("NFC", name) for name in names if name)
+    """Tidy a path, and refuse one that is too deep or too long for a tag."""
+    path = tidy_path(levels)
     if len(path) > MAX_DEPTH:
         raise PhototaggerError(f"A tag can have at most {MAX_DEPTH} levels.")
-    if any(len(name) > MAX_NAME_LENGTH for name in path):
+    if not is_within_limits(path):
         raise PhototaggerError(f"A tag's name can have at most {MAX_NAME_LENGTH} characters.")
     return path
 

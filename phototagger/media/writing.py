@@ -13,15 +13,22 @@ from pathlib import Path
 from phototagger.core.atomic import replacing
 from phototagger.core.errors import PhototaggerError
 from phototagger.core.tags import TagPath
+from phototagger.media.bundles import require_outside
 from phototagger.media.embed.edit import CannotEmbed, KeywordEdit, unmet
 from phototagger.media.embed.xmp import EMPTY_PACKET, edit_packet
 from phototagger.media.formats import can_embed, fingerprint, format_of
 from phototagger.media.metadata.fields import embedded_details, packet_details
-from phototagger.media.metadata.keywords import all_but_keywords, embedded_keywords
+from phototagger.media.metadata.keywords import (
+    all_but_keywords,
+    embedded_keywords,
+    has_capture_date,
+    packet_keywords,
+)
 from phototagger.media.text import read_limited
 from phototagger.media.xmp import MAX_XMP_BYTES, Packet
 
 MAX_EMBED_BYTES = 1_000_000_000
+_LEAST_TIME_STEP_NS = 2_000_000_000  # FAT, as on memory cards, keeps times to two seconds.
 _WRONG_FORMAT = "Only JPEG, TIFF and PNG files can take keywords."
 
 
@@ -60,11 +67,11 @@ def edited_xmp(
     """
     before = Packet(packet)
     details = dict(details.items() - packet_details(before).items())
-    edit = KeywordEdit(before.keywords(), add, remove, headings, details)
+    edit = KeywordEdit(packet_keywords(before), add, remove, headings, details)
     if not edit.changes_anything and set(before.withdrawn()) == set(withdrawn):
         return packet
     after = Packet(new := edit_packet(packet, edit, withdrawn))
-    if not edit.is_done(after.keywords()) or unmet(details, packet_details(after)):
+    if not edit.is_done(packet_keywords(after)) or unmet(details, packet_details(after)):
         raise PhototaggerError("The changes would not read back as they were written.")
     return new
 
@@ -87,6 +94,8 @@ def embed_keywords(
         edit = KeywordEdit(embedded_keywords(old), add, remove, headings, details)
         if not edit.changes_anything:
             return False
+        if photo.stat().st_nlink > 1:
+            raise CannotEmbed("The file has hard links, which would no longer be the same file.")
         new = editor(old, edit)
         was, now = ((fingerprint(each), all_but_keywords(each, details)) for each in (old, new))
         if now != was:
@@ -99,12 +108,15 @@ def embed_keywords(
         raise CannotEmbed(str(error)) from None
     except (struct.error, zlib.error, ValueError, OverflowError) as error:
         raise CannotEmbed("The file's metadata is damaged.") from error
-    _replace(photo, old, new)
+    # Programs date such a photo by its file. The small step tells backups that it has changed.
+    mtime_ns = None if has_capture_date(old) else photo.stat().st_mtime_ns + _LEAST_TIME_STEP_NS
+    _replace(photo, old, new, mtime_ns)
     return True
 
 
-def _replace(path: Path, old: bytes | None, new: bytes) -> None:
+def _replace(path: Path, old: bytes | None, new: bytes, mtime_ns: int | None = None) -> None:
     """Put `new` in the place of a file that must still hold `old`, or not exist if that is None."""
+    require_outside(path)
     target = path.resolve()
     if old is not None and not (target.stat().st_mode & 0o222 and os.access(target, os.W_OK)):
         raise PermissionError(errno.EACCES, "The file is read-only", str(path))
@@ -117,6 +129,9 @@ def _replace(path: Path, old: bytes | None, new: bytes) -> None:
             os.fsync(file.fileno())
         if draft.read_bytes() != new:
             raise OSError(errno.EIO, "The drive did not keep what was written to it", str(path))
+        if mtime_ns is not None:
+            with suppress(OSError, OverflowError):  # Some network drives allow no other time.
+                os.utime(draft, ns=(draft.stat().st_atime_ns, mtime_ns))
         if (target.read_bytes() if target.exists() else None) != old:
             raise PhototaggerError("Another program changed the file meanwhile, so try again.")
     with suppress(OSError):  # Make the new name durable, where a folder can be synced.

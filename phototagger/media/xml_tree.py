@@ -14,6 +14,11 @@ Name = tuple[str, str]
 """A namespace without its final `/` or `#`, which programs disagree about, and a local name."""
 
 _TAG = re.compile(rb"""<(?:[^>"']+|"[^"]*"|'[^']*')*+>""")
+# A run of zeros is a hole in the file, and is left for the parser to report.
+_CONTROL = re.compile("[\x01-\x08\x0b\x0c\x0e-\x1f]|(?<!\0)\0(?!\0)")
+_SURROGATE_BYTES = re.compile(rb"\xed[\xa0-\xbf][\x80-\xbf]")
+_STRAY_BYTE = re.compile("[\udc80-\udcff]")
+_REFERENCE = re.compile(r"&#(?:x([0-9a-fA-F]{1,6})|([0-9]{1,7}));")
 
 
 @dataclass(slots=True)
@@ -92,6 +97,26 @@ def parse_xml(data: bytes) -> Element:
         cause = expat.ErrorString(error.code)
         raise UnreadableFile(f"The XMP is damaged at line {error.lineno}: {cause}.") from None
     return stack[0].children[0]
+
+
+def mend_characters(data: bytes) -> bytes:
+    """Replace the characters that programs write although XML forbids them."""
+
+    def from_code_page(byte: re.Match[str]) -> str:
+        return byte[0].encode("utf-8", "surrogateescape").decode("cp1252", "replace")
+
+    def if_forbidden(reference: re.Match[str]) -> str:
+        code = int(reference[1], 16) if reference[1] else int(reference[2])
+        if 0xD800 <= code <= 0xDFFF or code in (0xFFFE, 0xFFFF):
+            return chr(code)
+        return " " if code < 32 and _CONTROL.match(chr(code)) else reference[0]
+
+    data = _SURROGATE_BYTES.sub(lambda m: b"&#%d;" % ord(m[0].decode(errors="surrogatepass")), data)
+    text = _STRAY_BYTE.sub(from_code_page, data.decode("utf-8", "surrogateescape"))
+    text = _CONTROL.sub(" ", _REFERENCE.sub(if_forbidden, text))
+    text = text.replace("\ufffe", "").replace("\uffff", "")
+    # Two surrogates make a character, and one alone makes none.
+    return text.encode("utf-16-le", "surrogatepass").decode("utf-16-le", "replace").encode()
 
 
 def name_in(namespace: str, local: str) -> Name:

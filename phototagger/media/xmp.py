@@ -2,17 +2,20 @@
 
 import json
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 
-from phototagger.core.errors import UnreadableFile
-from phototagger.core.tags import TagPath, clean_path, parse_tag
-from phototagger.media.keywords import Keywords
+from phototagger.core.errors import PhototaggerError, UnreadableFile
+from phototagger.core.tags import TagPath, parse_tag, tidy_path
+from phototagger.media.keywords.fields import KeywordFields
+from phototagger.media.keywords.people import people_in
+from phototagger.media.rdf import RDF as RDF
+from phototagger.media.rdf import items_of, member_items, member_text, texts_of
 from phototagger.media.text import decode_text
-from phototagger.media.xml_tree import Element, Name, name_in, parse_xml
+from phototagger.media.xml_tree import Element, Name, mend_characters, name_in, parse_xml
 
 MAX_XMP_BYTES = 50_000_000
-RDF = "http://www.w3.org/1999/02/22-rdf-syntax-ns#"
 LANGUAGE = name_in("http://www.w3.org/XML/1998/namespace", "lang")
 
 
@@ -38,8 +41,15 @@ MEDIA_PRO = XmpField("mediapro", "CatalogSets", "http://ns.iview-multimedia.com/
 ACDSEE = XmpField("acdsee", "categories", "http://ns.acdsee.com/iptc/1.0/")
 MWG = XmpField("mwg-kw", "Keywords", "http://www.metadataworkinggroup.com/schemas/keywords/")
 KEYWORD_FIELDS = (SUBJECT, LIGHTROOM, DIGIKAM, WINDOWS, MEDIA_PRO, ACDSEE, MWG)
-# Our own field: removed keywords that are still inside the photo, for a new library to ignore.
-WITHDRAWN = XmpField("phototagger", "Withdrawn", "urn:phototagger:xmp:1.0/")
+_DARKTABLE = XmpField("darktable", "xmp_version", "http://darktable.sf.net/")
+
+_OURS = "urn:phototagger:xmp:1.0/"
+# Removed keywords that are still inside the photo, for a new library to ignore.
+WITHDRAWN = XmpField("phototagger", "Withdrawn", _OURS)
+# What our last write did, as `KeywordFields` describes.
+WRITTEN = XmpField("phototagger", "WrittenKeywords", _OURS)
+HEADINGS = XmpField("phototagger", "HeadingKeywords", _OURS)
+NOT_KEYWORDS = XmpField("phototagger", "PeopleNotKeywords", _OURS)
 
 MarkedPath = tuple[TagPath, bool]
 """A path in a nested field, and whether the photo carries it."""
@@ -52,7 +62,11 @@ class Packet:
         data = _as_utf8(data).lstrip()
         end = len(data.rstrip(b"\0 \t\r\n"))
         self.data = data[:end] + data[end:].replace(b"\0", b"")  # Some cameras pad with zeros.
-        root = parse_xml(self.data)
+        try:
+            root = parse_xml(self.data)
+        except UnreadableFile:
+            self.data = mend_characters(self.data)
+            root = parse_xml(self.data)
         graphs = list(root.find(name_in(RDF, "RDF")))
         if not graphs and root.name[0] != "adobe:ns:meta":
             raise UnreadableFile("The file is XML, but not XMP.")
@@ -71,16 +85,12 @@ class Packet:
         """Return the items of a list, or the one value of a simple field."""
         values = []
         for description, element in self.places(field):
-            if element is None:
-                values.append(description.attributes[field.name])
-            else:
-                items = _items(element) or [element]
-                values += [_member_text(item, name_in(RDF, "value")) or item.text for item in items]
+            values += texts_of(element) if element else [description.attributes[field.name]]
         return [value for value in values if value.strip()]
 
     def languages(self, field: XmpField) -> dict[str, str]:
         """Return the texts of a field by language, the default first. Any may be empty."""
-        items = (item for _, element in self.places(field) if element for item in _items(element))
+        items = (item for _, element in self.places(field) if element for item in items_of(element))
         texts = {
             item.attributes[LANGUAGE]: item.text for item in items if LANGUAGE in item.attributes
         }
@@ -95,24 +105,54 @@ class Packet:
         if field is ACDSEE:
             # digiKam leaves a name's ampersand unescaped in this XML within XML.
             texts = (re.sub(r"&(?!#?\w+;)", "&amp;", text) for text in self.values(field))
-            roots = (parse_xml(text.strip().encode()) for text in texts)
+            roots = (parse_xml(mend_characters(text.strip().encode())) for text in texts)
             return [branch for root in roots for branch in _categories(root, ())]
         structures = (element for _description, element in self.places(field) if element)
         return [branch for each in structures for branch in _mwg_keywords(each, "Hierarchy", ())]
 
+    def paths(self, field: XmpField) -> list[TagPath]:
+        """Return the paths that a keyword field gives the photo."""
+        if field.separator:
+            paths = [tidy_path(text.split(field.separator)) for text in self.values(field)]
+        else:
+            paths = [path for path, is_applied in self.branches(field) if is_applied]
+        return list(filter(None, paths))
+
+    def tags(self, field: XmpField) -> list[TagPath]:
+        """Return the tags in one of our own fields."""
+        tags = []
+        for text in self.values(field):
+            with suppress(PhototaggerError):
+                tags.append(parse_tag(text))
+        return tags
+
     def withdrawn(self) -> list[TagPath]:
-        return [parse_tag(text) for text in self.values(WITHDRAWN)]
+        return self.tags(WITHDRAWN)
 
-    def keywords(self) -> Keywords:
-        """Return what all the keyword fields hold."""
 
-        def paths(*fields: XmpField) -> list[TagPath]:
-            return [clean_path(text.split(f.separator)) for f in fields for text in self.values(f)]
+def keyword_fields(packets: Sequence[Packet]) -> KeywordFields:
+    """Return what the keyword fields of a file's packets hold."""
 
-        nested = [path for f in (MWG, ACDSEE) for path, applied in self.branches(f) if applied]
-        return Keywords(
-            paths(LIGHTROOM, MEDIA_PRO) + nested, paths(DIGIKAM, WINDOWS), self.values(SUBJECT)
-        )
+    def has(field: XmpField) -> bool:
+        return any(any(packet.places(field)) for packet in packets)
+
+    def values(field: XmpField) -> list[str]:
+        return [value for packet in packets for value in packet.values(field)]
+
+    def paths(field: XmpField) -> list[TagPath]:
+        return [path for packet in packets for path in packet.paths(field)]
+
+    return KeywordFields(
+        subject=values(SUBJECT) if has(SUBJECT) else None,
+        lightroom=paths(LIGHTROOM),
+        exact=[paths(MEDIA_PRO), paths(MWG), paths(ACDSEE)],
+        slashed=[paths(DIGIKAM), paths(WINDOWS)],
+        people=[name for packet in packets for name in people_in(packet.descriptions)],
+        saved_by_darktable=has(_DARKTABLE),
+        written=[tag for packet in packets for tag in packet.tags(WRITTEN)],
+        headings=[tag for packet in packets for tag in packet.tags(HEADINGS)],
+        not_keywords=values(NOT_KEYWORDS),
+    )
 
 
 def _as_utf8(data: bytes) -> bytes:
@@ -123,35 +163,17 @@ def _as_utf8(data: bytes) -> bytes:
     return re.sub(r"\A<\?xml\s[^>]*>", "", decode_text(data)).encode("utf-8", "surrogatepass")
 
 
-def _items(element: Element) -> list[Element]:
-    return list(element.find(name_in(RDF, "li")))
-
-
-def _members(structure: Element) -> Element:
-    """Return the element that holds a structure's fields: RDF allows a description in between."""
-    inner = (child for child in structure.children if child.name == name_in(RDF, "Description"))
-    return next(inner, structure)
-
-
-def _member_text(structure: Element, name: Name) -> str:
-    members = _members(structure)
-    texts = (child.text for child in members.children if child.name == name)
-    return next(texts, members.attributes.get(name, ""))
-
-
 def _categories(parent: Element, above: TagPath) -> Iterator[MarkedPath]:
     for category in parent.children:
-        path = clean_path((*above, category.text))
+        path = tidy_path((*above, category.text))
         yield path, category.attributes.get(("", "Assigned"), "1") == "1"
         yield from _categories(category, path)
 
 
 def _mwg_keywords(structure: Element, member: str, above: TagPath) -> Iterator[MarkedPath]:
-    for child in _members(structure).children:
-        if child.name == name_in(MWG.namespace, member):
-            for item in _items(child):
-                path = clean_path((*above, _member_text(item, name_in(MWG.namespace, "Keyword"))))
-                below = list(_mwg_keywords(item, "Children", path))
-                applied = _member_text(item, name_in(MWG.namespace, "Applied")).strip().lower()
-                yield path, applied == "true" if applied else not below
-                yield from below
+    for item in member_items(structure, member):
+        path = tidy_path((*above, member_text(item, "Keyword")))
+        below = list(_mwg_keywords(item, "Children", path))
+        applied = member_text(item, "Applied").lower()
+        yield path, applied == "true" if applied else not below
+        yield from below

@@ -25,6 +25,7 @@ paths = st.lists(st.text("ab|;\\ é/", max_size=6), max_size=4).map(clean_path).
         (r"back\slash", ("back\\slash",)),
         ("007", ("007",)),
         ("two\nlines", ("two lines",)),
+        ("\ufffeheron \uffff|a\x01b|\udce9", ("heron", "a b", "\ufffd")),
     ],
 )
 def test_written_tags_are_read_as_levels(text, path):
@@ -46,7 +47,7 @@ def test_case_and_composition_do_not_tell_tags_apart():
     assert tag_key(("Pão",)) != tag_key(("Pao",))
 
 
-@pytest.mark.parametrize("text", ["", " | ", "x" * 501, "|".join("x" * 33)])
+@pytest.mark.parametrize("text", ["", " | ", "\ufffe", "x" * 501, "|".join("x" * 33)])
 def test_impossible_tags_are_refused(text):
     with pytest.raises(PhototaggerError):
         parse_tag(text)

@@ -8,6 +8,7 @@ from phototagger.core.errors import UnreadableFile
 from phototagger.core.tags import format_tag, parse_tags
 from phototagger.media.keywords import merge_keywords
 from phototagger.media.metadata.keywords import read_keywords
+from tests.media.keywords.fields import digikam, lightroom, subject
 from tests.media.samples import bag, exiftool, iptc_segment, packet, save, segment, sidecar
 
 LONG = "a" + "é" * 40
@@ -20,18 +21,6 @@ MWG = """<mwg-kw:Keywords rdf:parseType="Resource"><mwg-kw:Hierarchy><rdf:Bag><r
 <rdf:li mwg-kw:Keyword="gull"/><rdf:li mwg-kw:Keyword="tern" mwg-kw:Applied="False"/>
 </rdf:Bag></mwg-kw:Children></rdf:Description></rdf:li></rdf:Bag></mwg-kw:Hierarchy>
 </mwg-kw:Keywords>"""
-
-
-def subject(*items):
-    return bag("dc:subject", *items)
-
-
-def lightroom(*items):
-    return bag("lr:hierarchicalSubject", *items)
-
-
-def digikam(*items):
-    return bag("digiKam:TagsList", *items)
 
 
 @pytest.mark.parametrize(
@@ -79,9 +68,9 @@ def test_a_sidecar_in_another_encoding(tmp_path, encoding):
         (b'<!DOCTYPE x [<!ENTITY a "b">]>' + packet(subject("&a;")), "entities"),
         (b"<html/>", "not XMP"),
         (packet("<a>" * 300, "</a>" * 300), "nested deeper"),
-        (packet(subject("x" * 501)), "at most 500 characters"),
+        (packet(subject("a" + "\0" * 99)), "damaged"),
     ],
-    ids=["truncated", "empty", "entities", "html", "deep", "long"],
+    ids=["truncated", "empty", "entities", "html", "deep", "hole"],
 )
 def test_a_bad_sidecar_is_reported(tmp_path, content, reason):
     (tmp_path / "a.xmp").write_bytes(content)

@@ -1,5 +1,6 @@
 """Files from real cameras and programs, with ExifTool as the judge."""
 
+import re
 import shutil
 
 import pytest
@@ -13,7 +14,7 @@ from phototagger.media.scan import scan
 from phototagger.media.writing import embed_keywords, write_sidecar
 from tests.media.samples import difference, fields_of, listed, other_fields
 
-FLAT = {"XMP-dc:Subject": None, "IPTC:Keywords": None, "IFD0:XPKeywords": ";"}
+FLAT = {"XMP-dc:Subject": None, "IPTC:Keywords": None, "IFD0:XPKeywords": ";,"}
 PATHS = {"XMP-lr:HierarchicalSubject": "|", "XMP-digiKam:TagsList": "/"}
 
 
@@ -32,8 +33,13 @@ def names_in(fields):
     names = set()
     for field, separator in (FLAT | PATHS).items():
         for item in listed(fields.get(field, [])):
-            names.update(item.split(separator) if separator else [item])
+            names.update(re.split(f"[{separator}]", item) if separator else [item])
     return {name.encode("cp1252").decode() if "Ã" in name else name for name in names} - {""}
+
+
+def people_in(fields):
+    regions = fields.get("XMP-mwg-rs:RegionInfo", {}).get("RegionList", [])
+    return {region["Name"] for region in regions if "Name" in region}
 
 
 def test_every_photo_decodes_or_has_a_true_reason(photos):
@@ -55,7 +61,9 @@ def test_the_eight_orientations_give_one_picture(photos):
 def test_keywords_agree_with_exiftool(photos, sidecars):
     for path, fields in zip(photos + sidecars, fields_of(*photos, *sidecars), strict=True):
         tags = read_keywords(path)
-        assert {name for tag in tags for name in tag} == names_in(fields), path
+        keywords, people = names_in(fields), people_in(fields)
+        untagged = {"People", *people} if people - keywords else set()
+        assert {name for tag in tags for name in tag} == keywords | untagged, path
         for field, separator in PATHS.items():
             assert {tuple(item.split(separator)) for item in fields.get(field, [])} <= set(tags)
 

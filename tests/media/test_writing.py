@@ -33,7 +33,7 @@ HISTORY = (
     '<darktable:history><rdf:Seq>\r\n<rdf:li darktable:operation="exposure"'
     " darktable:params='a&#xA;b'/></rdf:Seq></darktable:history><!-- a remark -->"
     '<mwg-rs:Regions rdf:parseType="Resource"><mwg-rs:RegionList><rdf:Bag>'
-    '<rdf:li mwg-rs:Name="Ana"/></rdf:Bag></mwg-rs:RegionList></mwg-rs:Regions>'
+    '<rdf:li mwg-rs:Name="AF" mwg-rs:Type="Focus"/></rdf:Bag></mwg-rs:RegionList></mwg-rs:Regions>'
 )
 EVERY_FIELD = (
     bag("dc:subject", "a", "b")

@@ -3,12 +3,14 @@
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 
 from phototagger.core.errors import PhototaggerError
-from phototagger.core.tags import TagPath, clean_path, name_key, tag_key
-from phototagger.media.keywords import (
-    Keywords,
+from phototagger.core.tags import TagPath, tag_key, tidy_path
+from phototagger.media.keywords import Keywords
+from phototagger.media.keywords.names import (
+    can_be_tag,
     covered_names,
     cut_names,
-    is_machine_made,
+    flat_key,
+    has_bar,
     slash_key,
     unique,
 )
@@ -25,6 +27,7 @@ class KeywordEdit:
     """A change to the tags of one source.
 
     Every field gets all of the source's tags, as some programs read only the first that they find.
+    It loses whatever else it held, stale keywords too, except those that cannot be tags.
     Flat fields get no `headings`, which are given by their keys. `details` has a new rating or
     caption by its name, with "" for none.
     """
@@ -38,17 +41,19 @@ class KeywordEdit:
         details: Mapping[str, str] = {},
     ) -> None:
         self.details = details
-        before = found.tags()
-        unwanted = [clean_path(tag) for tag in remove]
+        self._found = found
+        unwanted = set(map(tidy_path, remove))
         gone = set(map(tag_key, unwanted))
-        self._removed = [tag for tag in before if tag_key(tag) in gone]
-        kept = [tag for tag in before if tag_key(tag) not in gone]
+        kept = [tag for tag in found.tags if tag_key(tag) not in gone]
         # Removing one spelling and adding another respells the tag.
-        wanted = (tag for tag in map(clean_path, add) if tag not in unwanted)
-        self.tags = unique([*kept, *(tag for tag in wanted if not is_machine_made(tag))])
-        self.changes_tags = set(self.tags) != set(before)
+        wanted = (tag for tag in map(tidy_path, add) if tag not in unwanted)
+        self.tags = unique([*kept, *filter(can_be_tag, wanted)])
+        self.changes_tags = set(self.tags) != set(found.tags)
         self.changes_anything = self.changes_tags or bool(details)
-        self._staying = kept + [path for path in found.all_paths() if is_machine_made(path)]
+        self.heading_tags = [tag for tag in self.tags if tag_key(tag) in headings]
+        self.untagged_people = found.people_without(self.tags)
+        self.is_iptc_read_first = found.fields.digest_matches is False
+        self._staying = kept + found.not_tags
         levels = kept + _levels(self.tags[len(kept) :])
         self._names = [tag[-1] for tag in levels if tag_key(tag) not in headings]
         keys = {*map(tag_key, _levels(self.tags))}
@@ -58,37 +63,32 @@ class KeywordEdit:
 
     def is_done(self, found: Keywords) -> bool:
         """Say whether a source now holds exactly the wanted tags."""
-        return set(map(tag_key, found.tags())) == set(map(tag_key, self.tags))
+        return set(map(tag_key, found.tags)) == set(map(tag_key, self.tags))
 
     def paths(self, items: list[str], separator: str) -> list[str]:
         """Return the new items of a list of paths."""
 
         def key(item: str) -> TagPath:
-            path = clean_path(item.split(separator))
+            path = tidy_path(item.split(separator))
             return slash_key(path) if separator == "/" else tag_key(path)
 
         def written(tags: list[TagPath]) -> list[str]:
             # Other fields show where a `/` belongs to a name. None does for `|`, so skip those.
             return [separator.join(tag) for tag in tags if separator == "/" or not has_bar(tag)]
 
-        gone = set(map(key, written(self._removed)))
-        return _extend([item for item in items if key(item) not in gone], written(self.tags), key)
+        staying = set(map(key, written(self._staying)))
+        return _extend([item for item in items if key(item) in staying], written(self.tags), key)
 
     def nested(self, applied: list[TagPath]) -> list[TagPath]:
         """Return the new paths of a nested field."""
-        gone = set(map(tag_key, self._removed))
-        return unique([path for path in applied if tag_key(path) not in gone] + self.tags)
+        staying = set(map(tag_key, self._staying))
+        return unique([path for path in applied if tag_key(path) in staying] + self.tags)
 
     def flat(self, items: list[str], fit: Callable[[str], str] = str) -> list[str]:
         """Return the new items of a flat field. `fit` gives what the field can hold of a name."""
-        gone = covered_names(self._removed) - covered_names(self._staying) | self._headings
-        kept = [item for item in items if _flat_key(item) not in gone]
-        return _extend(kept, filter(None, map(fit, self._names)), _flat_key)
-
-    def iptc(self, items: list[str], fit: Callable[[str], str]) -> list[str]:
-        """Return the new IPTC keywords, where a removed name may stand cut short."""
-        gone = cut_names(self._removed) - cut_names(self._staying) - covered_names(self._staying)
-        return self.flat([item for item in items if _flat_key(item) not in gone], fit)
+        staying = (covered_names(self._staying) | cut_names(self._staying)) - self._headings
+        kept = (item for item in self._found.split(items) if flat_key(item) in staying)
+        return _extend([*dict.fromkeys(kept)], filter(None, map(fit, self._names)), flat_key)
 
 
 def unmet(details: Mapping[str, str], stated: Mapping[str, str]) -> dict[str, str]:
@@ -96,17 +96,8 @@ def unmet(details: Mapping[str, str], stated: Mapping[str, str]) -> dict[str, st
     return {name: value for name, value in details.items() if stated.get(name, "") != value}
 
 
-def has_bar(tag: TagPath) -> bool:
-    """Say whether a name holds the character that Lightroom's field splits at."""
-    return any("|" in name for name in tag)
-
-
 def _levels(tags: list[TagPath]) -> list[TagPath]:
     return [tag[: depth + 1] for tag in tags for depth in range(len(tag))]
-
-
-def _flat_key(item: str) -> str:
-    return name_key("".join(clean_path([item])))
 
 
 def _extend(items: list[str], more: Iterable[str], key: Callable[[str], object]) -> list[str]:

@@ -10,7 +10,7 @@ from phototagger.media.binary import Directory, Part, Splice, splice
 from phototagger.media.embed.edit import KeywordEdit
 from phototagger.media.fields.rating import percent_of
 from phototagger.media.fields.words import PROGRAM_DATA
-from phototagger.media.keywords import IPTC_BYTES
+from phototagger.media.keywords.names import IPTC_BYTES
 
 _XP_KEYWORDS, _DESCRIPTION, _RATING, _PERCENT = 0x9C9E, 0x010E, 0x4746, 0x4749
 _CAPTION, _CAPTION_BYTES = b"\x02\x78", 2000
@@ -50,9 +50,12 @@ def _edit_windows(data: bytes, edit: KeywordEdit) -> bytes:
 
 def edit_iptc(data: bytes, edit: KeywordEdit) -> bytes:
     """Return IPTC records with their keywords and caption edited."""
+    # Where the digest sends readers to IPTC, it must have every tag, whatever it had before.
+    needs_all = edit.changes_tags and edit.is_iptc_read_first
+    if needs_all and not all(map(_is_western, edit.flat([]))):
+        data = _flagged_as_utf8(data)
     records = [(record, data[record.body : record.end]) for record in _records(data)]
     old = {decode_iptc(value): value for record, value in records if record.kind == _KEYWORD}
-    # Raising the flag for UTF-8 would change what the other records mean.
     flagged = any(record.kind == _CHARACTER_SET and value == _UTF8 for record, value in records)
     texts = (value for record, value in records if record.kind in (_KEYWORD, _CAPTION))
     in_use = any(decode_iptc(text).encode() == text and not text.isascii() for text in texts)
@@ -63,18 +66,44 @@ def edit_iptc(data: bytes, edit: KeywordEdit) -> bytes:
         is_faithful = name.startswith(short) and decode_iptc(short.encode(encoding)) == short
         return short if is_faithful else ""
 
-    def replaced(kind: bytes, values: list[bytes]) -> list[Splice]:
-        new = b"".join(b"\x1c" + kind + len(each).to_bytes(2) + each for each in values if each)
+    def replaced(kind: bytes, values: list[bytes], create: bool = False) -> list[Splice]:
+        new = b"".join(_record(kind, value) for value in values if value)
         theirs = [record for record, _ in records if record.kind == kind]
+        if create and records and not theirs:
+            return [_inserted(data, kind, new)]
         return [(each.start, each.end, new if each is theirs[0] else b"") for each in theirs]
 
     changes = []
     if edit.changes_tags:
-        items = edit.iptc(list(old), fit)
-        changes += replaced(_KEYWORD, [old.get(item) or item.encode(encoding) for item in items])
+        items = edit.flat(list(old), fit)
+        values = [old.get(item) or item.encode(encoding, "replace") for item in items]
+        changes += replaced(_KEYWORD, values, needs_all)
     if (caption := edit.details.get("caption")) is not None:
         changes += replaced(_CAPTION, [fit(caption, _CAPTION_BYTES).encode(encoding)])
     return splice(data, changes)
+
+
+def _is_western(name: str) -> bool:
+    return name.encode("cp1252", "replace").decode("cp1252") == name
+
+
+def _flagged_as_utf8(data: bytes) -> bytes:
+    """Raise the flag for UTF-8, unless that would change what a record but the keywords means."""
+    keywords = []
+    for record in _records(data):
+        value = data[record.body : record.end]
+        if record.kind == _KEYWORD:
+            keywords += [(record.start, record.end, _record(_KEYWORD, decode_iptc(value).encode()))]
+        elif record.kind == _CHARACTER_SET or not value.isascii():
+            return data
+    flag = _inserted(data, _CHARACTER_SET, _record(_CHARACTER_SET, _UTF8))
+    return data and splice(data, [flag, *keywords])
+
+
+def _inserted(data: bytes, kind: bytes, new: bytes) -> Splice:
+    """Return the splice that puts new records in the order of their kind."""
+    place = max((record.end for record in _records(data) if record.kind < kind), default=0)
+    return place, place, new
 
 
 def edit_resources(data: bytes, edit: KeywordEdit) -> bytes:
@@ -92,8 +121,22 @@ def edit_resources(data: bytes, edit: KeywordEdit) -> bytes:
 def follow_digest(resources: bytes, old: bytes, new: bytes) -> bytes:
     """Keep the IPTC's digest current: a stale one tells Adobe's programs to prefer it to XMP."""
     digests = (each for each in _resources(resources) if each.kind == _DIGEST_RESOURCE)
-    current = (each for each in digests if resources[each.body : each.end] == _md5(old))
+    current = (each for each in digests if resources[each.body : each.end] in _digests(old))
     return splice(resources, [(each.body, each.end, _md5(new)) for each in current])
+
+
+def digest_matches(resources: bytes, iptc: bytes = b"") -> bool | None:
+    """Compare the digest in Photoshop's resources with the IPTC, which is among them by default.
+
+    Return None if either is missing.
+    """
+    found = {each.kind: resources[each.body : each.end] for each in _resources(resources)}
+    iptc, digest = iptc or found.get(_IPTC_RESOURCE, b""), found.get(_DIGEST_RESOURCE)
+    return digest in _digests(iptc) if iptc and digest else None
+
+
+def _record(kind: bytes, value: bytes) -> bytes:
+    return b"\x1c" + kind + len(value).to_bytes(2) + value
 
 
 def _records(data: bytes) -> Iterator[Part]:
@@ -119,6 +162,11 @@ def _resources(data: bytes) -> Iterator[Part]:
         if data[start : start + 4] == b"8BIM":
             yield Part(data[start + 4 : start + 6], start, body, body + length)
         start = body + length + length % 2
+
+
+def _digests(iptc: bytes) -> tuple[bytes, bytes]:
+    """Return both digests that programs take: with the padding after the records, and without."""
+    return _md5(iptc), _md5(iptc[: max((record.end for record in _records(iptc)), default=0)])
 
 
 def _md5(data: bytes) -> bytes:

@@ -8,20 +8,24 @@ from dataclasses import replace
 from functools import partial
 
 from phototagger.core.errors import PhototaggerError
-from phototagger.core.tags import TagPath, format_tag
+from phototagger.core.tags import TagPath, format_tag, tidy_path
 from phototagger.media.binary import Splice, splice
 from phototagger.media.embed.details import detail_contents
-from phototagger.media.embed.edit import KeywordEdit, has_bar
+from phototagger.media.embed.edit import KeywordEdit
+from phototagger.media.keywords.names import has_bar
+from phototagger.media.rdf import RDF
 from phototagger.media.xml_tree import Element, Name
 from phototagger.media.xmp import (
     ACDSEE,
     DIGIKAM,
+    HEADINGS,
     KEYWORD_FIELDS,
     LIGHTROOM,
     MWG,
-    RDF,
+    NOT_KEYWORDS,
     SUBJECT,
     WITHDRAWN,
+    WRITTEN,
     Packet,
     XmpField,
 )
@@ -49,7 +53,7 @@ def edit_packet(data: bytes, edit: KeywordEdit, withdrawn: Sequence[TagPath] = (
     fields = KEYWORD_FIELDS if edit.changes_tags else ()
     contents = {f: lines for f in fields if (lines := _new_content(packet, f, edit)) is not None}
     contents |= detail_contents(packet, edit.details)
-    contents[WITHDRAWN] = _list(WITHDRAWN, list(map(format_tag, withdrawn)))
+    contents |= {field: _list(field, items) for field, items in _records(edit, withdrawn).items()}
     edited = splice(packet.data, _changes(packet, contents))
     names = {field.name for field in contents}
     if _all_else(Packet(edited), names) != _all_else(packet, names):
@@ -68,6 +72,16 @@ def edit_embedded_packet(data: bytes, edit: KeywordEdit, limit: int = 2**31) -> 
     return body + padding[: max(0, size - needed)] + trailer
 
 
+def _records(edit: KeywordEdit, withdrawn: Sequence[TagPath]) -> dict[XmpField, list[str]]:
+    """Return the items of our own fields, by which a later reading tells what was removed."""
+    records = {WITHDRAWN: [format_tag(tidy_path(tag)) for tag in withdrawn]}
+    if edit.changes_tags:
+        records[WRITTEN] = [format_tag(tag) for tag in edit.tags if tag not in edit.heading_tags]
+        records[HEADINGS] = list(map(format_tag, edit.heading_tags))
+        records[NOT_KEYWORDS] = edit.untagged_people
+    return records
+
+
 def _new_content(packet: Packet, field: XmpField, edit: KeywordEdit) -> list[str] | None:
     """Return the lines inside a field: none to delete it, or None to leave it alone."""
     is_needed = field in (SUBJECT, LIGHTROOM, DIGIKAM) or (
@@ -76,7 +90,7 @@ def _new_content(packet: Packet, field: XmpField, edit: KeywordEdit) -> list[str
     if not is_needed and not any(packet.places(field)):
         return None
     if field in (ACDSEE, MWG):
-        applied = [path for path, is_applied in packet.branches(field) if is_applied]
+        applied = packet.paths(field)
         if (paths := edit.nested(applied)) == applied:
             return None
         if field is MWG:

@@ -7,7 +7,7 @@ from typing import Literal
 
 from phototagger.media.binary import Content, Directory, Part, Splice, splice
 from phototagger.media.embed.edit import SIGNED, CannotEmbed, KeywordEdit
-from phototagger.media.embed.legacy import edit_exif, edit_resources
+from phototagger.media.embed.legacy import digest_matches, edit_exif, edit_resources
 from phototagger.media.embed.xmp import edit_embedded_packet
 from phototagger.media.formats.format import Format, stretches
 
@@ -59,6 +59,10 @@ def _extended_xmp(content: Content) -> tuple[bytes, list[bytes]]:
         piece = content[segment.body : segment.end]  # A digest, the length, an offset, the text.
         pieces[piece[:32]].append((piece[36:40], piece[40:]))
     return b"", [b"".join(text for _offset, text in sorted(each)) for each in pieces.values()]
+
+
+def jpeg_digest_matches(content: Content) -> bool | None:
+    return digest_matches(b"".join(content[p.body : p.end] for p in _find(content, _PHOTOSHOP)))
 
 
 def _embed(data: bytes, edit: KeywordEdit) -> bytes:

@@ -6,7 +6,13 @@ from contextlib import suppress
 
 from phototagger.media.binary import BIG_TIFF_STARTS, Content, Directory
 from phototagger.media.embed.edit import SIGNED, CannotEmbed, KeywordEdit
-from phototagger.media.embed.legacy import edit_iptc, edit_resources, exif_values, follow_digest
+from phototagger.media.embed.legacy import (
+    digest_matches,
+    edit_iptc,
+    edit_resources,
+    exif_values,
+    follow_digest,
+)
 from phototagger.media.embed.xmp import edit_embedded_packet
 from phototagger.media.formats.format import Format, stretches
 
@@ -31,6 +37,13 @@ def _big_tiff_xmp(content: Content) -> tuple[bytes, list[bytes]]:
     return b"", []
 
 
+def tiff_digest_matches(content: Content) -> bool | None:
+    with suppress(struct.error, OverflowError):
+        directory = Directory(content)
+        return digest_matches(directory.value(_RESOURCES), directory.value(_IPTC))
+    return None
+
+
 def _embed(data: bytes, edit: KeywordEdit) -> bytes:
     directory = Directory(data)
     if _RAW_FIELDS & directory.entries.keys() or data[8:11] == b"CR\x02":
@@ -39,8 +52,9 @@ def _embed(data: bytes, edit: KeywordEdit) -> bytes:
         raise CannotEmbed(SIGNED)
     values = {tag: editor(directory.value(tag), edit) for tag, editor in _EDITORS.items()}
     values |= exif_values(directory, edit)
-    if values[_IPTC] != (old := directory.value(_IPTC)):
-        values[_IPTC] += bytes(-len(values[_IPTC]) % 4)  # Its field may count in longs.
+    if old := directory.value(_IPTC):
+        if values[_IPTC] != old:
+            values[_IPTC] += bytes(-len(values[_IPTC]) % 4)  # Its field may count in longs.
         resources = follow_digest(directory.value(_RESOURCES), old, values[_IPTC])
         values[_RESOURCES] = edit_resources(resources, edit)
     return directory.with_values(values)

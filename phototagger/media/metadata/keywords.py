@@ -9,16 +9,22 @@ from phototagger.core.errors import PhototaggerError, UnreadableFile
 from phototagger.core.tags import TagPath
 from phototagger.media.binary import Content, mapped
 from phototagger.media.embed.legacy import decode_iptc, decode_windows
-from phototagger.media.formats import SIDECAR, suffix_of
+from phototagger.media.formats import SIDECAR, format_of, suffix_of
+from phototagger.media.formats.jpeg import JPEG, jpeg_digest_matches
+from phototagger.media.formats.tiff import TIFF, tiff_digest_matches
 from phototagger.media.keywords import Keywords
+from phototagger.media.keywords.people import PEOPLE_MARKS
 from phototagger.media.metadata.exiv import exif_bytes, open_image, opened, stored_bytes
 from phototagger.media.text import read_limited
-from phototagger.media.xmp import KEYWORD_FIELDS, MAX_XMP_BYTES, Packet
+from phototagger.media.xmp import KEYWORD_FIELDS, MAX_XMP_BYTES, WRITTEN, Packet, keyword_fields
 
+# Damage to a packet matters only if it has one of these.
+_MARKS = [*PEOPLE_MARKS, *(f":{field.local}".encode() for field in (*KEYWORD_FIELDS, WRITTEN))]
+_DIGESTS = {JPEG: jpeg_digest_matches, TIFF: tiff_digest_matches}
 _HOLDS_KEYWORDS = (
     r"Exif\.Image\.(XPKeywords|XMLPacket|IPTCNAA|ImageResources)|Iptc\.Application2\.Keywords"
     r"|Xmp\.[^.]+\.(subject|hierarchicalSubject|TagsList|LastKeywordXMP|CatalogSets|categories)$"
-    r"|Xmp\.mwg-kw\."
+    r"|Xmp\.(mwg-kw|phototagger)\.|Iptc\.Envelope\.CharacterSet"
 )
 
 
@@ -37,9 +43,9 @@ def read_keywords(path: Path) -> list[TagPath]:
     """
     try:
         if suffix_of(path.name) == SIDECAR:
-            return Packet(read_limited(path, MAX_XMP_BYTES)).keywords().tags()
+            return packet_keywords(Packet(read_limited(path, MAX_XMP_BYTES))).tags
         with path.open("rb") as file:
-            return embedded_keywords(mapped(file)).tags()
+            return embedded_keywords(mapped(file)).tags
     except PhototaggerError as error:
         raise UnreadableFile(str(error)) from None
 
@@ -50,22 +56,28 @@ def read_withdrawn(path: Path) -> list[TagPath]:
     return Packet(read_limited(path, MAX_XMP_BYTES)).withdrawn() if is_sidecar else []
 
 
+def packet_keywords(packet: Packet) -> Keywords:
+    return Keywords(keyword_fields([packet]))
+
+
 def embedded_keywords(content: Content) -> Keywords:
-    """Return what all the keyword fields inside a photo hold."""
+    """Return what all the keyword fields inside a photo come to."""
     image, packets = opened(content)
-    keywords, windows = Keywords(), []
+    fields = keyword_fields([Packet(xmp) for xmp in packets if any(m in xmp for m in _MARKS)])
     if image is not None:
         iptc = (each for each in image.iptcData() if each.key() == "Iptc.Application2.Keywords")
-        keywords.iptc = [decode_iptc(stored_bytes(each)) for each in iptc]
-        windows = decode_windows(exif_bytes(image, "Exif.Image.XPKeywords"))
-    for xmp in packets:
-        if any(f":{field.local}".encode() in xmp for field in KEYWORD_FIELDS):
-            found = Packet(xmp).keywords()
-            keywords.paths += found.paths
-            keywords.slashed += found.slashed
-            keywords.flat += found.flat
-    keywords.flat += windows
-    return keywords
+        fields.iptc = [decode_iptc(stored_bytes(each)) for each in iptc]
+        fields.windows = decode_windows(exif_bytes(image, "Exif.Image.XPKeywords"))
+    if matches := _DIGESTS.get(format_of(content)):
+        fields.digest_matches = matches(content)
+    return Keywords(fields)
+
+
+def has_capture_date(content: Content) -> bool:
+    """Say whether a photo has the one date that every program reads."""
+    image = open_image(content)
+    date = b"" if image is None else exif_bytes(image, "Exif.Photo.DateTimeOriginal")
+    return date.startswith((b"1", b"2"))
 
 
 def all_but_keywords(content: Content, details: Iterable[str]) -> list[tuple[str, bytes | str]]:
