@@ -13,6 +13,7 @@ import numpy as np
 from phototagger.core.arrays import Ints, Matrix, unit_rows
 from phototagger.core.files import KeywordSource, SourceKind
 from phototagger.core.progress import Progress
+from phototagger.core.shots import Shot
 from phototagger.core.tags import Origin, State, TagPath
 from phototagger.demo.scenes import write_scenes
 from phototagger.descriptors.siglip import SIGLIP
@@ -148,6 +149,8 @@ def _add(
                 "mtime_ns": status.st_mtime_ns,
                 "fingerprint": f"{file.id:032x}",
                 "thumbnail": digest,
+                "shot": str(Shot()),
+                "settled": True,
                 "width": 387,
                 "height": 258,
                 **_when_and_where(number),

@@ -14,8 +14,11 @@ from phototagger.core.workers import work_in_batches
 from phototagger.exporting.copy_worker import CopyTask, Drafts, draft_copies
 from phototagger.exporting.pending import Difference, wanted_tags
 from phototagger.exporting.xmp import uses_short_names
+from phototagger.importing.identity.sidecars import Ownership
+from phototagger.media.bundles import require_outside
 from phototagger.media.fields import EDITABLE
 from phototagger.media.formats import SIDECAR, suffix_of
+from phototagger.media.scan import scan
 from phototagger.snapshot.index import Index
 from phototagger.store.folder import Store
 from phototagger.store.tables.details import load_values
@@ -32,8 +35,17 @@ def export(
         raise PhototaggerError("The size must be at least 1 pixel.")
     catalog, folder = index.catalog(), folder.absolute()
     ids = [*dict.fromkeys(map(catalog.require, photos))]
+    require_outside(folder)
+    folders = {Path(file.path).parent for photo in ids for file in catalog.photos.files(photo)}
+    found = {f.place: f for each in folders for f in scan(each, progress, deep=False).files}
     with index.store.reading() as db:
-        short_names = uses_short_names(db, catalog.settings)
+        short_names, own = uses_short_names(db, catalog.settings), Ownership(db, folders, found)
+
+    def task(files: list[Difference], hidden: Path) -> CopyTask:
+        beside = {each.file.path: own[each.file.path] for each in files if each.file.path in found}
+        stem = stems.take(files[0].file.path)
+        return CopyTask(files, beside, index.store.thumbnails, hidden, stem, size, short_names)
+
     with naming_file(folder):
         folder.mkdir(parents=True, exist_ok=True)
         stems = Stems(folder)
@@ -52,10 +64,7 @@ def export(
                 done[first.photo_id] = Drafts([], [Failure(Path(first.path), reason(error))])
 
     with hidden:
-        tasks = (
-            CopyTask(files, Path(hidden.name), stems.take(files[0].file.path), size, short_names)
-            for files in _files_of(index.store, ids)
-        )
+        tasks = (task(files, Path(hidden.name)) for files in _files_of(index.store, ids))
         work_in_batches(draft_copies, tasks, move_in, "Copying photos", len(ids), progress)
     outcomes = [done[photo] for photo in ids if photo in done]
     made = [file for each in outcomes for file in each.files]

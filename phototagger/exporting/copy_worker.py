@@ -12,16 +12,19 @@ from phototagger.core.files import KeywordSource, SourceKind, stamp_of
 from phototagger.core.records import Failure
 from phototagger.exporting.pending import Difference
 from phototagger.exporting.worker import FAILED, WriteTask, write_photo
-from phototagger.importing.worker import kind_of, read_source, stamp, stamp_on_disk
+from phototagger.importing.identity.verifying import holds_picture
+from phototagger.importing.worker import kind_of, read_source, stamp
 from phototagger.media.fields import EDITABLE, FIELDS
-from phototagger.media.formats import can_embed
+from phototagger.media.formats import SIDECAR, can_embed, suffix_of
 from phototagger.media.scan import FoundFile
-
-_PIXELS_TO_CHECK = 10_000
+from phototagger.store.derived import Thumbnails
 
 
 class CopyTask(NamedTuple):
     files: list[Difference]
+    found: dict[str, FoundFile]
+    """Those of them that are on disk, with their own sidecars."""
+    thumbnails: Thumbnails
     hidden: Path
     """The folder for drafts."""
     stem: str
@@ -54,18 +57,24 @@ def draft_copies(task: CopyTask) -> Drafts:
 
 def _draft(task: CopyTask, each: Difference, folder: Path) -> None:
     from phototagger.exporting.resizing import resized_jpeg
-    from phototagger.media.decode import decode
 
     source = Path(each.file.path)
+    if each.file.missing or not (found := task.found.get(each.file.path)):
+        raise PhototaggerError("The photo is missing.")
+    # One sound file is enough: the RAW of a camera that LibRaw lacks goes with its JPEG.
+    is_doubtful = each is task.files[0] if each.file.problem else stamp(each.file) != stamp(found)
+    if (
+        is_doubtful
+        and not holds_picture(task.thumbnails, (each.file, found))
+        and each.file.thumbnail
+    ):
+        raise PhototaggerError("Another picture is in its place, so rescan first.")
     copy = folder / (task.stem + (".jpg" if task.size else source.suffix))
-    sidecars = _readable_sidecars(source)
+    beside = [sidecar.path for sidecar in found.sidecars if suffix_of(sidecar.place) == SIDECAR]
+    sidecars = [sidecar for sidecar in beside if not _read(sidecar).problem]
     if task.size:
         copy.write_bytes(resized_jpeg(source, sidecars, task.size))
     else:
-        # One sound file is enough: the RAW of a camera that LibRaw lacks goes with its JPEG.
-        is_known_sound = not each.file.problem and stamp(each.file) == stamp_on_disk(source)
-        if each is task.files[0] and not is_known_sound:
-            decode(source, _PIXELS_TO_CHECK)
         shutil.copyfile(source, copy)
     is_enough = task.size or (can_embed(copy) and not _say_more(sidecars, source))
     _tag(copy, each, [] if is_enough else sidecars, task.short_names)
@@ -95,19 +104,11 @@ def _tag(copy: Path, each: Difference, sidecars: list[Path], short_names: bool) 
 
 def _say_more(sidecars: list[Path], photo: Path) -> bool:
     """Tell whether sidecars give what is never embedded, such as a position or a title."""
-    from phototagger.media.metadata.fields import read_fields
+    from phototagger.media.metadata.fields import read_fields, read_orientation
 
     changed = read_fields(photo, sidecars).items() - read_fields(photo).items() if sidecars else ()
-    return any(FIELDS[name] not in EDITABLE for name, _ in changed)
-
-
-def _readable_sidecars(photo: Path) -> list[Path]:
-    """Return IMG.ext.xmp before IMG.xmp, as far as they exist and parse."""
-    found = []
-    for owner in dict.fromkeys([photo.name, photo.stem]):
-        spellings = (photo.with_name(owner + suffix) for suffix in (".xmp", ".XMP"))
-        found += [path for path in spellings if path.is_file()][:1]
-    return [sidecar for sidecar in found if not _read(sidecar).problem]
+    is_turned = read_orientation(photo, sidecars) is not None
+    return is_turned or any(FIELDS[name] not in EDITABLE for name, _ in changed)
 
 
 def _read(path: Path) -> KeywordSource:

@@ -10,7 +10,7 @@ from PIL import Image, ImageCms
 from phototagger.media.binary import mapped
 from phototagger.media.decode import decode
 from phototagger.media.metadata.exiv import open_image, opened
-from phototagger.media.metadata.fields import read_fields
+from phototagger.media.metadata.fields import read_fields, read_orientation
 
 _QUALITY, _SRGB = 90, 1
 _SHOT = "DateTime|OffsetTime|SubSecTime|GPS(?!Tag)|Exposure|FNumber|ISO|FocalLength|Lens|Metering"
@@ -30,7 +30,7 @@ _KEPT = re.compile(
 def resized_jpeg(photo: Path, sidecars: list[Path], size: int) -> bytes:
     """Return an upright sRGB JPEG with a long side of at most `size`. It has no keywords."""
     # With less than twice the area, a RAW would settle for a preview that is too small.
-    picture = decode(photo, 2 * size * size).image
+    picture = decode(photo, 2 * size * size, read_orientation(photo, sidecars)).image
     picture.thumbnail((size, size), Image.Resampling.LANCZOS)
     profile = ImageCms.ImageCmsProfile(ImageCms.createProfile("sRGB")).tobytes()
     picture.save(jpeg := io.BytesIO(), "JPEG", quality=_QUALITY, icc_profile=profile)

@@ -1,5 +1,6 @@
 """Putting one photo's tags, rating and caption into its files. This runs in worker processes."""
 
+from itertools import count
 from pathlib import Path
 from typing import NamedTuple
 
@@ -9,6 +10,7 @@ from phototagger.core.records import Written
 from phototagger.core.tags import TagPath, format_tag, tag_key
 from phototagger.exporting.pending import Difference, holds, stale_inside
 from phototagger.importing.worker import kind_of, read_source, stamp, stamp_on_disk
+from phototagger.media.bundles import owner_of
 from phototagger.media.scan import FoundFile
 
 WRITTEN, PENDING, UNCHANGED, FAILED = "written", "pending", "unchanged", "failed"
@@ -22,6 +24,8 @@ class WriteTask(NamedTuple):
     """Those that exist, which are always kept up to date."""
     new_sidecar: Path
     """The sidecar to make if the tags have nowhere else to go."""
+    in_the_way: Path | None = None
+    """One of that name that an earlier photo left."""
 
 
 class WriteResult(NamedTuple):
@@ -38,6 +42,10 @@ def write_photo(dry_run: bool, tasks: list[WriteTask]) -> WriteResult:
         readings = outcome.readings[task.difference.file.id] = {}
         if not task.present:
             outcome.lines.append(Written(path, path, FAILED, "The photo is missing."))
+            continue
+        if program := owner_of(path):
+            why = f"It is inside the library of {program}, where nothing is written."
+            outcome.lines.append(Written(path, path, UNCHANGED, why))
             continue
         embedded, note = (
             _embed(task, dry_run, readings, outcome.lines) if task.embed else (False, None)
@@ -92,10 +100,16 @@ def _write_sidecar(
         return Written(path, sidecar, FAILED, last.problem), None
     if exists and holds(last, task.difference, stale):
         return Written(path, sidecar, UNCHANGED, note), last
+    old = None if exists else task.in_the_way
+    if old:
+        kept = f"The sidecar that an earlier photo left is kept as {spare_name(old).name}."
+        note = f"{note} {kept}" if note else kept
     if dry_run:
         return Written(path, sidecar, PENDING, note), None
     headings, details = task.difference.headings, task.difference.lacking(last)
     try:
+        if old:
+            set_aside(old)
         _require_unchanged(sidecar, last)
         if not write_sidecar(sidecar, *_changes(last, tags), stale, headings, details):
             return Written(path, sidecar, UNCHANGED, note), None
@@ -103,6 +117,16 @@ def _write_sidecar(
         return Written(path, sidecar, WRITTEN, note), reading
     except (PhototaggerError, OSError) as error:
         return Written(path, sidecar, FAILED, reason(error)), None
+
+
+def spare_name(sidecar: Path) -> Path:
+    """Return a free name for a sidecar, by which no program takes it for a photo's."""
+    names = (sidecar.with_name(f"{sidecar.name}.old{number or ''}") for number in count())
+    return next(name for name in names if not name.exists())
+
+
+def set_aside(sidecar: Path) -> None:
+    sidecar.rename(spare_name(sidecar))
 
 
 def _changes(last: KeywordSource, tags: list[TagPath]) -> tuple[list[TagPath], list[TagPath]]:

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from functools import partial
+from itertools import filterfalse
 from pathlib import Path
 
 from phototagger.core.atomic import sweep_drafts
@@ -10,14 +11,14 @@ from phototagger.core.files import SourceKind
 from phototagger.core.progress import Progress
 from phototagger.core.records import Written
 from phototagger.core.settings import Settings
+from phototagger.core.tags import name_key
 from phototagger.core.workers import work_in_batches
-from phototagger.exporting.pending import Difference, differences, wanted_tags
+from phototagger.exporting.pending import differences, wanted_tags
 from phototagger.exporting.worker import FAILED, WriteResult, WriteTask, write_photo
-from phototagger.importing.reader import Reader
-from phototagger.importing.scanning import tasks_for
-from phototagger.importing.worker import kind_of
-from phototagger.media.formats import can_embed
-from phototagger.media.scan import FoundFile, scan
+from phototagger.importing.identity.sidecars import Ownership
+from phototagger.importing.reader import refresh
+from phototagger.media.bundles import owner_of
+from phototagger.media.formats import SIDECAR, can_embed, suffix_of
 from phototagger.store.database import Transaction
 from phototagger.store.folder import Store
 from phototagger.store.journal import Edit
@@ -35,30 +36,44 @@ def write(
     with store.reading() as db:
         chosen = files.load_files(db, None if everything else keywords.load_unwritten(db))
     folders = {Path(file.path).parent for file in chosen}
-    for folder in () if dry_run else folders:
+    for folder in () if dry_run else filterfalse(owner_of, folders):
         sweep_drafts(folder)
     # What other programs changed is taken in first, so that a write never undoes it.
-    found = {f.place: f for folder in folders for f in scan(folder, progress, deep=False).files}
-    Reader(store).run(tasks_for(store, folders, found), tuple, progress)
+    found = refresh(store, folders, progress)
 
     with store.database.writing() as db:
-        photos = files.existing_photos(db, {file.photo_id for file in chosen})
+        photos = {file.photo_id for file in files.load_files(db, ids=[f.id for f in chosen])}
         needed = differences(db, photos, settings.embed)
         keywords.mark_written(db, photos - {each.file.photo_id for each in needed})
         details.keep_originals(db, {each.file.photo_id for each in needed if each.details})
-        short_names = uses_short_names(db, settings)
-        owners = defaultdict(set)
+        short_names, own = uses_short_names(db, settings), Ownership(db, folders, found)
+        stems, sharers = defaultdict(set), defaultdict(set)
         for file in files.files_inside(db, *folders):
-            if file.path in found:
-                owners[_stem(file.path)].add(file.photo_id)
+            if file.path in found and not file.missing:
+                stems[_stem(file.path)].add(file.photo_id)
+                for sidecar in own[file.path].sidecars:
+                    sharers[sidecar.place].add(file.photo_id)
 
     # A photo's files may share a sidecar, so one worker takes them all.
     tasks: dict[int, list[WriteTask]] = defaultdict(list)
     for each in needed:
-        is_shared = len(owners[_stem(each.file.path)]) > 1
-        on_disk = None if each.file.missing else found.get(each.file.path)
-        task = _task(each, on_disk, is_shared, settings.embed, short_names)
-        tasks[each.file.photo_id].append(task)
+        path = Path(each.file.path)
+        present = each.file.path in found and not each.file.missing
+        beside = own[each.file.path].sidecars if present else ()
+        # IMG.xmp beside the unrelated IMG.jpg and IMG.png would give one the other's tags.
+        sidecars = [one.path for one in beside if len(sharers[one.place]) == 1]
+        is_short = short_names and len(stems[_stem(each.file.path)]) == 1
+        new = path.with_name(f"{path.stem if is_short else path.name}{SIDECAR}")
+        tasks[each.file.photo_id].append(
+            WriteTask(
+                each,
+                present,
+                settings.embed and can_embed(path),
+                [sidecar for sidecar in sidecars if suffix_of(sidecar.name) == SIDECAR],
+                new,
+                own.stale.get(name_key(str(new))),
+            )
+        )
     report: list[Written] = []
 
     def save(batch: list[tuple[list[WriteTask], WriteResult | Exception]]) -> None:
@@ -74,7 +89,7 @@ def write(
 
 
 def _stem(path: str) -> tuple[Path, str]:
-    return Path(path).parent, Path(path).stem.casefold()
+    return Path(path).parent, name_key(Path(path).stem)
 
 
 def uses_short_names(db: Transaction, settings: Settings) -> bool:
@@ -82,19 +97,6 @@ def uses_short_names(db: Transaction, settings: Settings) -> bool:
         return settings.sidecar_names == SourceKind.SHORT_SIDECAR
     counts = keywords.count_kinds(db)
     return counts[SourceKind.SHORT_SIDECAR] > counts[SourceKind.SIDECAR]
-
-
-def _task(
-    each: Difference, found: FoundFile | None, is_shared: bool, embed: bool, short_names: bool
-) -> WriteTask:
-    """`is_shared` is for IMG.jpg beside IMG.png, where IMG.xmp would give one the other's tags."""
-    path = Path(each.file.path)
-    kinds = [SourceKind.SIDECAR] + [SourceKind.SHORT_SIDECAR] * (not is_shared)
-    beside = found.sidecars if found else ()
-    sidecars = [sidecar.path for sidecar in beside if kind_of(path, sidecar.path) in kinds]
-    stem = path.stem if short_names and not is_shared else path.name
-    new_sidecar = path.with_name(f"{stem}.xmp")
-    return WriteTask(each, found is not None, embed and can_embed(path), sidecars, new_sidecar)
 
 
 def _or_failure(tasks: list[WriteTask], outcome: WriteResult | Exception) -> WriteResult:

@@ -6,13 +6,14 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from phototagger.core.progress import Progress
+from phototagger.importing.identity.pairs import base_name
 from phototagger.media.formats import is_raw, is_video, suffix_of
 from phototagger.store.folder import Store
 from phototagger.store.journal import Edit
 from phototagger.store.tables import files, roots
 
 _A_BATCH = 2000
-_RAW_COMPANIONS = (".jpg", ".jpeg", ".heic", ".heif", ".hif")
+_COMPANIONS = (".jpg", ".jpeg", ".heic", ".heif", ".hif")
 
 
 def list_new(store: Store, top: Path, paths: list[str], progress: Progress) -> None:
@@ -42,27 +43,22 @@ def _in_whole_folders(paths: list[str]) -> Iterator[dict[str, list[str]]]:
 
 
 def _add(edit: Edit, root: roots.Root, batch: dict[str, list[str]]) -> None:
-    """Add files, each as a photo of its own unless it is half of a RAW and JPEG pair."""
+    """Add files. A JPEG and the RAW or clip of its name are one photo until they have been read."""
     folders = [Path(folder) for folder in batch if not root.excludes(Path(folder))]
-    photo = {
-        file.path: file.photo_id
-        for file in files.files_inside(edit.db, *folders)
-        if not file.missing and _folder(file.path) in batch
-    }
     # Another import may have added some since they were found.
-    new = [path for folder in folders for path in batch[str(folder)] if path not in photo]
+    known = {file.path for file in files.files_inside(edit.db, *folders) if not file.missing}
+    new = [path for folder in folders for path in batch[str(folder)] if path not in known]
     shots = defaultdict(list)
-    for path in [*photo, *new]:
-        if is_raw(path) or suffix_of(path) in _RAW_COMPANIONS:
-            folder, _, name = path.rpartition(os.sep)
-            shots[folder, name.rpartition(".")[0].casefold()].append(path)
+    for path in new:
+        if is_raw(path) or is_video(path) or suffix_of(path) in _COMPANIONS:
+            shots[_folder(path), base_name(path)].append(path)
     leader = {path: path for path in new}
     for paths in shots.values():
-        if set(map(is_raw, paths)) == {True, False}:
-            leader |= {path: paths[0] for path in paths if path in leader}
+        if len({(is_raw(path), is_video(path)) for path in paths}) == len(paths):
+            leader |= dict.fromkeys(paths, paths[0])
 
     firsts = [path for path in new if leader[path] == path]
-    photo.update(zip(firsts, files.add_photos(edit, len(firsts)), strict=True))
+    photo = dict(zip(firsts, files.add_photos(edit, len(firsts)), strict=True))
     files.add_files(edit, root, [(photo[leader[p]], p, is_raw(p), is_video(p)) for p in new])
 
 

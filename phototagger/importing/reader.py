@@ -1,39 +1,69 @@
 """Taking what the workers read into the library."""
 
+from collections.abc import Collection, Mapping
+from pathlib import Path
+
 from phototagger.core.errors import reason
 from phototagger.core.files import GONE, File, KeywordSource, SourceKind
 from phototagger.core.progress import Progress
 from phototagger.core.workers import Wanted, wanted_first, work_in_batches
-from phototagger.importing.identity.pictures import identify
+from phototagger.importing.identity import sidecars
+from phototagger.importing.identity.pictures import identify, retouched
+from phototagger.importing.identity.settling import settle
 from phototagger.importing.keywords import follow_keywords
+from phototagger.importing.scanning import tasks_for
 from phototagger.importing.worker import Reading, ReadTask, read, sources_of, stamp, stamp_on_disk
+from phototagger.media.scan import FoundFile, scan
 from phototagger.store.folder import Store
 from phototagger.store.journal import Edit
 from phototagger.store.tables import files
-from phototagger.store.tables.keywords import load_sources
+from phototagger.store.tables.keywords import load_sources, save_sources
 
 _Update = tuple[ReadTask, Reading]
+_MOST_ROUNDS = 5  # Enough for a file to be identified, split from one photo and joined to another.
 
 
 class Reader:
     """Reads files, and keeps count of the photos that were added and updated."""
 
     def __init__(self, store: Store) -> None:
-        self.added: set[int] = set()
-        self.updated: set[int] = set()
         self._store = store
+        self._first_read: set[int] = set()
+        self._changed: set[int] = set()
         self._unidentified: list[_Update] = []
+        self._failed: set[int] = set()
 
-    def run(self, tasks: list[ReadTask], wanted: Wanted, progress: Progress) -> None:
-        by_photo: dict[int, list[ReadTask]] = {}
-        for task in tasks:
-            by_photo.setdefault(task.file.photo_id, []).append(task)
-        ordered = wanted_first(by_photo, wanted)
-        work_in_batches(read, ordered, self._save_batch, "Reading photos", len(tasks), progress)
-        with self._store.editing("identify", from_files=True) as edit:
-            updates = _still_known(edit, self._unidentified)
-            now = identify(edit, {file: its.columns for file, (_, its) in updates.items()})
-            self._save(edit, {now[file]: update for file, update in updates.items()})
+    def run(
+        self,
+        folders: Collection[Path],
+        found: Mapping[str, FoundFile],
+        wanted: Wanted,
+        progress: Progress,
+    ) -> None:
+        """Read what changed. Whose a sidecar is depends on which photo is which, so a file whose
+        photo turns out to be another is read once more, without its picture."""
+        for _ in range(_MOST_ROUNDS):
+            tasks = tasks_for(self._store, folders, found)
+            by_photo: dict[int, list[ReadTask]] = {}
+            for task in (tasks := [task for task in tasks if task.file.id not in self._failed]):
+                by_photo.setdefault(task.file.photo_id, []).append(task)
+            ordered = wanted_first(by_photo, wanted)
+            work_in_batches(read, ordered, self._save_batch, "Reading photos", len(tasks), progress)
+            again = self._identify() or settle(self._store, self._first_read)
+            again += [task.file for task in tasks if task.found is not found[task.file.path]]
+            if not again:
+                return
+            folders = [*map(Path, {files.folder_of(file) for file in again})]
+
+    def counts(self) -> tuple[set[int], set[int]]:
+        """Return the photos that were added, and those that were updated."""
+        with self._store.reading() as db:
+            photos = {
+                f.photo_id for f in files.load_files(db, ids=self._first_read | self._changed)
+            }
+            theirs = files.load_files(db, photos)
+        known = {f.photo_id for f in theirs if f.fingerprint and f.id not in self._first_read}
+        return {file.photo_id for file in theirs if file.fingerprint} - known, known
 
     def _save_batch(self, batch: list[tuple[ReadTask, Reading | Exception]]) -> None:
         updates = [(task, self._keep_thumbnail(task, outcome)) for task, outcome in batch]
@@ -51,31 +81,95 @@ class Reader:
             self._save(edit, plain)
 
     def _keep_thumbnail(self, task: ReadTask, outcome: Reading | Exception) -> Reading:
-        if isinstance(outcome, Exception):
-            failed = KeywordSource([], *stamp(task.found), reason(outcome))
-            columns = {"size": failed.size, "mtime_ns": failed.mtime_ns, "problem": failed.problem}
-            return Reading({SourceKind.EMBEDDED: failed}, columns)
+        if isinstance(outcome, Exception):  # Without a size it is tried again: a drive may stall.
+            failed = KeywordSource([], problem=reason(outcome))
+            outcome = Reading(
+                {SourceKind.EMBEDDED: failed}, {"size": None, "problem": reason(outcome)}
+            )
+        if outcome.columns.get("size", 0) is None:
+            self._failed.add(task.file.id)
         if outcome.thumbnail:
             outcome.columns["thumbnail"] = self._store.thumbnails.add(outcome.thumbnail)
         return outcome._replace(thumbnail=None)
 
+    def _identify(self) -> list[File]:
+        """Return the files that turned out to hold another photo than their path had."""
+        waiting, self._unidentified = self._unidentified, []
+        if not waiting:
+            return []
+        changes = {
+            task.file: task.file._replace(
+                shot=its.columns["shot"], thumbnail=its.columns["thumbnail"]
+            )
+            for task, its in waiting
+        }
+        retouches = retouched(changes, self._store.thumbnails)
+        with self._store.editing("identify", from_files=True) as edit:
+            updates = _still_known(edit, waiting)
+            pictures = {file: its.columns["fingerprint"] for file, (_, its) in updates.items()}
+            before = {f.id: f for f in files.load_files(edit.db, fingerprints=pictures.values())}
+            now = identify(edit, pictures, retouches)
+            others = {file: now[file] for file in updates if now[file].id != file.id}
+            replaced = {
+                file: (now[file], task.found, its)
+                for file, (task, its) in updates.items()
+                if file in others and (file.id not in retouches or now[file].fingerprint)
+            }
+            sidecars.note_replaced(edit.db, replaced)
+            moved = [before[file.id] for file in others.values() if file.id in before]
+            sidecars.note_departures(
+                edit.db, [file for file in moved if not Path(file.path).exists()]
+            )
+            self._save(edit, {file: its for file, its in updates.items() if file not in others})
+            unread = {"fields": None, "taken_at": None}
+            self._save_columns(edit, {now[f]: updates[f][1].columns | unread for f in others})
+        return [*others.values()]
+
+    def _save_columns(self, edit: Edit, columns: Mapping[File, Mapping[str, object]]) -> None:
+        changed = {}
+        for file, its in columns.items():
+            if "fingerprint" in its:
+                (self._changed if file.fingerprint else self._first_read).add(file.id)
+            now = its.get("fingerprint", file.fingerprint), its.get("shot", file.shot)
+            is_other = now != (file.fingerprint, file.shot)
+            changed[file] = {**its, "settled": False} if is_other else its
+        files.update_each(edit, changed)
+
     def _save(self, edit: Edit, updates: dict[File, _Update]) -> None:
-        photos = {file.photo_id for file in updates}
-        familiar = {file.photo_id for file in files.load_files(edit.db, photos) if file.fingerprint}
         stored = load_sources(edit.db, [file.id for file in updates])
-        readings = {}
-        files.update_each(edit, {file: its.columns for file, (_, its) in updates.items()})
+        self._save_columns(edit, {file: its.columns for file, (_, its) in updates.items()})
+        readings, first_seen = {}, {}
         for file, (task, reading) in updates.items():
-            if "fingerprint" in reading.columns:
-                (self.updated if file.photo_id in familiar else self.added).add(file.photo_id)
             found = sources_of(task.found)
-            readings[file.id] = {kind: GONE for kind in stored[file.id] if kind not in found} | {
+            fresh = {
                 kind: source
                 for kind, source in reading.sources.items()
                 # A reading from before our own latest write would undo that write.
                 if source.problem or stamp(source) == stamp_on_disk(found[kind].path)
             }
-        self.updated |= follow_keywords(edit, photos, readings) & familiar
+            readings[file.id] = {
+                kind: GONE for kind in stored[file.id] if kind not in found
+            } | fresh
+            new = fresh.keys() - stored[file.id].keys() - {SourceKind.EMBEDDED}
+            if new:
+                first_seen[file] = {kind: (found[kind], fresh[kind]) for kind in new}
+        save_sources(edit.db, sidecars.inherited(edit.db, first_seen))
+        changed = follow_keywords(edit, {file.photo_id for file in updates}, readings)
+        self._changed |= {file.id for file in updates if file.photo_id in changed}
+
+
+def refresh(store: Store, folders: Collection[Path], progress: Progress) -> dict[str, FoundFile]:
+    """Take in what changed in the known files of these folders. Return all that they hold."""
+    found = {f.place: f for folder in folders for f in scan(folder, progress, deep=False).files}
+    Reader(store).run(folders, found, tuple, progress)
+    return found
+
+
+def orientation_of(store: Store, photo: int) -> int | None:
+    """Return the orientation that a sidecar gives the file that shows a photo."""
+    with store.reading() as db:
+        theirs = sorted(files.load_files(db, [photo]), key=lambda file: file.precedence)
+    return theirs[0].orientation if theirs else None
 
 
 def _still_known(edit: Edit, updates: list[_Update]) -> dict[File, _Update]:

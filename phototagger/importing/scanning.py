@@ -2,12 +2,13 @@
 
 import os
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Collection, Mapping
 from itertools import islice
 from pathlib import Path
 
 from phototagger.core.files import File
-from phototagger.core.tags import Origin
+from phototagger.core.tags import Origin, name_key
+from phototagger.importing.identity import sidecars
 from phototagger.importing.worker import ReadTask, sources_of, stamp
 from phototagger.media.fields import FIELDS
 from phototagger.media.scan import FoundFile
@@ -27,42 +28,60 @@ def register(edit: Edit, folder: Path, found: list[FoundFile]) -> tuple[set[int]
     on_disk = {
         each.place: each for each in found if not (root.excluded and root.excludes(each.path))
     }
-    at_hand, gone, lost = set(), [], {}
+    at_hand, gone, lost = set(), [], defaultdict(list)
     for file in files.files_inside(edit.db, folder):  # Streamed, to save memory.
         if file.missing:
-            lost[file.path] = file
+            lost[file.path].append(file)
         elif file.path in on_disk:
             at_hand.add(file.path)
         else:
             gone.append(file)
-    back = [file for path, file in lost.items() if path in on_disk and path not in at_hand]
+    # Several cards may have had their turn at one path. Reading tells, if the time does not.
+    back = [
+        max(theirs, key=lambda file: (stamp(file) == stamp(on_disk[path]), file.id))
+        for path, theirs in lost.items()
+        if path in on_disk and path not in at_hand
+    ]
     new = [each for path, each in on_disk.items() if path not in at_hand and path not in lost]
 
     moves = _evident_moves(files.load_files(edit.db, times={each.mtime_ns for each in new}), new)
-    roots.place_files(edit.db, root, {file.id: Path(path) for path, file in moves.items()})
-    files.update_files(edit, [*back, *moves.values()], missing=False)
     moved = {file.id for file in moves.values()}
-    _mark_missing(edit, [file for file in gone if file.id not in moved])
+    respelled = {name_key(file.path): file for file in gone if new and file.id not in moved}
+    for each in new if respelled else ():
+        if each.place not in moves and name_key(each.place) in respelled:
+            moves[each.place] = respelled.pop(name_key(each.place))
+            moved.add(moves[each.place].id)
+    gone = [file for file in gone if file.id not in moved]
+    departed = (file for to, file in moves.items() if name_key(to) != name_key(file.path))
+    sidecars.forget_removed(edit.db)
+    sidecars.note_departures(edit.db, [*gone, *departed])
+    roots.place_files(edit.db, root, {file.id: Path(path) for path, file in moves.items()})
+    files.set_missing(edit, [*back, *moves.values()], False)
+    _mark_missing(edit, gone)
 
     unknown = [each.place for each in new if each.place not in moves]
     return {file.photo_id for file in moves.values()}, unknown
 
 
-def tasks_for(store: Store, folders: Iterable[Path], found: dict[str, FoundFile]) -> list[ReadTask]:
+def tasks_for(
+    store: Store, folders: Collection[Path], found: Mapping[str, FoundFile]
+) -> list[ReadTask]:
     """Return what must be read. Since this follows from what is stored, an import can resume."""
     tasks = []
     with store.reading() as db:
-        outdated = files.lacking_fields(db, FIELDS)
+        outdated, own = files.lacking_fields(db, FIELDS), sidecars.Ownership(db, folders, found)
         known = (f for f in files.files_inside(db, *folders) if not f.missing and f.path in found)
         while batch := list(islice(known, _A_BATCH)):
             sources = load_sources(db, [file.id for file in batch])
             for file in batch:
-                each, lasts = found[file.path], sources[file.id].items()
+                each, lasts = own[file.path], sources[file.id].items()
                 has_thumbnail = file.thumbnail and file.thumbnail in store.thumbnails
-                picture = stamp(file) != stamp(each) or not (has_thumbnail or file.problem)
+                # What an older release could not read, this one may.
+                is_hopeless = file.problem and file.shot is not None
+                picture = stamp(file) != stamp(each) or not (has_thumbnail or is_hopeless)
                 stored = {kind: stamp(last) for kind, last in lasts if last.was_there}
                 present = {kind: stamp(now) for kind, now in sources_of(each).items()}
-                if picture or stored != present or file.id in outdated:
+                if picture or stored != present or file.id in outdated or file.shot is None:
                     tasks.append(ReadTask(file, each, picture))
     return sorted(tasks, key=lambda task: task.found.order)
 
@@ -88,5 +107,5 @@ def _mark_missing(edit: Edit, gone: list[File]) -> None:
     edited = {photo for (photo, _), made in decisions.items() if made.origin != Origin.FILE}
     edited |= load_edited(edit.db, unread).keys()
     kept = {file.id: file for file in gone if file.fingerprint or file.photo_id in edited}
-    files.update_files(edit, list(kept.values()), missing=True)
+    files.set_missing(edit, list(kept.values()), True)
     files.delete_files(edit, [file for file in gone if file.id not in kept])

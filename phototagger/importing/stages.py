@@ -11,9 +11,10 @@ from phototagger.core.workers import Wanted
 from phototagger.descriptors import available
 from phototagger.importing import tables
 from phototagger.importing.describing import describe_all
+from phototagger.importing.identity.sidecars import Ownership
 from phototagger.importing.listing import list_new
 from phototagger.importing.reader import Reader
-from phototagger.importing.scanning import register, tasks_for
+from phototagger.importing.scanning import register
 from phototagger.importing.worker import sources_of
 from phototagger.media.scan import FoundFile, scan
 from phototagger.snapshot.catalog import Catalog
@@ -23,6 +24,8 @@ from phototagger.store.database import Transaction
 from phototagger.store.tables import roots
 from phototagger.store.tables.files import files_inside, folder_prefix, outermost
 from phototagger.store.tables.keywords import load_sources
+
+_STALE = "An earlier photo of this name left it, so it is not read."
 
 
 def import_folders(
@@ -55,7 +58,8 @@ def import_folders(
         list_new(store, top, paths, progress)
 
     reader = Reader(store)
-    reader.run(tasks_for(store, tops, found), wanted, progress)
+    reader.run(tops, found, wanted, progress)
+    added, updated = reader.counts()
 
     before_tagging = index.catalog().head
     unmatched = tables.apply(index, table, rows) if table else []
@@ -72,8 +76,8 @@ def import_folders(
     out_of_reach = [Failure(*entry) for each in scans.values() for entry in each.unreadable]
     photos, prefixes = index.catalog().photos, tuple(map(folder_prefix, tops))
     return ImportReport(
-        added=len(reader.added),
-        updated=len((reader.updated | moved | tagged) - reader.added),
+        added=len(added),
+        updated=len((updated | moved | tagged) - added),
         missing=sum(photos[photo].path.startswith(prefixes) for photo in photos.missing),
         failed=out_of_reach + unreadable + undescribed,
         videos=sum(each.videos for each in scans.values()),
@@ -98,7 +102,7 @@ def _problems(db: Transaction, folders: list[Path], on_disk: dict[str, FoundFile
     troubled = files_inside(db, *folders, troubled=True)
     known = [file for file in troubled if file.path in on_disk and not file.missing]
     sources = load_sources(db, [file.id for file in known], only_problems=True)
-    problems = {}
+    problems = dict.fromkeys(Ownership(db, folders, on_disk).stale.values(), _STALE)
     for file in known:
         for kind, source in sources[file.id].items():
             if place := sources_of(on_disk[file.path]).get(kind):

@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 
 from phototagger.core.errors import PhototaggerError, UnreadableFile, reason
 from phototagger.core.files import File, KeywordSource, SourceKind, stamp_of
+from phototagger.core.shots import Shot
 from phototagger.core.tags import clean_path
 from phototagger.importing.pixels import thumbnail
 from phototagger.media.scan import FoundFile
@@ -27,23 +28,30 @@ class Reading(NamedTuple):
 
 
 def read(task: ReadTask) -> Reading:
-    from phototagger.media.metadata.fields import read_fields
+    from phototagger.media.metadata.fields import read_fields, read_orientation
+    from phototagger.media.metadata.shot import read_shot
 
-    found = task.found
+    file, found = task.file, task.found
     sources = {kind: read_source(source) for kind, source in sources_of(found).items()}
-    seen = {"size": found.size, "mtime_ns": found.mtime_ns}
+    sidecars = [sidecar.path for sidecar in found.sidecars]
+    seen: dict[str, Any] = {"size": found.size, "mtime_ns": found.mtime_ns}
+    columns: dict[str, Any] = {"shot": str(Shot())}
     try:
-        fields = read_fields(found.path, [sidecar.path for sidecar in found.sidecars])
+        fields = read_fields(found.path, sidecars)
         taken_at = datetime.fromisoformat(date) if (date := fields["date"]) else None
-        columns = {"fields": fields, "taken_at": taken_at}
-        if not task.picture:
+        columns = {"fields": fields, "taken_at": taken_at, "shot": str(read_shot(found.path))}
+        orientation = read_orientation(found.path, sidecars)
+        if not task.picture and (orientation == file.orientation or file.problem):
             return Reading(sources, columns)
-        jpeg, picture = thumbnail(found.path)
+        jpeg, picture = thumbnail(found.path, orientation)
     except UnreadableFile as error:
-        return Reading(sources, seen | {"problem": str(error)})
+        # What a damaged file fails to say does not unsay what its picture was.
+        shot = file.shot if file.fingerprint and file.shot else columns["shot"]
+        return Reading(sources, seen | {"shot": shot, "problem": str(error)})
     except OSError as error:  # Without a size the file is tried again: the fault may pass.
         return Reading(sources, {"size": None, "problem": reason(error)})
-    return Reading(sources, seen | picture | columns | {"problem": None}, jpeg)
+    picture |= {"orientation": orientation, "problem": None}
+    return Reading(sources, seen | picture | columns, jpeg)
 
 
 def sources_of(found: FoundFile) -> dict[SourceKind, FoundFile]:

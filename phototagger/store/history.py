@@ -1,6 +1,7 @@
 """Undo and redo, by replaying the journal."""
 
-from collections.abc import Iterable
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
 from itertools import groupby
 from typing import Any, NamedTuple
 
@@ -14,6 +15,7 @@ from phototagger.store.journal import Edit, Status
 from phototagger.store.schema import changes, edits
 from phototagger.store.tables.details import load_rows
 from phototagger.store.tables.files import existing_photos
+from phototagger.store.tables.places import PLACES, Places, rearrange
 from phototagger.store.tables.tags import TagRow, find_child, in_use, load_tags
 
 
@@ -35,20 +37,24 @@ def replay(db: Transaction, *, undo: bool) -> str | None:
     """Undo or redo one edit. Return its caption, or None if there was none."""
     if not (target := next_step(db, undo=undo)):
         return None
-    rows = db.execute(
-        select(changes)
-        .where(changes.c.edit_id == target.id, changes.c.tag_id.is_not(None))
-        .order_by(changes.c.id)
+    theirs = (
+        changes.c.edit_id == target.id,
+        changes.c.tag_id.is_not(None) | changes.c.detail.is_not(None),
     )
-    steps = [_Replayed(row.photo_id, row.tag_id, row.before, row.after) for row in rows]
-    if undo:
-        steps = [step._replace(old=step.new, new=step.old) for step in reversed(steps)]
+    order = changes.c.id.desc() if undo else changes.c.id
+    steps: dict[str | None, list[_Replayed]] = defaultdict(list)
+    for row in db.execute(select(changes).where(*theirs).order_by(order)):
+        old, new = (row.after, row.before) if undo else (row.before, row.after)
+        steps[row.detail].append(_Replayed(row.photo_id, row.tag_id, old, new))
 
     edit = Edit(db, "undo" if undo else "redo")
     successors: dict[int, int] = {}
-    for of_tags, run in groupby(steps, key=lambda step: step.photo is None):
+    for of_tags, run in groupby(steps.pop(None, ()), key=lambda step: step.photo is None):
         (_replay_tags if of_tags else _replay_decisions)(edit, run, successors)
-    _replay_details(edit, target.id, undo)
+    for step in steps.pop(PLACES, ()):
+        rearrange(edit, Places(*step.old), Places(*step.new))
+    for name, its in steps.items():
+        _replay_details(edit, str(name), its)
     edit.touch([None])
     status = Status.UNDONE if undo else Status.DONE
     db.execute(update(edits).where(edits.c.id == target.id).values(status=status))
@@ -93,18 +99,15 @@ def _replay_decisions(edit: Edit, steps: Iterable[_Replayed], successors: dict[i
     )
 
 
-def _replay_details(edit: Edit, target: int, undo: bool) -> None:
+def _replay_details(edit: Edit, name: str, steps: Sequence[_Replayed]) -> None:
     """Replay the ratings or captions whose photo remains, and that no rescan has changed since."""
-    theirs = changes.c.edit_id == target, changes.c.detail.is_not(None)
-    if not (rows := edit.db.execute(select(changes).where(*theirs)).all()):
-        return
-    name, photos = rows[0].detail, existing_photos(edit.db, [row.photo_id for row in rows])
+    photos = existing_photos(edit.db, [step.photo for step in steps if step.photo])
     present, wanted = load_rows(edit.db, photos, name), {}
-    for row in rows:
-        old, new = (row.after, row.before) if undo else (row.before, row.after)
-        value, _, original = present.get(row.photo_id, (None, None, None))
-        if row.photo_id in photos and value == (original if old is None else old):
-            wanted[row.photo_id] = new
+    for photo, _, old, new in steps:
+        if photo in photos:
+            value, _, original = present.get(photo, (None, None, None))
+            if value == (original if old is None else old):
+                wanted[photo] = new
     edit.set_details(name, wanted)
 
 

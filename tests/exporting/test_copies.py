@@ -101,7 +101,7 @@ def test_what_cannot_hold_tags_gets_a_sidecar(collection, out, tmp_path, naming)
 
 
 def test_a_pair_gives_both_files_and_the_raw_keeps_its_edits(collection, out):
-    jpeg, raw = collection.add("IMG.jpg"), make_dng(collection.folder / "IMG.dng", 1)
+    jpeg, raw = collection.add("IMG.jpg"), make_dng(collection.folder / "IMG.dng", 1, seed=1)
     sidecar_of(raw).write_bytes(packet(bag("darktable:history", "crop"), bag("dc:subject", "sea")))
     collection.scan()
     collection.library.accept("gull", jpeg)

@@ -33,7 +33,7 @@ def test_rescanning_an_unchanged_folder_opens_no_photo(collection, monkeypatch):
     edit_elsewhere(sidecar_of(collection.add("a.jpg")), ["sea"])
     collection.scan()
     opened = []
-    monkeypatch.setattr(decode, "decode", lambda path, _: opened.append(path))
+    monkeypatch.setattr(decode, "decode", lambda path, *_: opened.append(path))
     monkeypatch.setattr(keywords, "read_keywords", opened.append)
     monkeypatch.setattr(fields, "read_fields", opened.append)
     report = collection.scan()
@@ -73,10 +73,10 @@ def test_only_a_few_pictures_are_held_at_once(collection, monkeypatch):
     thumbnails, decoded, backlog = collection.library.folder / "thumbnails", [], []
     read_picture = worker.thumbnail
 
-    def counting(path):
+    def counting(path, orientation):
         decoded.append(path)
         backlog.append(len(decoded) - len([*thumbnails.glob("*/*.jpg")]))
-        return read_picture(path)
+        return read_picture(path, orientation)
 
     monkeypatch.setattr(worker, "thumbnail", counting)
     monkeypatch.setattr(workers, "_SECONDS_A_BATCH", 0)
@@ -119,7 +119,8 @@ def test_capture_time_sorts_the_photos(collection):
 
 
 def test_a_raw_and_its_jpeg_are_one_photo_with_the_tags_of_both(collection):
-    jpeg, raw = collection.add("IMG_1.JPG", "inside"), make_dng(collection.folder / "IMG_1.dng", 1)
+    jpeg = collection.add("IMG_1.JPG", "inside")
+    raw = make_dng(collection.folder / "IMG_1.dng", 1, seed=1)
     (collection.folder / "IMG_1.xmp").write_bytes(packet(bag("dc:subject", "shared")))
     edit_elsewhere(sidecar_of(raw), ["raw"])
     assert collection.scan().added == 1
@@ -257,10 +258,10 @@ def test_no_batch_parts_a_pair(collection, monkeypatch):
     monkeypatch.setattr(listing, "_A_BATCH", 1)
     collection.add("a.jpg")
     collection.add("a.e/between.jpg")
-    make_dng(collection.folder / "a.dng", 1)
+    make_dng(collection.folder / "a.dng", 1, seed=1)
     late = collection.add("a.e/late.jpg")
     assert collection.scan().added == 3
-    raw = make_dng(late.with_suffix(".dng"), 2)
+    raw = make_dng(late.with_suffix(".dng"), 2, seed=3)
     assert collection.scan().added == 0
     assert collection.library.photo(raw).path == late
 

@@ -55,20 +55,28 @@ def library(found, tmp_path):
         yield library
 
 
-def test_its_decisions_settings_and_history_are_whole(library, found):
+def test_its_decisions_and_settings_are_whole(library, found):
     assert {p.path.name: [[*p.tags], [*p.rejected]] for p in library.photos()} == found["photos"]
     settings = library.settings
     assert (settings.threshold, settings.sidecar_names) == (0.4, "IMG.xmp")
     assert len(library.photos("seaside")) == library.tags()["place|coast"] > 0
-    assert library.redo() == "Accept “undone”"
-    assert [library.undo() for _ in range(3)] == [
-        "Accept “undone”",
-        "Reject “light|night”",
-        "Accept “People|Zoë”",
-    ]
-    assert len(library.photos("is:untagged")) == 6
     checkup = library.check()
     assert (checkup.thumbnails, checkup.vectors, checkup.model) == (0, 0, False)
+
+
+def test_its_history_is_whole(found, tmp_path):
+    with Library.open(tmp_path / "library") as library:
+        assert (library.catalog().undo.action, library.catalog().redo.action) == (
+            "reject",
+            "accept",
+        )
+        assert library.redo() == "Accept “undone”"
+        assert [library.undo() for _ in range(3)] == [
+            "Accept “undone”",
+            "Reject “light|night”",
+            "Accept “People|Zoë”",
+        ]
+        assert len(library.photos("is:untagged")) == 6
 
 
 def test_its_pending_write_is_made(library):
@@ -92,8 +100,7 @@ def test_its_vectors_and_models_suggest_as_they_did(library, found, descriptor, 
         assert all(each.calibrated for each in result.suggestions)
 
 
-def test_its_undo_steps_gain_ids_and_its_table_stays_applied(library, found):
-    assert (library.catalog().undo.action, library.catalog().redo.action) == ("reject", "accept")
+def test_its_table_stays_applied(library, found):
     with library._store.reading() as db:
         assert len(decided_by(db, f"import {found['folder']}/tags.csv")) == 120
 

@@ -64,7 +64,7 @@ def test_a_forgotten_photo_has_no_details(library, collection):
 
 def test_a_raw_fills_in_what_its_jpeg_does_not_say(collection):
     state_elsewhere(sidecar_of(collection.add("a.jpg")), 0, "Of the JPEG")
-    state_elsewhere(sidecar_of(make_dng(collection.folder / "a.dng", 1)), 4, "Of the RAW")
+    state_elsewhere(sidecar_of(make_dng(collection.folder / "a.dng", 1, seed=1)), 4, "Of the RAW")
     collection.scan()
     (photo,) = collection.library.photos()
     assert (photo.rating, photo.caption, photo.camera) == (4, "Of the JPEG", "Abc Xyz")

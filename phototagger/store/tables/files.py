@@ -2,7 +2,7 @@
 
 import os
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -25,15 +25,12 @@ from sqlalchemy import (
 )
 
 from phototagger.core.arrays import Ints, Mask, Matrix, Vector
-from phototagger.core.files import File
-from phototagger.core.tags import Origin
+from phototagger.core.files import File, SourceKind
+from phototagger.core.shots import LIVE_ID_LENGTH, TIME_LENGTH
 from phototagger.store.database import Transaction, among
 from phototagger.store.journal import Edit
 from phototagger.store.schema import files, keyword_sources, photos
-from phototagger.store.tables.details import load_edited, load_rows
-from phototagger.store.tables.keywords import load_unwritten, mark_unwritten
 from phototagger.store.tables.roots import Root, load_roots
-from phototagger.store.tables.tags import load_decisions
 
 
 def load_files(
@@ -76,6 +73,10 @@ def outermost(folders: Iterable[Path]) -> list[Path]:
 def folder_prefix(folder: Path) -> str:
     """Return what the path of every file inside a folder starts with."""
     return str(folder).rstrip(os.sep) + os.sep
+
+
+def folder_of(file: File) -> str:
+    return os.path.dirname(file.path)  # noqa: PTH120 (200,000 `Path` objects take seconds to make)
 
 
 def existing_photos(db: Transaction, ids: Iterable[int]) -> set[int]:
@@ -149,29 +150,35 @@ def delete_files(edit: Edit, chosen: Sequence[File]) -> None:
     edit.touch(owners)
 
 
-def merge_file(edit: Edit, duplicate: int, original: int) -> None:
-    """Drop a second entry for one file. Its edits and other files go to the original."""
-    owner = {file.id: file.photo_id for file in load_files(edit.db, ids=[duplicate, original])}
-    source, target = owner[duplicate], owner[original]
-    edit.db.execute(delete(files).where(files.c.id == duplicate))
-    edit.touch([source, target])
-    if source == target:
-        return
-    theirs = load_decisions(edit.db, [target])
-    edit.set_decisions(
-        {
-            (target, tag): decision
-            for (_, tag), decision in load_decisions(edit.db, [source]).items()
-            if (target, tag) not in theirs
-            or (decision.origin != Origin.FILE and decision.at > theirs[target, tag].at)
-        }
+def set_missing(edit: Edit, chosen: Sequence[File], missing: bool) -> None:
+    update_files(edit, chosen, missing=missing, **{"settled": False} if missing else {})
+
+
+def load_unsettled(db: Transaction) -> list[File]:
+    """Return the files that were read or went missing, and not yet looked at beside the others."""
+    return list(_load(db, ~files.c.settled, files.c.missing | files.c.shot.is_not(None)))
+
+
+def mark_settled(db: Transaction, chosen: Iterable[File]) -> None:
+    ids = among(files.c.id, (file.id for file in chosen))
+    db.execute(update(files).where(ids).values(settled=True))
+
+
+def photos_like(db: Transaction, fingerprints: Iterable[str], marks: Collection[str]) -> set[int]:
+    """Return the photos with one of these pictures, or whose shot's time or id is among `marks`."""
+    like = or_(
+        among(files.c.fingerprint, fingerprints),
+        among(func.substr(files.c.shot, 1, TIME_LENGTH), marks),
+        among(func.substr(files.c.shot, -LIVE_ID_LENGTH), marks),
     )
-    for name in load_edited(edit.db, [source]).get(source, ()):
-        latest = max(load_rows(edit.db, [source, target], name).values(), key=lambda row: row.at)
-        edit.set_details(name, {target: latest.value})
-    mark_unwritten(edit.db, [target] if source in load_unwritten(edit.db, [source]) else [])
-    edit.db.execute(update(files).where(files.c.photo_id == source).values(photo_id=target))
-    edit.db.execute(delete(photos).where(photos.c.id == source))
+    return set(db.scalars(select(files.c.photo_id).where(like)))
+
+
+def forget_sources(db: Transaction, sources: Iterable[tuple[int, SourceKind]]) -> None:
+    """Have the next reading of these files' sources count as their first."""
+    if rows := [{"file_id": file, "kind": kind} for file, kind in sources]:
+        same = (column == bindparam(column.name) for column in keyword_sources.primary_key)
+        db.execute(delete(keyword_sources).where(*same), rows)
 
 
 def _load(db: Transaction, *conditions: ColumnElement[bool]) -> Iterator[File]:
