@@ -140,7 +140,7 @@ def test_a_damaged_sidecar_loses_no_rating_and_is_not_overwritten(library, path)
 
 
 def test_a_raw_and_its_jpeg_both_get_the_rating_and_either_changes_it(library, path):
-    raw = make_dng(path.with_suffix(".dng"), 1, seed=1)
+    raw = make_dng(path.with_suffix(".dng"), 1)
     library.import_photos()
     library.rate(5, path)
     library.write()

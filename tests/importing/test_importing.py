@@ -17,7 +17,7 @@ from tests.media.samples import bag, make_dng, packet, save, scene
 def test_a_bad_file_is_listed_and_the_rest_go_on(collection):
     good = collection.add("a.jpg", "sea")
     (collection.folder / "empty.jpg").touch()
-    (collection.folder / "film.mov").touch()
+    (collection.folder / "film.braw").touch()
     before = good.read_bytes(), good.stat().st_mtime_ns
     report = collection.scan()
     assert (report.added, report.videos) == (1, 1)

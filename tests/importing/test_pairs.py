@@ -8,9 +8,11 @@ from phototagger.media.metadata.keywords import read_keywords
 from phototagger.media.metadata.shot import read_shot
 from tests.collection import edit_elsewhere, sidecar_of
 from tests.importing.shots import shoot, shoot_raw
+from tests.media.clips import make_live_clip
 from tests.media.samples import exiftool, scene
 
 NOON, LATER = "2019:04:06 12:00:00", "2024:10:19 15:00:00"
+LIVE_ID = "0A1B2C3D-0000-4000-8000-123456789ABC"
 
 
 @pytest.mark.parametrize(
@@ -108,3 +110,22 @@ def test_a_real_live_photo_has_its_id(shared_data):
         == exiftool("-b", "-ContentIdentifier", "-MediaGroupUUID", path).decode()
         != ""
     )
+
+
+@pytest.mark.parametrize(
+    ("name", "live_id", "taken", "photos"),
+    [
+        ("IMG_1.MP4", LIVE_ID, "2021-06-05T14:30:00+0200", 1),
+        ("4F0C_3.mp4", LIVE_ID, "2021-06-05T14:30:00+0200", 1),
+        ("IMG_1.MP4", "", "2019-04-06T11:59:58+0200", 1),
+        ("IMG_1.MP4", "", "2019-04-06T10:00:01Z", 1),
+        ("IMG_1.MP4", "", "2019-04-06T12:07:00+0200", 2),
+        ("IMG_1.MP4", LIVE_ID[::-1], "2019-04-06T12:00:00+0200", 2),
+    ],
+    ids=["by its id", "renamed", "by its time", "in UTC", "a later video", "another id"],
+)
+def test_a_live_photo_has_its_clip(collection, name, live_id, taken, photos):
+    still = shoot(collection.folder / "IMG_1.jpg", 1, NOON, "iPhone 12", live_id=LIVE_ID)
+    clip = make_live_clip(collection.folder / name, live_id, taken)
+    assert collection.scan().added == photos
+    assert collection.library.photo(clip).path == (still if photos == 1 else clip)
