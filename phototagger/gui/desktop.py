@@ -43,6 +43,12 @@ def open_photos(app: App) -> None:
         open_path(app, Path(path))
 
 
+def play(app: App, photo: int | None) -> None:
+    """Open a video, or a Live Photo's clip, in the system's player."""
+    if clip := app.catalog.photos.clip(photo):
+        open_path(app, Path(clip))
+
+
 def choose_editor(app: App) -> str:
     kinds = _PROGRAM_FILES.get(sys.platform, "Programs (*)")
     if program := app.ask_path("file", "Choose the program to edit photos with", kinds):

@@ -33,7 +33,7 @@ class Picture(NamedTuple):
     height: int
     fingerprint: str
     frames: tuple[Image.Image, ...] = ()
-    """A few more pictures of a video, like `image`."""
+    """A few more pictures of a video, at most of a thumbnail's size."""
 
 
 def decode(path: Path, max_pixels: int | None = None, orientation: int | None = None) -> Picture:

@@ -154,6 +154,14 @@ class Photos:
     def path(self, photo: int) -> Path:
         return Path(self._files.path[self._starts[photo]])
 
+    def clip(self, photo: int | None) -> str | None:
+        """Return the file to play: a video's own, or a Live Photo's clip. None if it is missing."""
+        files = self._files
+        places = range(*self._starts[photo : photo + 2]) if photo and photo in self else ()
+        return next(
+            (files.path[at] for at in places if files.video[at] and not files.missing[at]), None
+        )
+
     def position(self, photo: int) -> tuple[float, float] | None:
         """Return the latitude and longitude from the first of a photo's files that has them."""
         stated = self._files.position[self._starts[photo] : self._starts[photo + 1]].tolist()

@@ -37,5 +37,10 @@ def make_live_clip(path, identifier, taken="2021-06-05T14:30:00+0200", seed=0):
     return make_clip(path, scene(seed), {APPLE + name: text for name, text in facts.items()})
 
 
+def box(kind, *parts):
+    body = b"".join(parts)
+    return (len(body) + 8).to_bytes(4) + kind + body
+
+
 def _frame(image):
     return av.VideoFrame.from_image(image) if isinstance(image, Image.Image) else image

@@ -8,11 +8,12 @@ from pathlib import Path
 import cv2
 import numpy as np
 import pytest
-from PIL import Image, ImageCms
+from PIL import Image
 
 from phototagger.core.errors import UnreadableFile
 from phototagger.media.decode import decode
 from phototagger.media.metadata.fields import read_fields
+from tests.media.profiles import P3, PROPHOTO, matrix_profile
 from tests.media.samples import difference, exiftool, make_dng, save, scene
 
 FORMATS = ["jpg", "png", "tif", "webp", "heic", "avif", "gif", "bmp", "jp2"]
@@ -59,6 +60,20 @@ def test_every_orientation_turns_upright_once(tmp_path, extension, orientation):
     assert (picture.width, picture.height) == (96, 64)
     assert difference(picture.image, scene(size=(48, 32))) < 6
     assert not picture.image.getexif()
+    other = orientation % 8 + 1
+    instead = decode(path, orientation=other)
+    assert (instead.width, instead.height) == instead.image.size
+    assert difference(turned(instead.image, other), turned(scene(), orientation)) < 6
+
+
+@pytest.mark.parametrize("orientation", [2, 6, 7])
+def test_a_tiff_of_floats_turns_once_too(tmp_path, orientation):
+    stored = turned(scene(), orientation)
+    light = (np.asarray(stored, np.float32)[..., ::-1] / 255) ** 2.2
+    cv2.imwrite(str(path := tmp_path / "a.tif"), light, [cv2.IMWRITE_TIFF_COMPRESSION, 1])
+    exiftool("-overwrite_original", f"-Orientation#={orientation}", path)
+    assert difference(decode(path).image, scene()) < 3
+    assert difference(turned(decode(path, orientation=8).image, 8), stored) < 3
 
 
 def test_metadata_edits_give_the_time_and_keep_the_fingerprint(tmp_path):
@@ -110,29 +125,13 @@ def test_floating_point_colour_is_linear_light(tmp_path):
     assert colour_of(tmp_path / "a.tif") == pytest.approx((255, 128, 0), abs=1)
 
 
-def matrix_profile(gamma, *primaries):
-    """Return an ICC profile with one gamma and these XYZ primaries."""
-
-    def xyz(values):
-        return b"XYZ \0\0\0\0" + struct.pack(">3i", *(round(v * 65536) for v in values))
-
-    curve = b"curv\0\0\0\0" + struct.pack(">IH", 1, round(gamma * 256)).ljust(12, b"\0")
-    tags = dict(zip([b"rXYZ", b"gXYZ", b"bXYZ"], map(xyz, primaries), strict=True))
-    tags |= {b"wtpt": xyz((0.9642, 1, 0.8249)), b"rTRC": curve, b"gTRC": curve, b"bTRC": curve}
-    start = 132 + 12 * len(tags)
-    table = b"".join(struct.pack(">4sII", tag, start + 20 * n, 20) for n, tag in enumerate(tags))
-    header = ImageCms.ImageCmsProfile(ImageCms.createProfile("sRGB")).tobytes()[4:128]
-    body = header + len(tags).to_bytes(4) + table + b"".join(tags.values())
-    return (len(body) + 4).to_bytes(4) + body
-
-
-P3 = matrix_profile(2.2, (0.5151, 0.2412, -0.001), (0.292, 0.6922, 0.0419), (0.1571, 0.0666, 0.784))
-PROPHOTO = matrix_profile(1.8, (0.7977, 0.288, 0), (0.1352, 0.7119, 0), (0.0313, 0.0001, 0.8249))
-
-
 @pytest.mark.parametrize(
     ("profile", "expected"),
-    [(P3, (193, 114, 91)), (PROPHOTO, (237, 122, 113)), (b"damaged", (180, 120, 98))],
+    [
+        (matrix_profile(2.2, *P3), (193, 114, 91)),
+        (matrix_profile(1.8, *PROPHOTO), (237, 122, 113)),
+        (b"damaged", (180, 120, 98)),
+    ],
     ids=["p3", "prophoto", "damaged"],
 )
 def test_profiles_are_applied(tmp_path, profile, expected):
@@ -158,9 +157,16 @@ def test_numbered_colour_spaces_are_applied(tmp_path, primaries, transfer, store
 @pytest.mark.parametrize("orientation", [1, 3, 6, 8])
 def test_a_raw_shows_its_preview_upright(tmp_path, orientation):
     preview = turned(scene(5, (600, 900) if orientation > 4 else (900, 600)), orientation)
-    picture = decode(make_dng(tmp_path / "a.dng", orientation, preview), 5400)
+    picture = decode(path := make_dng(tmp_path / "a.dng", orientation, preview), 5400)
     assert (picture.width, picture.height) == ((600, 900) if orientation > 4 else (900, 600))
     assert difference(picture.image, scene(5, picture.image.size)) < 6
+    assert difference(turned(decode(path, 5400, 8).image, 8), preview.resize((90, 60))) < 6
+
+
+def test_a_preview_that_is_stored_upright_is_not_turned_again(tmp_path):
+    path = make_dng(tmp_path / "a.dng", 6, scene(5, (600, 900)))
+    assert difference(decode(path, 5400).image, scene(5, (60, 90))) < 6
+    assert difference(decode(path, 5400, 1).image, turned(scene(5, (60, 90)), 6)) < 6
 
 
 @pytest.mark.parametrize("preview", [None, scene(5, (150, 100))], ids=["none", "thumbnail"])

@@ -13,19 +13,13 @@ from phototagger.importing.pixels import describe_file
 from phototagger.media.decode import decode
 from phototagger.media.formats import UNKNOWN, fingerprint, format_of
 from phototagger.media.formats.video import streams
-from phototagger.media.metadata.exiv import opened
-from phototagger.media.metadata.fields import read_fields
+from phototagger.media.metadata.fields import embedded_texts, read_fields
 from phototagger.media.metadata.keywords import read_keywords
-from tests.media.clips import APPLE, make_clip, make_live_clip
-from tests.media.samples import difference, exiftool, save, scene
+from tests.media.clips import APPLE, box, make_clip, make_live_clip
+from tests.media.samples import difference, exiftool, save, scene, sidecar
 
 BLACK = Image.new("RGB", (96, 64))
 NOON_UTC = {"creation_time": "2021-07-04T12:00:00Z"}
-
-
-def box(kind, *parts):
-    body = b"".join(parts)
-    return (len(body) + 8).to_bytes(4) + kind + body
 
 
 def with_user_data(path, *boxes):
@@ -228,9 +222,18 @@ def test_positions(tmp_path, name, tag, text, expected):
 
 
 def test_a_live_photos_clip_names_its_camera_and_its_shot(tmp_path):
-    _, (restated,) = opened(make_live_clip(tmp_path / "a.mov", "A1<B2").read_bytes())
-    for each in b"Make>Apple<", b"Model>iPhone 12<", b"ImageUniqueID>A1&lt;B2<":
-        assert each in restated
+    path = make_live_clip(tmp_path / "a.mov", "A1<B2")
+    assert read_fields(path)["camera"] == "Apple iPhone 12"
+    assert embedded_texts(path.read_bytes())("Xmp.exif.ImageUniqueID") == "A1<B2"
+
+
+@pytest.mark.parametrize(("stated", "meant"), [("12:00", "08:00"), ("15:30", "15:30")])
+def test_a_sidecar_corrects_the_time_unless_it_copied_utc(tmp_path, in_new_york, stated, meant):
+    created = f'xmp:CreateDate="2021-07-04T{stated}:00"'
+    fields = read_fields(
+        make_clip(tmp_path / "a.mp4", tags=NOON_UTC), [sidecar(tmp_path, attributes=created)]
+    )
+    assert fields["date"] == f"2021-07-04T{meant}:00"
 
 
 def test_edits_by_other_programs_are_read_and_keep_the_fingerprint(tmp_path):

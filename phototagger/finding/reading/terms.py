@@ -24,7 +24,13 @@ from phototagger.snapshot.decisions import with_any
 STATES = ("tagged", "untagged", "unchecked", "missing", "video")
 WORDED = ("title", "caption", "place", "camera")
 """The fields in which bare words are looked for."""
-NUMBERS = {"shutter": "{} s", "aperture": "f/{}", "iso": "ISO {}", "focal": "{} mm"}
+NUMBERS = {
+    "shutter": "{} s",
+    "aperture": "f/{}",
+    "iso": "ISO {}",
+    "focal": "{} mm",
+    "length": "{} s",
+}
 MOST_OTHERS = 8
 
 _NUMBER = re.compile(r"(?:f/?)?(\d+(?:\.\d+)?)(?:/([1-9]\d*))? ?(?:s|mm)?")

@@ -90,11 +90,13 @@ def _facts(catalog: Catalog, photo: Photo) -> list[str]:
     file, *others = catalog.photos.files(photo.id)
     size = QLocale().formattedDataSize(file.size or 0, 1, QLocale.DataSizeFormat.DataSizeSIFormat)
     raw = "with RAW" * (not file.raw and any(each.raw for each in others))
+    live = "Live Photo" * (not file.video and any(each.video for each in others))
+    length = file.video and _length(catalog.details.of(photo.id).get("length"))
     pixels = file.width and f"{file.width} × {file.height}"
     lines = [
         _joined(_when(photo), _where(photo)),
         _joined(photo.camera, photo.lens),
-        _joined(photo.exposure, pixels),
+        _joined(length, photo.exposure, pixels, live),
         _joined(
             "Missing" * file.missing,
             file.problem,
@@ -105,6 +107,14 @@ def _facts(catalog: Catalog, photo: Photo) -> list[str]:
         ),
     ]
     return sorted(lines, key=lambda line: not line)
+
+
+def _length(seconds: str | None) -> str:
+    if not seconds:
+        return "Video"
+    minutes, rest = divmod(max(1, round(float(seconds))), 60)
+    hours, minutes = divmod(minutes, 60)
+    return f"Video, {hours}:{minutes:02}:{rest:02}" if hours else f"Video, {minutes}:{rest:02}"
 
 
 def _when(photo: Photo) -> str:

@@ -20,6 +20,7 @@ from phototagger.gui.desktop import files_data
 from phototagger.gui.qt_app import QtApp
 from phototagger.gui.thumbnails import Box
 from phototagger.gui.widgets.parts import listen
+from phototagger.gui.widgets.play_mark import mark_on, paint_play_mark
 from phototagger.gui.widgets.rating import paint_rating
 from phototagger.gui.widgets.rows import AnyIndex, Rows
 
@@ -162,6 +163,8 @@ class PhotoList(QListView):
         painter.drawText(x, y + height - line, width, line + 4, Qt.AlignmentFlag.AlignCenter, text)
         if picture:
             paint_rating(painter, picture, self.app.details_of(photo))
+            if file and photos.clip(photo):
+                paint_play_mark(painter, mark_on(picture), is_live=not file.video)
         return picture
 
     def _fitted(self, text: str, width: int) -> str:

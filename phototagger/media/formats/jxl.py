@@ -4,7 +4,6 @@ from collections.abc import Iterator
 from contextlib import suppress
 from typing import NamedTuple
 
-from phototagger.core.errors import UnreadableFile
 from phototagger.media.binary import Content, Part
 from phototagger.media.formats.format import NO_EXIF, Format, stretches
 from phototagger.media.formats.heif import boxes, exif_block
@@ -64,14 +63,13 @@ def _metadata(content: Content) -> tuple[bytes, list[bytes]]:
 
 
 def _unpacked(packed: bytes) -> bytes:
+    """Return as much as there is. XMP that is cut short is reported as it is read."""
     import brotli
 
-    unpacker = brotli.Decompressor()
     with suppress(brotli.error):
-        data: bytes = unpacker.process(packed, output_buffer_limit=MAX_XMP_BYTES)
-        if unpacker.is_finished():
-            return data
-    raise UnreadableFile("The JPEG XL file's metadata is damaged or too large.")
+        data: bytes = brotli.Decompressor().process(packed, output_buffer_limit=MAX_XMP_BYTES)
+        return data
+    return b""
 
 
 JXL = Format(

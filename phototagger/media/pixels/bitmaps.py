@@ -28,8 +28,9 @@ def decode_bitmap(
 ) -> Decoded:
     """Decode a file, given also as its content. `otherwise` has its colours if it declares none."""
     found = format_of(content)
-    if found is JXL:  # Its plugin decodes as it opens.
-        check_size(read_header(content).size)
+    if found is JXL:
+        check_size(read_header(content).size)  # Its plugin decodes as it opens.
+        file = io.BytesIO(b"".join(JXL.picture(content)))  # Its EXIF has no say in how it looks.
     with warnings.catch_warnings(action="ignore"):  # Pillow warns about odd metadata.
         try:
             image, full_size, turns = _load(file, max_pixels)
@@ -43,8 +44,6 @@ def decode_bitmap(
         own = found.colours(content, profile if isinstance(profile, bytes) else b"")
         declared = [*own, *exif_spaces(image), *otherwise]
         orientation, turns = _orientation(image), turns + found.turns(content)
-    if found is JXL:  # Its EXIF has no say. A JPEG that was packed into it comes out as stored.
-        orientation, turns = (turns[0], []) if getattr(image, "jpeg", False) else (1, turns)
     space = linear_space(declared) if is_deep(content) else None
     if space and (encoded := linear_picture(content)):
         image, declared = encoded, [space]

@@ -1,5 +1,7 @@
 """Decoding, through OpenCV, what has more bits than Pillow keeps."""
 
+from contextlib import suppress
+
 import numpy as np
 from numpy.typing import NDArray
 from PIL import Image
@@ -15,6 +17,7 @@ from phototagger.media.pixels.finishing import Decoded, check_size, finish, redu
 from phototagger.media.pixels.spaces import LINEAR
 
 _WIDTH, _HEIGHT, _BITS, _ORIENTATION, _SAMPLE_FORMAT, _PROFILE = 256, 257, 258, 274, 339, 34675
+_MODEL, _RGB, _LAB = 262, 2, 8
 
 
 def is_deep(content: Content) -> bool:
@@ -25,34 +28,47 @@ def is_deep(content: Content) -> bool:
 
 def linear_picture(content: Content) -> Image.Image | None:
     """Decode linear light, and put sRGB's curve on it. Cut to 8 bits first, shadows would band."""
-    pixels = _samples(content, deep=True)
-    if pixels is None or not (pixels.dtype == np.uint16 or pixels.dtype.kind == "f"):
-        return None
-    return _image(pixels, linear=True)
+    with suppress(UnreadableFile):  # Pillow has salvaged what it could.
+        pixels = _samples(content, deep=True)
+        if pixels.dtype == np.uint16 or pixels.dtype.kind == "f":
+            return _image(pixels, linear=True)
+    return None
 
 
 def decode_unusual_tiff(content: Content, max_pixels: int | None) -> Decoded:
     """Decode what Pillow has no mode for, such as 16-bit Lab and floating-point colour."""
     directory = Directory(content)
     check_size((directory.numbers(_WIDTH)[0], directory.numbers(_HEIGHT)[0]))
+    turns = directory.numbers(_ORIENTATION)[:1]
+    if directory.numbers(_MODEL) == [_LAB]:
+        lab = _lab_picture(directory)
+        return Decoded([finish(lab, reduced_size(lab.size, max_pixels))], lab.size, turns)
     is_float = directory.numbers(_SAMPLE_FORMAT)[:1] == [3]
-    if (pixels := _samples(content, deep=is_float)) is None:
-        raise UnreadableFile("The TIFF file is damaged, or of a kind that cannot be decoded.")
+    pixels = _samples(content, deep=is_float)
     declared: list[Declaration] = [directory.value(_PROFILE)]
     # Floats hold linear light, unless their profile says otherwise.
     space = linear_space([*declared, ColourSpace(curve=LINEAR)]) if is_float else None
     image = _image(pixels, linear=bool(space))
     finished = finish(image, reduced_size(image.size, max_pixels), [space] if space else declared)
-    return Decoded([finished], image.size, directory.numbers(_ORIENTATION)[:1])
+    return Decoded([finished], image.size, turns)
 
 
-def _samples(content: Content, deep: bool) -> NDArray[np.generic] | None:
+def _lab_picture(directory: Directory) -> Image.Image:
+    """Get the plain samples, by calling them RGB. libtiff's own conversion shifts the tones."""
+    as_rgb = directory.with_values({_MODEL: _RGB.to_bytes(2, directory.order)})
+    image = _image(_samples(as_rgb, deep=True)[..., :3], linear=False)
+    return Image.frombytes("LAB", image.size, image.tobytes())
+
+
+def _samples(content: Content, deep: bool) -> NDArray[np.generic]:
     """Return grey, BGR or BGRA. As from Pillow, a TIFF comes upright and a PNG as it is stored."""
     import cv2
 
     cv2.utils.logging.setLogLevel(cv2.utils.logging.LOG_LEVEL_SILENT)
     flags = cv2.IMREAD_UNCHANGED if deep else cv2.IMREAD_COLOR
-    return cv2.imdecode(np.frombuffer(content, np.uint8), flags)
+    if (pixels := cv2.imdecode(np.frombuffer(content, np.uint8), flags)) is None:
+        raise UnreadableFile("The TIFF file is damaged, or of a kind that cannot be decoded.")
+    return pixels
 
 
 def _image(pixels: NDArray[np.generic], linear: bool) -> Image.Image:

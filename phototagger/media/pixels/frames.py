@@ -17,6 +17,7 @@ from phototagger.media.pixels.finishing import Decoded, Size, check_size, finish
 
 _PARTS = 4
 _PIXELS_A_FRAME = 250_000_000  # Decoded at most, on the way to one frame: 30 frames of 4K.
+_LATER_PIXELS = 100_000  # Only the poster is shown large. The other frames are for describing.
 _BLANK = 1 / 3  # Of the best contrast. A frame with less is a fade or a covered lens.
 _UNSPECIFIED = 2
 _SCALING = Interpolation.BICUBIC | Interpolation.ACCURATE_RND | Interpolation.FULL_CHR_H_INT
@@ -43,7 +44,9 @@ def decode_video(content: Content, max_pixels: int | None) -> Decoded:
         frames = [frame for frame, its in zip(frames, contrasts, strict=True) if its >= least]
         aspect = float(footage.stream.sample_aspect_ratio or 1)
         check_size(size := (max(1, round(frames[0].width * aspect)), frames[0].height))
-        images = [_image(frame, reduced_size(size, max_pixels)) for frame in frames]
+        small = reduced_size(size, min(max_pixels or _LATER_PIXELS, _LATER_PIXELS))
+        images = [_image(frames[0], reduced_size(size, max_pixels))]
+        images += [_image(frame, small) for frame in frames[1:]]
         return Decoded(images, size, []).turned(_orientation(frames[0]))
 
 

@@ -7,13 +7,16 @@ from PySide6.QtWidgets import QWidget
 
 from phototagger.core.errors import reason
 from phototagger.gui import theme
+from phototagger.gui.desktop import play
 from phototagger.gui.qt_app import QtApp
 from phototagger.gui.thumbnails import Box
-from phototagger.gui.widgets.parts import listen
+from phototagger.gui.widgets.parts import ENTER, listen
+from phototagger.gui.widgets.play_mark import mark_on, paint_play_mark
 from phototagger.gui.widgets.rating import paint_rating
 
 _FEWEST_PIXELS, _MOST_PIXELS = 3_000_000, 250_000_000
 _MOST_ZOOM = 8
+_MARK_SIDE = 40
 _THUMBNAIL_SIZE = (800, 800)
 _ARROWS = {
     Qt.Key.Key_Left: (-1, 0),
@@ -54,7 +57,10 @@ class Loupe(QWidget):
         self._photo, self.images, self.zoom = None, {}, None
 
     def keyPressEvent(self, event: QtGui.QKeyEvent) -> None:
-        if not (way := _ARROWS.get(Qt.Key(event.key()))):
+        if event.key() in ENTER and self._mark():
+            if not event.isAutoRepeat():  # It may still be held from opening the loupe.
+                play(self._app, self._photo)
+        elif not (way := _ARROWS.get(Qt.Key(event.key()))):
             super().keyPressEvent(event)
         elif self.zoom and (way[1] or event.modifiers() & Qt.KeyboardModifier.ShiftModifier):
             self._pan(QPointF(*way) * -120)
@@ -66,10 +72,18 @@ class Loupe(QWidget):
 
     def mouseDoubleClickEvent(self, event: QtGui.QMouseEvent) -> None:
         self._dragged_from = event.position()
-        self.toggle_zoom(event.position())
+        file = self._app.catalog.photos.get(self._photo)
+        if self._is_on_mark(event):  # The first click has played it.
+            return
+        if file and file.video:
+            play(self._app, self._photo)
+        else:
+            self.toggle_zoom(event.position())
 
     def mousePressEvent(self, event: QtGui.QMouseEvent) -> None:
         self._dragged_from = event.position()
+        if self._is_on_mark(event):
+            play(self._app, self._photo)
 
     def mouseMoveEvent(self, event: QtGui.QMouseEvent) -> None:
         self._pan(event.position() - self._dragged_from)
@@ -92,10 +106,10 @@ class Loupe(QWidget):
             else:
                 thumbnail = self._app.pictures.get(file.thumbnail, _THUMBNAIL_SIZE, crop=False)
                 painter.drawPixmap(area.toRect(), thumbnail or QPixmap())
-            in_view = area.intersected(QRectF(self.rect()))
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-            box = Box(in_view.x(), in_view.y(), in_view.width(), in_view.height())
-            paint_rating(painter, box, self._app.details_of(self._photo or 0))
+            paint_rating(painter, self._in_view(), self._app.details_of(self._photo or 0))
+            if mark := self._mark():
+                paint_play_mark(painter, mark, is_live=not file.video)
             if note := self._problem or (self.zoom and f"{self.zoom:.0%}"):
                 label = QRectF(12, 8, painter.fontMetrics().horizontalAdvance(note) + 16, 24)
                 painter.fillRect(label, QColor(theme.colours().panel))
@@ -112,6 +126,19 @@ class Loupe(QWidget):
 
         left = start(self.width(), size.width(), self._centre.x())
         return QRectF(QPointF(left, start(self.height(), size.height(), self._centre.y())), size)
+
+    def _in_view(self) -> Box:
+        part = self.area().intersected(QRectF(self.rect()))
+        return Box(part.x(), part.y(), part.width(), part.height())
+
+    def _mark(self) -> Box | None:
+        can_play = self._app.catalog.photos.clip(self._photo)
+        return mark_on(self._in_view(), _MARK_SIDE) if can_play else None
+
+    def _is_on_mark(self, event: QtGui.QMouseEvent) -> bool:
+        mark, point = self._mark(), event.position()
+        is_left = event.button() == Qt.MouseButton.LeftButton
+        return bool(mark and is_left and mark.holds(point.x(), point.y()))
 
     def _size(self) -> QSizeF:
         file = self._app.catalog.photos.get(self._photo)

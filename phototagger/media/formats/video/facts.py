@@ -3,13 +3,14 @@
 import math
 import re
 from contextlib import suppress
-from datetime import datetime, tzinfo
+from datetime import datetime
 from xml.sax.saxutils import escape
-from zoneinfo import ZoneInfo
+
+from PIL import ExifTags, Image
 
 from phototagger.core.errors import UnreadableFile
 from phototagger.media.binary import Content
-from phototagger.media.formats.format import NO_EXIF
+from phototagger.media.fields.date.moment import Moment
 from phototagger.media.formats.video.quicktime import read_notes
 from phototagger.media.formats.video.streams import Footage
 from phototagger.media.xmp import RDF
@@ -21,6 +22,7 @@ _NAMESPACES = {
     "photoshop": "http://ns.adobe.com/photoshop/1.0/",
     "tiff": "http://ns.adobe.com/tiff/1.0/",
     "video": "http://www.video/",
+    "xmp": "http://ns.adobe.com/xap/1.0/",
 }
 # Each XMP field with its tags, as FFmpeg names them less a maker's prefix.
 _TEXTS = {
@@ -31,9 +33,7 @@ _TEXTS = {
     "dc:description": ("description",),
 }
 _PREFIX = re.compile(r"com\.(apple\.quicktime|(samsung\.)?android)\.")
-_TIME = re.compile(
-    r"(\d{4})[-:/](\d\d)[-:/](\d\d)(?:[ T](\d\d:\d\d(?::\d\d)?)[.\d]*(Z|[-+][\d:]+)?)?"
-)
+_TIMES = ("creationdate", "date_recorded", "date", "creation_time", "modification_date")
 _UNSET = ("1904-01-01", "1970-01-01")
 _ISO_6709 = re.compile(r"([-+]\d+(?:\.\d*)?)([-+]\d+(?:\.\d*)?)")
 # AVCHD keeps the camera's clock in each key frame: two tags, with a zone and decimal digits.
@@ -44,20 +44,26 @@ _Position = tuple[float, float]
 
 
 def video_metadata(content: Content) -> tuple[bytes, list[bytes]]:
-    """Return a camera's EXIF, any real XMP, and last the container's own facts as XMP."""
+    """Return EXIF that names the camera, any real XMP, and last the container's facts as XMP."""
     notes, (tags, seconds) = read_notes(content), _container_tags(content)
     tags |= notes.tags
     texts = {field: _first(tags, *names) for field, names in _TEXTS.items()}
     if position := _position(_first(tags, "location.iso6709", "location", "location-eng")):
         texts["exif:GPSLatitude"] = _coordinate(position[0], "NS")
         texts["exif:GPSLongitude"] = _coordinate(position[1], "EW")
-    # Not DateTimeOriginal, which would overrule a date that a program has corrected.
-    if time := _local_time(tags, position, notes.local_clock):
-        texts["photoshop:DateCreated"] = time.isoformat()
+    if stated := _stated_time(tags):
+        written, is_utc = stated
+        time = Moment(written.text) if is_utc and notes.local_clock else written
+        if is_utc and not notes.local_clock:
+            time = _local_time(written, tags.get("utc_offset", ""), position) or written
+        # Not DateTimeOriginal, which would overrule a date that a program has corrected.
+        texts["photoshop:DateCreated"] = texts["xmp:CreateDate"] = time.text + (time.zone or "")
+        # So that a sidecar which only copied the container's time is not taken for a correction.
+        texts["exif:DateTimeDigitized"] = written.text
     if seconds:
         texts["video:Duration"] = f"{1000 * seconds:.0f}"
     keywords = [*tags.get("keywords", "").split(","), *notes.keywords]
-    return notes.exif or NO_EXIF, [*notes.packets, _packet(texts, keywords)]
+    return notes.exif or _camera_exif(texts), [*notes.packets, _packet(texts, keywords)]
 
 
 def _container_tags(content: Content) -> tuple[dict[str, str], float]:
@@ -80,38 +86,26 @@ def _first(tags: dict[str, str], *names: str) -> str:
     return next((text for name in names if (text := tags.get(name, "").strip())), "")
 
 
-def _local_time(
-    tags: dict[str, str], position: _Position | None, local_clock: bool
-) -> datetime | None:
+def _stated_time(tags: dict[str, str]) -> tuple[Moment, bool] | None:
+    """Return the most trusted date that has a time of day, and whether it claims to be in UTC."""
+    texts = (tags.get(name, "").strip() for name in _TIMES)
+    found = [(time, text.endswith("Z")) for text in texts if (time := Moment.parse(text))]
+    known = (each for each in found if not each[0].text.startswith(_UNSET))
+    return min(known, key=lambda each: not each[0].has_time, default=None)
+
+
+def _local_time(utc: Moment, offset: str, position: _Position | None) -> Moment | None:
     """Return what the clock on the spot showed, since that is what the photos beside it have."""
-    names = "creationdate", "date_recorded", "date", "creation_time", "modification_date"
-    stated = [found for name in names if (found := _TIME.match(tags.get(name, "")))]
-    for year, month, day, clock, zone in (each.groups() for each in sorted(stated, key=_is_vague)):
-        if (date := f"{year}-{month}-{day}") not in _UNSET:
-            with suppress(ValueError, OverflowError, OSError):
-                time = datetime.fromisoformat(f"{date}T{clock or '00:00'}{zone or ''}")
-                if zone != "Z":
-                    return time
-                if local_clock:
-                    return time.replace(tzinfo=None)
-                return time.astimezone(_zone(tags.get("utc_offset", ""), position))
-    return None
-
-
-def _is_vague(time: re.Match[str]) -> bool:
-    return not time[4]
-
-
-def _zone(offset: str, position: _Position | None) -> tzinfo | None:
-    """Return the zone that the phone states, or that of the place. None is this computer's."""
     with suppress(ValueError):
-        return datetime.strptime(offset, "%z").tzinfo
-    if position:
-        import tzfpy
+        return Moment.at(utc.seconds, datetime.strptime(offset, "%z").tzinfo)
+    at_home = Moment.at(utc.seconds)
+    return at_home.seen_from("{},{}".format(*position)) if at_home and position else at_home
 
-        with suppress(KeyError, ValueError):
-            return ZoneInfo(tzfpy.get_tz(position[1], position[0]))
-    return None
+
+def _camera_exif(texts: dict[str, str]) -> bytes:
+    exif = Image.Exif()
+    exif[ExifTags.Base.Make], exif[ExifTags.Base.Model] = texts["tiff:Make"], texts["tiff:Model"]
+    return exif.tobytes().removeprefix(b"Exif\0\0")
 
 
 def _position(text: str) -> _Position | None:

@@ -1,0 +1,41 @@
+import pytest
+from PySide6.QtCore import QPoint, Qt
+from PySide6.QtGui import QDesktopServices
+from PySide6.QtTest import QTest
+
+from tests.media.clips import make_clip
+
+
+@pytest.fixture
+def played(monkeypatch):
+    names = []
+    monkeypatch.setattr(QDesktopServices, "openUrl", lambda url: not names.append(url.fileName()))
+    return names
+
+
+def test_a_video_plays_from_its_mark_and_from_the_loupe(collection, open_window, played):
+    make_clip(collection.folder / "a.mp4")
+    collection.add("b.jpg")
+    collection.scan()
+    user = open_window(collection.library)
+    grid, loupe = user.grid, user.window.photos.loupe
+    user.wait_for(lambda: grid._marks)
+    user.click_row(grid, 0)
+    assert played == []
+    assert any(line.text().startswith("Video") for line in user.window.inspector.details.lines)
+
+    (mark,) = grid._marks.values()
+    spot = grid.visualRect(grid.model().index(0, 0)).topLeft() + QPoint(mark.x + 9, mark.y + 9)
+    user.click(grid.viewport(), spot)
+    user.click(grid.viewport(), spot, Qt.ShiftModifier)
+    user.press("Return")
+    assert (played, loupe.isVisible()) == (["a.mp4"], True)
+
+    user.press("Return")
+    QTest.mouseDClick(loupe, Qt.LeftButton)
+    user.click(loupe, loupe.area().bottomRight().toPoint() - QPoint(30, 30))
+    assert (played, loupe.zoom) == (["a.mp4"] * 4, None)
+
+    user.press("Right", "Return")
+    QTest.mouseDClick(loupe, Qt.LeftButton)
+    assert (len(played), loupe.zoom) == (4, 1)
