@@ -10,7 +10,7 @@ from phototagger.core.records import Failure, Pending
 from phototagger.core.tags import State, TagPath, tag_key
 from phototagger.media.embed.edit import unmet
 from phototagger.media.formats import can_embed
-from phototagger.media.keywords import is_machine_made, merge_keywords
+from phototagger.media.keywords import is_machine_made, merge_keywords, unique
 from phototagger.snapshot.catalog import Catalog
 from phototagger.store.database import Transaction
 from phototagger.store.folder import Store
@@ -107,8 +107,9 @@ def holds(source: KeywordSource, each: Difference, withdrawn: list[TagPath]) -> 
 
 
 def stale_inside(each: Difference) -> list[TagPath]:
-    """Return the keywords inside a file that its photo no longer has."""
-    inside = each.sources.get(SourceKind.EMBEDDED, GONE).keywords
+    """Return the keywords inside a file, or in its Takeout JSON, that its photo no longer has."""
+    kinds = SourceKind.EMBEDDED, SourceKind.TAKEOUT
+    inside = unique(tag for kind in kinds for tag in each.sources.get(kind, GONE).keywords)
     current = {tag_key(tag) for tag in merge_keywords([each.tags, inside])}
     kept = set(map(tag_key, each.tags))
     return [tag for tag in inside if tag_key(tag) in current - kept]

@@ -46,8 +46,13 @@ def resized_jpeg(photo: Path, sidecars: list[Path], size: int) -> bytes:
         # Only its XMP: the EXIF that exiv2 derives from a packet has its times shifted.
         if (parsed := open_image(packet)) is not None:
             _carry(parsed.xmpData(), copy.xmpData())
-    if lens := read_fields(photo, sidecars)["lens"]:  # It may come from the maker notes.
+    fields, own = read_fields(photo, sidecars), read_fields(photo)
+    if lens := fields["lens"]:  # It may come from the maker notes.
         copy.exifData()["Exif.Photo.LensModel"] = lens
+    if (date := fields["date"]) and date != own["date"]:  # In the copy, EXIF would beat XMP.
+        zone = f"{zone[:3]}:{zone[3:]}" if (zone := fields["zone"]) else "   :  "
+        copy.exifData()["Exif.Photo.DateTimeOriginal"] = date.replace("-", ":").replace("T", " ")
+        copy.exifData()["Exif.Photo.OffsetTimeOriginal"] = zone
     copy.exifData()["Exif.Photo.ColorSpace"] = _SRGB
     copy.writeMetadata()
     return bytes(copy.data())

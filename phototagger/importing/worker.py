@@ -10,6 +10,7 @@ from phototagger.core.shots import Shot
 from phototagger.core.tags import clean_path
 from phototagger.importing.pixels import thumbnail
 from phototagger.media.scan import FoundFile
+from phototagger.media.sidecars.takeout import TAKEOUT
 
 
 class ReadTask(NamedTuple):
@@ -32,7 +33,7 @@ def read(task: ReadTask) -> Reading:
     from phototagger.media.metadata.shot import read_shot
 
     file, found = task.file, task.found
-    sources = {kind: read_source(source) for kind, source in sources_of(found).items()}
+    sources = {kind: read_source(each, found.path.name) for kind, each in sources_of(found).items()}
     sidecars = [sidecar.path for sidecar in found.sidecars]
     seen: dict[str, Any] = {"size": found.size, "mtime_ns": found.mtime_ns}
     columns: dict[str, Any] = {"shot": str(Shot())}
@@ -67,15 +68,16 @@ def kind_of(photo: Path, sidecar: Path) -> SourceKind:
     return SourceKind.SHORT_SIDECAR if is_short else SourceKind.SIDECAR
 
 
-def read_source(found: FoundFile) -> KeywordSource:
+def read_source(found: FoundFile, photo: str = "") -> KeywordSource:
+    """Takeout's JSON needs the name of its `photo`, since a cut name may fit several."""
     from phototagger.media.metadata.fields import read_details
     from phototagger.media.metadata.keywords import read_keywords, read_withdrawn
-    from phototagger.media.metadata.takeout import TAKEOUT, read_people
+    from phototagger.media.metadata.takeout import read_people
 
     try:
         if found.path.suffix.lower() == TAKEOUT:
-            people = [clean_path(["People", name]) for name in read_people(found.path)]
-            return KeywordSource(people, *stamp(found), details=read_details(found.path))
+            people = [clean_path(["People", name]) for name in read_people(found.path, photo)]
+            return KeywordSource(people, *stamp(found), details=read_details(found.path, photo))
         keywords, withdrawn = read_keywords(found.path), read_withdrawn(found.path)
         return KeywordSource(keywords, *stamp(found), None, withdrawn, read_details(found.path))
     except PhototaggerError as error:

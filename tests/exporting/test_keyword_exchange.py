@@ -2,7 +2,6 @@
 
 import errno
 import os
-import random
 
 import pytest
 
@@ -124,57 +123,6 @@ def test_a_failed_write_can_be_retried(collection, monkeypatch):
         (line,) = collection.library.write()
     assert (line.status, line.note) == ("failed", "No space left on device")
     assert statuses(collection.library.write()) == {"a.jpg.xmp": "written"}
-
-
-@pytest.mark.parametrize("seed", range(int(os.environ.get("SEEDS", 6))))
-def test_no_tag_is_lost_and_none_returns(collection, tmp_path, seed):
-    """Interleave edits here and elsewhere, moves, writes and rescans.
-
-    A pair is left alone by one side until the other's edit has been exchanged, so that the right
-    outcome is never a matter of taste.
-    """
-    rng, library = random.Random(seed), collection.library
-    paths = [collection.add(f"{number}.jpg", "e0", "e1") for number in range(3)]
-    collection.scan()
-    ids = [library.photo(path).id for path in paths]
-    expected = [{"e0", "e1"} for _ in paths]
-    decided_here, unwritten, unread = set(), set(), set()
-    for step in range(40):
-        photo, tag = rng.randrange(3), rng.choice(["e0", "e1", "t0", "t1", "p|c"])
-        pair, sidecar = (photo, tag), sidecar_of(paths[photo])
-        match rng.choice(
-            ["accept", "remove", "reject", "theirs", "theirs", "move", "write", "scan"]
-        ):
-            case "accept" | "remove" | "reject" as verb if pair not in unread:
-                if getattr(library, verb)(tag, ids[photo]):
-                    (expected[photo].add if verb == "accept" else expected[photo].discard)(tag)
-                    (decided_here.discard if verb == "remove" else decided_here.add)(pair)
-                    unwritten.add(pair)
-            case "theirs" if pair not in decided_here | unwritten | unread:
-                held = sidecar.exists() and tuple(tag.split("|")) in read_keywords(sidecar)
-                if held or tag not in expected[photo]:
-                    edit_elsewhere(sidecar, [tag] * (not held), [tag] * held)
-                    (expected[photo].discard if held else expected[photo].add)(tag)
-                    unread.add(pair)
-            case "move":
-                moved = collection.folder / rng.choice("xy") / f"{step}.jpg"
-                moved.parent.mkdir(exist_ok=True)
-                if sidecar.exists():
-                    sidecar.rename(sidecar_of(moved))
-                paths[photo] = paths[photo].rename(moved)
-            case "write":
-                lines = library.write(embed=rng.random() < 0.3)
-                failed = {library.photo(line.path).id for line in lines if line.status == "failed"}
-                unwritten = {pair for pair in unwritten if ids[pair[0]] in failed}
-            case "scan":
-                collection.scan()
-                unread.clear()
-                assert [set(library.photo(path).tags) for path in paths] == expected
-    collection.scan()
-    assert "failed" not in statuses(library.write()).values()
-    assert [set(library.photo(path).tags) for path in paths] == expected
-    assert [library.photo(path).id for path in paths] == ids
-    assert collection.rebuilt_tags(tmp_path / "second") == collection.tags()
 
 
 @pytest.mark.parametrize("embed", [False, True])

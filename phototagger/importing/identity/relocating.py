@@ -21,7 +21,7 @@ from phototagger.store.tables import files, roots
 from phototagger.store.tables.places import Places, rearrange
 
 
-class _Moves(NamedTuple):
+class _CheckedPlaces(NamedTuple):
     report: Relocation
     places: dict[File, tuple[str, bool]]
     """Each file's new path, and whether it is missing there."""
@@ -57,7 +57,7 @@ def relocate(store: Store, old: Path, new: Path, progress: Progress = quiet) -> 
     return report
 
 
-def _plan(store: Store, old: Path, new: Path, progress: Progress) -> _Moves:
+def _plan(store: Store, old: Path, new: Path, progress: Progress) -> _CheckedPlaces:
     target = Path(os.path.realpath(new))
     with store.reading() as db:
         folder, inside = held(db, old)
@@ -82,7 +82,9 @@ def _plan(store: Store, old: Path, new: Path, progress: Progress) -> _Moves:
     found = {file.photo_id for file in same}
     different = {file.photo_id for file in namesakes} - found
     absent = {file.photo_id for file in inside} - found - different
-    return _Moves(Relocation(folder, target, len(found), len(different), len(absent)), places)
+    return _CheckedPlaces(
+        Relocation(folder, target, len(found), len(different), len(absent)), places
+    )
 
 
 def _same_pictures(store: Store, namesakes: dict[File, FoundFile], progress: Progress) -> set[File]:

@@ -145,6 +145,8 @@ class Ownership:
             """Who has it keeps it. Else it is the RAW's: Lightroom makes none for the others."""
             return kinds[file] == SourceKind.SIDECAR, last[file].was_there, file.raw, not file.video
 
+        if SourceKind.TAKEOUT in kinds.values():  # One is meant for an upload and its edits.
+            return {file.photo_id for file in claimants}
         best = max(map(claim, claimants))
         return {file.photo_id for file in claimants if claim(file) == best}
 
