@@ -206,3 +206,11 @@ def test_an_export_arrives_whole_and_is_never_written(collection):
     beside.write_bytes(whole[:-9])
     assert [each.path for each in collection.scan().failed] == [beside]
     assert collection.tags() == {"a.jpg": {"People|Bo", "garden", "rose"}}
+
+
+def test_people_arrive_under_cut_names(collection):
+    photos = export(collection.folder, [f"{LONG}b 1.jpg", f"{LONG}a 1.jpg"])
+    for name in photos:
+        collection.add(name)
+    collection.scan()
+    assert collection.tags() == {name: {f"People|{n}"} for n, name in enumerate(photos)}

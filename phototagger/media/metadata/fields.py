@@ -14,7 +14,8 @@ from phototagger.media.formats import SIDECAR, is_raw, is_video, suffix_of
 from phototagger.media.metadata import orientation
 from phototagger.media.metadata.exiv import opened, stored_bytes
 from phototagger.media.metadata.precedence import Statements, settle
-from phototagger.media.metadata.takeout import TAKEOUT, TakeoutRecord, read_takeout
+from phototagger.media.metadata.takeout import TakeoutRecord, read_takeout
+from phototagger.media.sidecars.takeout import TAKEOUT
 from phototagger.media.text import read_limited
 from phototagger.media.xmp import MAX_XMP_BYTES, Packet, XmpField
 

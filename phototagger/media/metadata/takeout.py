@@ -12,10 +12,8 @@ from typing import Any, NamedTuple
 
 from phototagger.core.errors import UnreadableFile
 from phototagger.core.files import stamp_of
-from phototagger.media.sidecars.takeout import TAKEOUT, JsonName, uploads
+from phototagger.media.sidecars.takeout import JsonName, uploads
 from phototagger.media.text import decode_text
-
-__all__ = ["TAKEOUT", "TakeoutRecord", "read_people", "read_takeout"]
 
 _MAX_BYTES = 1_000_000
 _MARK = re.compile(rb'"(photoTakenTime|imageViews|geoDataExif|googlePhotosOrigin)"')
