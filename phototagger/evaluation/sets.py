@@ -129,8 +129,11 @@ def _own(index: Index) -> Mapping[int, list[TagPath]]:
 def _read(index: Index, table: Path, encoding: str | None) -> Mapping[int, list[TagPath]]:
     space, photos = index.space(learned=False), index.catalog().photos
     tagging: dict[int, list[TagPath]] = {}
-    for line in tables.read(table, encoding):
-        if not (photo := photos.find_loosely(line.photo)) or photo not in space:
+    lines = tables.read(table, encoding)
+    for line, meant in zip(lines, tables.photos_of(photos, lines), strict=True):
+        if len(meant) > 1:
+            raise PhototaggerError(f"{table}: {tables.mismatch(line, meant)}")
+        if not meant or (photo := meant[0]) not in space:
             raise PhototaggerError(f"{table}, line {line.line}: import {line.photo} first.")
         if line.tags:
             tagging.setdefault(photo, []).extend(line.tags)

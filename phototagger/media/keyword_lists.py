@@ -8,13 +8,20 @@ from pathlib import Path
 
 from phototagger.core.errors import PhototaggerError, UnreadableFile
 from phototagger.core.tags import TagPath, clean_path, tag_key
-from phototagger.media.text import read_text, write_text
+from phototagger.media.text import Note, passes_for_a_document, read_text, unheard, write_text
 
 # The format has no escape. A name that looks like its markup gets this invisible character.
 _GUARD = "\u2060"
 _SPACES_PER_TAB = 8
 # What a spreadsheet makes of a name with a comma or a quotation mark.
 _QUOTED = re.compile(r'"[^",]*+(?:,|"")(?:[^"]|"")*+"')
+# The first lines of tables, which would each become one long keyword.
+_TABLES = {
+    r"include on export[,;\t]": "Lightroom's keywords with their options: export them as .txt",
+    r"(sourcefile|path|directory|file ?name)[,;\t](tags|keywords|subject|file ?name|xmp)": (
+        "a table of photos, not a keyword list: import it as a table of tags"
+    ),
+}
 
 
 @dataclass(frozen=True, slots=True)
@@ -25,11 +32,15 @@ class ListedTag:
     """A heading groups keywords, and Lightroom does not export it with photos."""
 
 
-def read_keyword_list(path: Path, encoding: str | None = None) -> list[ListedTag]:
+def read_keyword_list(
+    path: Path, encoding: str | None = None, note: Note = unheard
+) -> list[ListedTag]:
     """Return each term of a list once, parents before their children."""
+    if table := _table_of(content := read_text(path, encoding, note)):
+        raise UnreadableFile(f"The file is {table}.")
     terms: dict[TagPath, ListedTag] = {}
     above: list[tuple[int, TagPath]] = []  # The indent and key of each open level.
-    for number, indent, text in _lines(read_text(path, encoding)):
+    for number, indent, text in _lines(content):
         try:
             if text[0] + text[-1] == "{}":
                 # Some lists put a synonym level with its term, not one deeper.
@@ -73,7 +84,14 @@ def write_keyword_list(path: Path, terms: Iterable[ListedTag]) -> None:
             yield from (f"{indent}\t{{{synonym}}}" for synonym in term.synonyms)
             yield from lines(key)
 
-    write_text(path, "".join(f"{line}\n" for line in lines(())))
+    text = "".join(f"{line}\n" for line in lines(()))
+    write_text(
+        path, f"{_GUARD}\n{text}" if passes_for_a_document(text) or _table_of(text) else text
+    )
+
+
+def _table_of(text: str) -> str | None:
+    return next((kind for start, kind in _TABLES.items() if re.match(start, text, re.I)), None)
 
 
 def _lines(text: str) -> Iterator[tuple[int, int, str]]:

@@ -54,12 +54,20 @@ def test_writing_adds_the_implied_parents(tmp_path):
     [
         ("\n{a}\n", "Line 2: A synonym comes before"),
         ("".join("\t" * depth + "a\n" for depth in range(40)), "Line 33: .* 32 levels"),
+        ("path,tags\na.jpg,sky\n", "a table of photos"),
+        ("Include On Export,Export Synonyms,\nY,Y,birds\n", "export them as .txt"),
     ],
-    ids=["synonym first", "too deep"],
+    ids=["synonym first", "too deep", "table", "options"],
 )
 def test_a_bad_list_names_its_line(tmp_path, content, reason):
     with pytest.raises(UnreadableFile, match=reason):
         read(tmp_path, content)
+
+
+@pytest.mark.parametrize("name", ["<html>", "%PDF-1.7", "path,tags", '{"a": 1', "{\\rtf1"])
+def test_a_first_keyword_that_starts_like_a_document_reads_back(tmp_path, name):
+    write_keyword_list(tmp_path / "k.txt", [ListedTag((name,))])
+    assert read_keyword_list(tmp_path / "k.txt") == [ListedTag((name,))]
 
 
 NAMES = (

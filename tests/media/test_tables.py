@@ -18,9 +18,9 @@ SEMICOLONS = TABS.replace("\t", ";")
 SMALL = settings(max_examples=60, deadline=None, derandomize=True, database=None)
 
 
-def read(folder, content):
+def read(folder, content, note=lambda _: None):
     (folder / "t.csv").write_bytes(content if isinstance(content, bytes) else content.encode())
-    return read_table(folder / "t.csv")
+    return read_table(folder / "t.csv", note=note)
 
 
 FORMS = {
@@ -46,6 +46,15 @@ FORMS = {
     "reordered and extra columns": (
         "id\tKeywords\tFile name\tnote\n1\tsky;007\tin/a.jpg\tx\n"
         "2\tPeople|Rivera, Ana\tin/Pão.JPG\n3\t\tin/c.png\tsee b.jpg\n"
+    ),
+    "a folder and a name": ("Directory\tFileName\tKeywords\n" + TABS.replace("in/", "in\t")),
+    "a name and a Windows folder": (
+        "Name\tPath\tTags\na.jpg\t.\\in\\\tsky;007\nPão.JPG\tin\tPeople|Rivera, Ana\nc.png\tin\n"
+    ),
+    "a folder that the path repeats": "folder\tpath\ttags\n" + TABS.replace("in/", "in\tin/"),
+    "a dash for none": CLEAN.replace("png,", "png,-"),
+    "lists from a script": (
+        "path\ttags\nin/a.jpg\t['sky', '007']\nin/Pão.JPG\t[\"People|Rivera, Ana\"]\nin/c.png\t[]\n"
     ),
     **{name: CLEAN.encode(name) for name in ("utf-8-sig", "utf-16", "utf-16-le", "cp1252")},
 }
@@ -118,7 +127,19 @@ def test_plain_quotation_marks_between_tabs(tmp_path):
         ("1,a.jpg,sky\n", "Line 1: .* not in the path column"),
         ("path,tags\n,sky\n", "Line 2: .* names no photo"),
         ("a.jpg," + "x" * 501, "Line 1: .* 500 characters"),
-        ("a.jpg," + "x" * 200_000, "Line 1 .* 131,072 characters"),
+        ("path,tags,keywords\na.jpg,x,y\n", "tags may be “tags” or “keywords”"),
+        ("label,file,category\nx,a.jpg,y\n", "tags may be “label” or “category”"),
+        ("image,photo,tags\na.jpg,b.jpg,x\n", "photos may be “image” or “photo”"),
+        ("folder,subfolder,file,tags\nx,y,a.jpg,z\n", "folders may be “folder” or “subfolder”"),
+        ("Directory,FileName\n2019,a.jpg\n", "no column of tags"),
+        ("SourceFile,Label,Category\na.jpg,Red,x\n", "no column of tags: give ExifTool -Subject"),
+        ("file,caption\na.jpg,At the lake\n", "Line 1 looks like a header"),
+        ('path,tags\na.jpg,x\nb.jpg,"salt, pepper"\n', "Line 3: “salt, pepper” may be one tag"),
+        ('SourceFile,Subject\na.jpg,"heron, Rivera, Ana"\n', "Line 2: “Rivera, Ana” may be one"),
+        ('SourceFile,Subject\na.jpg,"Rivera, Ana"\n', "may be one tag or several.*-sep"),
+        ('SourceFile,Subject\na.jpg,"heron, a;b"\n', "may be one tag or several"),
+        ("SourceFile,Subject\na.jpg,heron|lake\n", "may be one tag or several"),
+        ("| path | tags |\n|---|---|\n| a.jpg | x |\n", "Markdown"),
         ("", "names no photo"),
         (b"PK\x03\x04", "workbook"),
         (b"\xff\xd8\xff\xe0\0\x10JFIF\0", "not text"),
@@ -128,6 +149,66 @@ def test_plain_quotation_marks_between_tabs(tmp_path):
 def test_what_is_ambiguous_or_broken_names_its_cause(tmp_path, content, reason):
     with pytest.raises(UnreadableFile, match=reason):
         read(tmp_path, content)
+
+
+@pytest.mark.parametrize(
+    ("content", "tags", "said"),
+    [
+        ('file,keywords\na.jpg,"heron, lake,1,000"', "heron;lake;1,000", "separate tags"),
+        ('path,tags\nb.jpg,sky\na.jpg,"sky, sea"', "sky;sea", "separate tags"),
+        ('path,tags\na.jpg,"Rivera, Ana"', "Rivera, Ana", "part of names"),
+        ('path,tags\na.jpg,"salt, pepper;sky"', "salt, pepper;sky", "part of names"),
+        ('path,tag 1,tag 2\na.jpg,"salt, pepper",sky', "salt, pepper;sky", "part of names"),
+        ('path,tags (comma-separated)\na.jpg,"Hund, Strand"', "Hund;Strand", None),
+        ('path,tags (semicolon-separated)\na.jpg,"salt, pepper"', "salt, pepper", None),
+        ('path,tags,rejected\na.jpg,"salt, pepper"', "salt, pepper", None),
+        ('SourceFile,Subject\nb.jpg,Hund\nc.jpg,See\na.jpg,"Hund, See"', "Hund;See", "separate"),
+        ("path,tags,label\na.jpg,sky,red", "sky", "from “tags”, not “label”"),
+        ("path\na.jpg", "", "No row has a tag"),
+        ("file,species\na.jpg,heron", "heron", "from “species”"),
+        ("path,tags\na.jpg,Été".encode("cp1252"), "Été", "taken to be cp1252"),
+        ("path,tags\na.jpg,Été;sky", "Été;sky", None),
+    ],
+)
+def test_what_could_be_meant_otherwise_is_told(tmp_path, content, tags, said):
+    notes = []
+    assert read(tmp_path, content, notes.append)[-1].tags == parse_tags(tags)
+    assert [said in note for note in notes] == [True] * bool(said)
+
+
+# As ExifTool 12.57 prints one photo, whose Label and Category are no keywords.
+EXIFTOOL = {
+    "plain": 'SourceFile,Subject,HierarchicalSubject\n./a.jpg,"birds, heron, lake",birds|heron',
+    "-G1": "SourceFile,XMP-dc:Subject,XMP-digiKam:TagsList,IPTC:Keywords,XMP-xmp:Label\n"
+    'a.jpg,"heron, lake",birds/heron,"heron, lake",Red',
+    "-G0:1": 'SourceFile,XMP:XMP-lr:HierarchicalSubject\na.jpg,"birds|heron, lake"',
+    "-f": 'SourceFile,Keywords,TagsList,Subject#\na.jpg,-,"birds/heron, lake",-',
+    "-sep ;": "SourceFile,Subject,TagsList\na.jpg,heron;lake,birds/heron",
+    "-sep //": "SourceFile,Subject,TagsList\na.jpg,heron//lake,birds/heron//lake",
+    "-struct": 'SourceFile,Subject,HierarchicalSubject\na.jpg,"[heron,lake]",[birds||heron]',
+    "-csvDelim ;": "SourceFile;Subject;TagsList\na.jpg;heron, lake;birds/heron",
+    "retyped": 'Source file,Subject,Hierarchical Subject\na.jpg,"heron, lake",birds|heron',
+    "every field": "SourceFile,FileName,Directory,XPKeywords,Category,Subject,TagsList\n"
+    'a.jpg,a.jpg,.,heron;lake,abc,"heron, lake",birds/heron',
+}
+
+
+@pytest.mark.parametrize("options", EXIFTOOL)
+def test_exiftool_columns_give_each_tag_once(tmp_path, options):
+    expected = TableRow(2, tmp_path / "a.jpg", [("birds", "heron"), ("lake",)], [])
+    assert read(tmp_path, EXIFTOOL[options]) == [expected]
+
+
+@pytest.mark.parametrize("cell", ['"heron;Rivera, Ana;AC/DC"', '"[heron,Rivera|, Ana,AC/DC]"'])
+def test_exiftool_can_keep_a_comma_in_a_name(tmp_path, cell):
+    (row,) = read(tmp_path, f"SourceFile,Subject\na.jpg,{cell}\n")
+    assert row.tags == [("heron",), ("Rivera, Ana",), ("AC/DC",)]
+
+
+def test_a_photo_with_very_many_tags_reads_back(tmp_path):
+    rows = [TableRow(2, tmp_path / "a.jpg", [(f"{n}, {'x' * 90}",) for n in range(1500)], [])]
+    write_table(tmp_path / "t.csv", rows)
+    assert read_table(tmp_path / "t.csv") == rows
 
 
 @pytest.mark.parametrize("delimiter", ",;")
@@ -140,7 +221,7 @@ def test_exported_cells_cannot_run_as_formulas(tmp_path, delimiter):
 
 NAMES = st.text("ab ,;|\\\"'=-#é\t", min_size=1) | st.text(min_size=1) | st.just("b.jpg")
 TAGS = st.lists(st.lists(NAMES, min_size=1, max_size=3).map(clean_path).filter(bool), max_size=3)
-STEMS = st.text("ab ,;\"'=é\t\n" + "\udce9" * (os.name == "posix"), max_size=6)
+STEMS = st.text("ab ,;\"'=é\t\n\r\ufffe\uffff" + "\udce9\\" * (os.name == "posix"), max_size=6)
 
 
 @pytest.mark.parametrize("name", ["t.csv", "t.tsv"])
@@ -153,7 +234,8 @@ def test_export_then_import_loses_nothing(tmp_path_factory, name, entries):
     assert [(row.photo, row.tags, row.rejected) for row in read_table(folder / name)] == rows
 
 
-PIECES = ["path", "tags", "rejected", "sep=", "a.jpg", "x", *",;\t\n\r\"\\|' #"]
+HEADINGS = ["path", "tags", "rejected", "SourceFile", "Subject", "folder"]
+PIECES = [*HEADINGS, "sep=", "a.jpg", "x", "X", *",;\t\n\r\"\\|' #[]-"]
 
 
 @SMALL
