@@ -10,7 +10,7 @@ import click
 from phototagger.cli import bench, editing, files, finding, suggesting, upkeep, window  # noqa: F401
 from phototagger.cli.root import root
 from phototagger.core.errors import PhototaggerError
-from phototagger.core.log import explain
+from phototagger.core.log import explain, logging_to_file
 
 
 def main(arguments: list[str] | None = None) -> int:
@@ -28,11 +28,21 @@ def main(arguments: list[str] | None = None) -> int:
     except PhototaggerError as error:
         return _fail(str(error), 1)
     except BrokenPipeError:  # The reader, such as `head`, has seen enough.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        _drop_output()
         return 1
-    except OSError as error:
-        return _fail(explain(error), 1)
+    except Exception as error:
+        try:
+            sys.stdout.flush()
+        except OSError:  # It is the output's disk that is full.
+            _drop_output()
+        with logging_to_file():
+            return _fail(explain(error), 1)
     return status or 0
+
+
+def _drop_output() -> None:
+    """Or Python would try to write it once more as it exits."""
+    os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
 
 
 def _fail(message: str, status: int) -> int:

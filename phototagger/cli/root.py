@@ -11,7 +11,7 @@ import click
 
 import phototagger
 from phototagger.core.errors import PhototaggerError
-from phototagger.core.log import logging_to, logging_to_file
+from phototagger.core.log import logging_to, logging_to_file, showing_warnings
 
 COUNT = click.IntRange(min=1)
 FILE = click.Path(dir_okay=False, path_type=Path)
@@ -85,6 +85,7 @@ def root(context: click.Context, library: Path | None) -> None:
     With no command, or with folders to import, the window opens.
     """
     context.obj = library
+    context.with_resource(showing_warnings())
     context.with_resource(logging_to_file())
     if context.invoked_subcommand not in _LARGE_MATRICES:
         # As `core.arrays.small_matrices`, but for every thread of the process.

@@ -28,12 +28,15 @@ def settings(**chosen: Any) -> None:
 
 
 @root.command()
-def check() -> None:
-    """Verify the library, and rebuild damaged thumbnails, vectors and models."""
+def check() -> int:
+    """Verify the library, and mend it. The status is 1 if something could not be put back."""
     found = watch(open_library().check)
+    for sentence in found.mended + found.lost:
+        warn(sentence)
     for failure in found.failed:
         warn(f"{failure.path}: {failure.reason}")
     say(found, found.summary())
+    return 0 if found.is_well else 1
 
 
 @root.command()
@@ -48,8 +51,10 @@ def backup(file: str | None) -> None:
 @click.argument("file", required=False)
 @click.pass_obj
 def restore(library: Path | None, file: str | None) -> None:
-    """Go back to the backup FILE, or to the newest. The present database is set aside."""
+    """Go back to the backup FILE, or the newest sound one. The present database is set aside."""
     done = phototagger.Library.restore(library, file)
+    for each in done.passed_over:
+        warn(f"Passed over the newer backup {each.path}. {each.reason}")
     kept = f" The database that it replaced is now {done.set_aside}." if done.set_aside else ""
     say(done, f"Restored {done.backup}.{kept}")
 

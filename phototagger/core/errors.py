@@ -1,5 +1,6 @@
 """Failures that a user can understand and act on."""
 
+import errno
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
@@ -24,6 +25,19 @@ class DamagedLibrary(PhototaggerError):
     """A library's database is damaged. It is left as it is, for `Library.restore` to set aside."""
 
 
+class DamagedValue(PhototaggerError):
+    """A value in an otherwise sound database is damaged. `Library.check` mends it."""
+
+
+class DiskFull(PhototaggerError):
+    """A disk has no room. What was stored before is whole."""
+
+    def __str__(self) -> str:
+        return (
+            f"The disk is full at {self.args[0]}. Nothing saved is lost: make room and try again."
+        )
+
+
 class NotDescribed(PhototaggerError):
     """The import has not reached this photo yet."""
 
@@ -36,10 +50,14 @@ class Cancelled(Exception):
     """Raised by a progress callback to stop the work that called it."""
 
 
+def is_out_of_space(error: BaseException | None) -> bool:
+    return isinstance(error, OSError) and error.errno in (errno.ENOSPC, errno.EDQUOT)
+
+
 def reason(error: BaseException) -> str:
     """Return the cause of an error in plain words, without an errno or a path."""
     if isinstance(error, OSError) and error.strerror:
-        return error.strerror
+        return f"The disk is full ({error.strerror})" if is_out_of_space(error) else error.strerror
     return str(error) or type(error).__name__
 
 
@@ -50,6 +68,17 @@ def naming_file(path: Path) -> Iterator[None]:
         yield
     except (UnreadableFile, OSError) as error:
         raise PhototaggerError(f"{path}: {reason(error)}") from error
+
+
+@contextmanager
+def naming_full_disk(folder: Path) -> Iterator[None]:
+    """Say which disk is full. The error of a failed write names no file."""
+    try:
+        yield
+    except OSError as error:
+        if is_out_of_space(error):
+            raise DiskFull(folder) from error
+        raise
 
 
 def choose(what: str, name: str, choices: Mapping[str, Choice]) -> Choice:

@@ -1,6 +1,7 @@
 """The log: a file that is always kept, and with `--verbose` standard error too."""
 
 import logging
+import sys
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, closing, contextmanager, nullcontext, suppress
 from pathlib import Path
@@ -9,6 +10,7 @@ from phototagger.core.errors import PhototaggerError, reason
 from phototagger.core.locations import cache_folder
 
 _MOST_BYTES = 5_000_000
+_FORM = "%(asctime)s %(levelname)s %(name)s: %(message)s"
 _package = logging.getLogger("phototagger")
 _package.addHandler(logging.NullHandler())
 
@@ -18,8 +20,8 @@ def log_file() -> Path:
 
 
 @contextmanager
-def logging_to(handler: logging.Handler, level: int) -> Iterator[None]:
-    handler.setFormatter(logging.Formatter("%(asctime)s %(levelname)s %(name)s: %(message)s"))
+def logging_to(handler: logging.Handler, level: int, form: str = _FORM) -> Iterator[None]:
+    handler.setFormatter(logging.Formatter(form))
     handler.setLevel(level)
     _package.setLevel(logging.DEBUG)
     _package.addHandler(handler)
@@ -30,11 +32,32 @@ def logging_to(handler: logging.Handler, level: int) -> Iterator[None]:
             _package.removeHandler(handler)
 
 
+class _LogFile(logging.FileHandler):
+    """Gives up with one line when its disk fills, where its base prints a traceback a record."""
+
+    def handleError(self, record: logging.LogRecord) -> None:
+        if not isinstance(error := sys.exception(), OSError):
+            return super().handleError(record)
+        self.setLevel(logging.CRITICAL + 1)
+        return _package.warning("The log, %s, is not kept: %s.", self.baseFilename, reason(error))
+
+    def close(self) -> None:
+        with suppress(OSError):
+            super().close()
+
+
+def showing_warnings() -> AbstractContextManager[None]:
+    """Print to standard error what the user should know of work that went through."""
+    handler = logging.StreamHandler()
+    handler.addFilter(lambda record: record.levelno == logging.WARNING)
+    return logging_to(handler, logging.WARNING, "%(message)s")
+
+
 def logging_to_file() -> AbstractContextManager[None]:
     with suppress(OSError):  # A full or read-only disk must not stop the work.
         (path := log_file()).parent.mkdir(parents=True, exist_ok=True)
         mode = "a" if path.exists() and path.stat().st_size < _MOST_BYTES else "w"
-        return logging_to(logging.FileHandler(path, mode, "utf-8", errors="replace"), logging.INFO)
+        return logging_to(_LogFile(path, mode, "utf-8", errors="replace"), logging.INFO)
     return nullcontext()
 
 
@@ -45,5 +68,5 @@ def explain(error: BaseException) -> str:
     if isinstance(error, OSError):
         return f"{error.filename}: {reason(error)}." if error.filename else f"{reason(error)}."
     _package.error("Unexpected error", exc_info=error)
-    details = f"The details are in {log_file()}."
+    details = f"`phototagger check` looks for damage, and the details are in {log_file()}."
     return f"Something went wrong ({reason(error)}). Your tags are safe. {details}"

@@ -1,4 +1,4 @@
-"""Verifying a library, and rebuilding its damaged thumbnails and vectors."""
+"""Verifying a library, mending its database, and rebuilding its thumbnails and vectors."""
 
 import time
 
@@ -6,6 +6,7 @@ from phototagger.core.progress import Progress
 from phototagger.core.records import Checkup
 from phototagger.importing.stages import import_folders
 from phototagger.snapshot.index import Index
+from phototagger.store.damage.mending import mend
 from phototagger.store.folder import Store, drop_snapshots
 from phototagger.store.tables.files import load_files
 
@@ -13,16 +14,26 @@ _SECONDS_TO_BE_SURE = 3600  # A younger thumbnail may belong to an import that i
 
 
 def check(index: Index, progress: Progress) -> Checkup:
-    store, catalog = index.store, index.catalog()
+    store = index.store
     progress("Checking the database", 0, 0)
     store.database.verify()
+    mending = mend(store.database)
+    catalog = index.catalog()
     thumbnails = _drop_bad_thumbnails(store, progress)
-    wanted = catalog.photos.thumbnails
-    vectors = len(wanted) - len(index.vectors(catalog).described(wanted))
+    vectors = len(_undescribed(index))
     model = store.model(catalog.descriptor.identity).exists() and index.model() is None
     drop_snapshots(store.folder)
-    failed = import_folders(index, progress=progress).failed if thumbnails or vectors else []
-    return Checkup(len(catalog.photos), thumbnails, vectors, model, failed)
+    failed, lacking = [], 0
+    if thumbnails or vectors:
+        failed, photos = import_folders(index, progress=progress).failed, index.catalog().photos
+        unseen = {p for p, digest in photos.thumbnails.items() if digest not in store.thumbnails}
+        lacking = len((unseen | _undescribed(index)) - set(photos.missing.tolist()))
+    return Checkup(len(catalog.photos), thumbnails, vectors, model, failed, *mending, lacking)
+
+
+def _undescribed(index: Index) -> set[int]:
+    wanted = (catalog := index.catalog()).photos.thumbnails
+    return set(wanted).difference(index.vectors(catalog).described(wanted).tolist())
 
 
 def _drop_bad_thumbnails(store: Store, progress: Progress) -> int:

@@ -4,7 +4,6 @@ import json
 import os
 import sqlite3
 import threading
-import time
 from collections.abc import Iterable, Iterator
 from contextlib import closing, contextmanager, suppress
 from datetime import datetime
@@ -12,25 +11,20 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
-from sqlalchemy import (
-    ColumnElement,
-    Connection,
-    Engine,
-    QueuePool,
-    create_engine,
-    event,
-    func,
-    select,
-)
+from sqlalchemy import ColumnElement, Connection, func, select
 from sqlalchemy.exc import DatabaseError, IntegrityError
 
-from phototagger.core.errors import DamagedLibrary, PhototaggerError
-from phototagger.store.backups import back_up_if_due, list_backups
+from phototagger.core.errors import DamagedLibrary, DamagedValue, DiskFull, PhototaggerError
+from phototagger.store.backups import back_up_if_due, list_backups, made_at
+from phototagger.store.connections import Access, access_without_room, connect, is_disk_full
+from phototagger.store.damage.cells import damaged_cells, describe
 from phototagger.store.schema import changes, metadata
 
 SCHEMA_VERSION = "0003"
-_BUSY_SECONDS = 120
 _DAMAGE = ("SQLITE_CORRUPT", "SQLITE_NOTADB")
+# How a damaged cell shows: in SQLite's JSON functions, or in the code that uses its value.
+_UNREADABLE = ("malformed JSON", "Could not decode to UTF-8")
+_MISREAD = (ValueError, TypeError, LookupError, AttributeError, RecursionError)
 
 Transaction = Connection
 
@@ -40,20 +34,14 @@ class Database:
 
     def __init__(self, path: Path) -> None:
         self.path = path
-        # SQLite reads a folder that takes no log files only if promised that nothing changes.
         frozen = path.exists() and not _is_writable(path) and not Path(f"{path}-wal").exists()
-        self._engine = connect(path, frozen=frozen)
-        self._changed = False
+        self._engine = connect(path, Access.FROZEN if frozen else Access.USUAL)
+        self._changed = self._lacks_room = False
         self._next, self._writing = threading.Lock(), threading.Lock()
         try:
-            if list_backups(path) and not (path.exists() and path.stat().st_size):
+            if not (path.exists() and path.stat().st_size) and list_backups(path):
                 raise self._damage("its database is gone")
-            with self.reading() as db:
-                version = schema_version(db)
-            if version is None:
-                self._create()
-            elif version != SCHEMA_VERSION:
-                self._upgrade(version)
+            self._open()
         except BaseException:
             self.close()
             raise
@@ -69,11 +57,14 @@ class Database:
         """Make changes that are on disk, all or none, when the block ends."""
         if not _is_writable(self.path):
             raise PhototaggerError(f"The library at {self.path.parent} is read-only.")
-        writer = self._engine.execution_options(writer=True)
-        with self._turn(), self._explaining(), writer.begin() as db:
-            before = head(db)
-            yield db
-            self._changed |= head(db) != before
+        with self._turn():
+            if self._lacks_room:
+                self._look_for_room()
+            with self._explaining(), self._engine.execution_options(writer=True).begin() as db:
+                before = head(db)
+                yield db
+                changed = head(db) != before
+            self._changed |= changed
 
     def is_at(self, change: int) -> bool:
         """Tell whether the journal still ends there. A click asks ten times, so this is raw SQL."""
@@ -95,12 +86,48 @@ class Database:
 
     def copy_to(self, path: Path) -> None:
         with self.reading() as db, closing(sqlite3.connect(path)) as copy:
-            db.connection.backup(copy)
+            try:
+                db.connection.backup(copy)
+            except sqlite3.Error as error:
+                if is_disk_full(error, path.parent):
+                    raise DiskFull(path.parent) from error
+                raise self._explained(error) from error
 
     def close(self, back_up: bool = True) -> None:
         if back_up:
             self.back_up_changes()
         self._engine.dispose()
+
+    def _open(self) -> None:
+        """On a full disk, open it only to read, so that the tags can be taken elsewhere."""
+        try:
+            self._bring_up_to_date()
+        except DiskFull:
+            if not (self.path.exists() and self.path.stat().st_size):
+                raise
+            self._engine.dispose()
+            self._engine, self._lacks_room = (
+                connect(self.path, access_without_room(self.path)),
+                True,
+            )
+            self._bring_up_to_date()
+
+    def _look_for_room(self) -> None:
+        self._engine.dispose()
+        self._engine, self._lacks_room = connect(self.path), False
+        self._open()
+        if self._lacks_room:
+            raise DiskFull(self.path.parent)
+
+    def _bring_up_to_date(self) -> None:
+        with self.reading() as db:
+            version = schema_version(db)
+        if version is None and self._lacks_room:
+            raise DiskFull(self.path.parent)
+        if version is None:
+            self._create()
+        elif version != SCHEMA_VERSION:
+            self._upgrade(version)
 
     def _create(self) -> None:
         with self._explaining(), self._engine.execution_options(writer=True).begin() as db:
@@ -112,7 +139,7 @@ class Database:
     def _upgrade(self, version: str) -> None:
         from phototagger.store.migrations import upgrade  # Alembic is slow to import.
 
-        if not _is_writable(path := self.path):  # It is read through an upgraded copy.
+        if not _is_writable(path := self.path) or self._lacks_room:  # An upgraded copy is read.
             self._scratch = TemporaryDirectory(ignore_cleanup_errors=True)
             self.copy_to(path := Path(self._scratch.name, path.name))
             self._engine.dispose()
@@ -135,64 +162,41 @@ class Database:
     def _explaining(self) -> Iterator[None]:
         try:
             yield
-        except IntegrityError:
+        except (IntegrityError, PhototaggerError):
             raise
         except DatabaseError as error:
-            if getattr(error.orig, "sqlite_errorname", "").startswith(_DAMAGE):
-                raise self._damage(str(error.orig)) from error
-            message = f"The library at {self.path.parent} cannot be used: {error.orig}."
-            raise PhototaggerError(message) from error
+            raise self._explained(error.orig or error) from error
+        except _MISREAD as error:
+            if damaged := self._damaged_value():
+                raise damaged from error
+            raise
+
+    def _explained(self, error: BaseException) -> PhototaggerError:
+        if is_disk_full(error, self.path.parent):
+            return DiskFull(self.path.parent)
+        if getattr(error, "sqlite_errorname", "").startswith(_DAMAGE):
+            return self._damage(str(error))
+        if str(error).startswith(_UNREADABLE):
+            return self._damaged_value() or self._damage("some of its text is unreadable")
+        return PhototaggerError(f"The library at {self.path.parent} cannot be used: {error}.")
+
+    def _damaged_value(self) -> DamagedValue | None:
+        with suppress(DatabaseError, ValueError), self._engine.begin() as db:
+            if cell := next(damaged_cells(db), None):
+                return DamagedValue(
+                    f"The library at {self.path.parent} has damage in {describe(db, cell)}."
+                    " Run `phototagger check` to mend it."
+                )
+        return None
 
     def _damage(self, cause: str) -> DamagedLibrary:
         message = f"The library at {self.path.parent} is damaged ({cause}), and was left as it is."
         if not (backups := list_backups(self.path)):
             return DamagedLibrary(f"{message} It has no backup.")
-        made = datetime.fromtimestamp(backups[0].stat().st_mtime)
+        made = datetime.fromtimestamp(made_at(backups[0]))
         return DamagedLibrary(
             f"{message} `phototagger restore` puts back its backup of {made:%Y-%m-%d %H:%M}."
         )
-
-
-def connect(path: Path, *, foreign_keys: bool = True, frozen: bool = False) -> Engine:
-    address = path.absolute().as_uri() + "?immutable=1" * frozen
-
-    def create() -> sqlite3.Connection:
-        # Without an isolation level we send BEGIN ourselves, so that it covers DDL too.
-        connection = sqlite3.connect(
-            address, _BUSY_SECONDS, isolation_level=None, check_same_thread=False, uri=True
-        )
-        try:
-            if not frozen:
-                _use_log(connection)
-            connection.execute("PRAGMA synchronous = FULL")
-            connection.execute(f"PRAGMA foreign_keys = {foreign_keys:d}")
-        except BaseException:
-            connection.close()
-            raise
-        return connection
-
-    engine = create_engine("sqlite://", creator=create, poolclass=QueuePool, max_overflow=-1)
-
-    @event.listens_for(engine, "begin")
-    def begin(db: Connection) -> None:
-        # A reader that later writes fails at once when another writer is busy; this one waits.
-        writer = db.get_execution_options().get("writer")
-        db.exec_driver_sql("BEGIN IMMEDIATE" if writer else "BEGIN")
-
-    return engine
-
-
-def _use_log(connection: sqlite3.Connection) -> None:
-    """Switch to a write-ahead log. Unlike other statements, this does not wait for its turn."""
-    deadline = time.monotonic() + _BUSY_SECONDS
-    while True:
-        try:
-            connection.execute("PRAGMA journal_mode = WAL")
-            return
-        except sqlite3.OperationalError as error:
-            if not error.sqlite_errorname.startswith("SQLITE_BUSY") or time.monotonic() > deadline:
-                raise
-            time.sleep(0.02)
 
 
 def _is_writable(path: Path) -> bool:

@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 
 from phototagger.core.arrays import Ints, Matrix, Vector
 from phototagger.core.atomic import replacing
+from phototagger.core.errors import naming_full_disk
 
 Arrays = dict[str, NDArray[Any]]
 
@@ -46,8 +47,8 @@ class Thumbnails:
     def add(self, jpeg: bytes) -> str:
         digest = _digest(jpeg)
         if not self.read_only:
-            self.path(digest).parent.mkdir(parents=True, exist_ok=True)
-            with replacing(self.path(digest)) as draft:
+            with naming_full_disk(self.folder), replacing(self.path(digest)) as draft:
+                draft.parent.mkdir(parents=True, exist_ok=True)
                 draft.write_bytes(jpeg)
         return digest
 
@@ -91,7 +92,7 @@ class VectorFile:
         self._path.parent.mkdir(exist_ok=True)
         self._path.touch()
         # Not through the memory map, where a full disk is a crash and not an error.
-        with self._path.open("r+b") as file:
+        with naming_full_disk(self._path.parent), self._path.open("r+b") as file:
             for photo, (vector, thumbnail) in rows.items():
                 file.seek(photo * self._row.itemsize)
                 row = vector, thumbnail, _checksums(vector.astype("<f4"))

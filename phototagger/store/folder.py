@@ -62,7 +62,7 @@ class Store:
 def restore(folder: Path, backup: Path | None) -> Restored:
     if backup and backup.exists():
         folder.mkdir(parents=True, exist_ok=True)
-    restored = Restored(*backups.restore(folder / DATABASE_NAME, backup))
+    restored = backups.restore(folder / DATABASE_NAME, backup)
     drop_snapshots(folder)
     return restored
 

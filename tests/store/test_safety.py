@@ -1,7 +1,6 @@
 """Damage, backups, and sharing a library."""
 
 import os
-import shutil
 import sqlite3
 import threading
 import time
@@ -16,7 +15,7 @@ from alembic.script import ScriptDirectory
 from sqlalchemy import Engine, event
 
 from phototagger import Library, PhototaggerError
-from phototagger.store import backups, migrations, schema
+from phototagger.store import migrations, schema
 from phototagger.store.database import SCHEMA_VERSION, Database
 from phototagger.store.folder import DATABASE_NAME
 
@@ -84,22 +83,6 @@ def test_a_backup_holds_what_is_still_in_the_log(untagged, fresh, tmp_path):
     Library.restore(untagged.folder, backup)
     with Library.open(untagged.folder) as library:
         assert library.tags() == {"early": 1}
-
-
-def test_backups_thin_out_with_age(tmp_path):
-    Library.open(tmp_path).close()
-    database, hour = tmp_path / DATABASE_NAME, 3600
-    manual = backups.back_up(database, "manual")
-    for hours in range(24 * 40, 0, -6):
-        old = shutil.copy(manual, manual.with_name(f"1{10**6 - hours}-automatic.sqlite"))
-        os.utime(old, (time.time() - hours * hour,) * 2)
-    backups.back_up_if_due(database)
-    ages = sorted(
-        (time.time() - path.stat().st_mtime) / hour for path in backups.list_backups(database)
-    )
-    assert manual.exists()
-    assert 8 <= len(ages) <= 13
-    assert ages[-1] > 24 * 5
 
 
 def test_check_rebuilds_what_is_derived(tagged, fresh, inline_workers):

@@ -93,12 +93,28 @@ class Checkup:
     vectors: int
     model: bool
     failed: list[Failure]
+    mended: list[str] = field(default_factory=list)
+    """A sentence for each damaged value that was put back, or will be read again."""
+    lost: list[str] = field(default_factory=list)
+    """And for each that could not be."""
+    lacking: int = 0
+    """Photos at hand whose thumbnail or vector could not be made again."""
+
+    @property
+    def is_well(self) -> bool:
+        return not (self.lost or self.lacking)
 
     def summary(self) -> str:
         counts = {"thumbnail": self.thumbnails, "vector": self.vectors, "model": int(self.model)}
         damaged = ", ".join(counted(count, what) for what, count in counts.items() if count)
         rebuilt = f"Rebuilt where possible: {damaged}." if damaged else "Nothing needed rebuilding."
-        return f"The database of {counted(self.photos, 'photo')} is sound. {rebuilt}"
+        values = counted(len(self.mended + self.lost), "damaged value")
+        state = (
+            f"had {values}, {len(self.mended):,} mended" if self.mended or self.lost else "is sound"
+        )
+        lacking = [f"Not possible for {counted(self.lacking, 'photo')}."] * bool(self.lacking)
+        opening = f"The database of {counted(self.photos, 'photo')} {state}."
+        return " ".join([opening, *self.lost[:1], rebuilt, *lacking])
 
 
 @dataclass(frozen=True)
@@ -106,3 +122,5 @@ class Restored:
     backup: Path
     set_aside: Path | None
     """Where the database that it replaced now is."""
+    passed_over: list[Failure] = field(default_factory=list)
+    """The newer backups that were not sound."""
