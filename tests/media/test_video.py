@@ -80,6 +80,13 @@ def test_a_video_is_described_by_the_mean_of_its_parts(tmp_path):
     assert away[0] < away[1:].min() / 4
 
 
+def test_the_mean_of_unit_vectors_has_their_length(tmp_path, monkeypatch):
+    axes = iter(np.eye(4, dtype=np.float32))
+    unit = DESCRIPTORS["classic"]._replace(describe=lambda _: next(axes), standardise=False)
+    monkeypatch.setitem(DESCRIPTORS, "unit", unit)
+    assert describe_file("unit", make_clip(tmp_path / "a.mp4"))[0] == pytest.approx([0.5] * 4)
+
+
 def test_a_video_that_is_all_black_or_one_frame_long_still_has_a_poster(tmp_path):
     assert difference(decode(make_clip(tmp_path / "a.mp4", BLACK)).image, BLACK) < 1
     assert difference(decode(make_clip(tmp_path / "b.mp4", [scene()])).image, scene()) < 6
