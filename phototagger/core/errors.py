@@ -57,7 +57,7 @@ def is_out_of_space(error: BaseException | None) -> bool:
 def reason(error: BaseException) -> str:
     """Return the cause of an error in plain words, without an errno or a path."""
     if isinstance(error, OSError) and error.strerror:
-        return f"The disk is full ({error.strerror})" if is_out_of_space(error) else error.strerror
+        return error.strerror
     return str(error) or type(error).__name__
 
 
@@ -65,7 +65,8 @@ def reason(error: BaseException) -> str:
 def naming_file(path: Path) -> Iterator[None]:
     """Put the name of a file before the reason why it could not be read or written."""
     try:
-        yield
+        with naming_full_disk(path.absolute().parent):
+            yield
     except (UnreadableFile, OSError) as error:
         raise PhototaggerError(f"{path}: {reason(error)}") from error
 

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from contextlib import AbstractContextManager, closing, contextmanager, nullcontext, suppress
 from pathlib import Path
 
-from phototagger.core.errors import PhototaggerError, reason
+from phototagger.core.errors import PhototaggerError, is_out_of_space, reason
 from phototagger.core.locations import cache_folder
 
 _MOST_BYTES = 5_000_000
@@ -39,7 +39,7 @@ class _LogFile(logging.FileHandler):
         if not isinstance(error := sys.exception(), OSError):
             return super().handleError(record)
         self.setLevel(logging.CRITICAL + 1)
-        return _package.warning("The log, %s, is not kept: %s.", self.baseFilename, reason(error))
+        return _package.warning("The log, %s, is not kept. %s", self.baseFilename, _cause(error))
 
     def close(self) -> None:
         with suppress(OSError):
@@ -66,7 +66,11 @@ def explain(error: BaseException) -> str:
     if isinstance(error, PhototaggerError):
         return str(error)
     if isinstance(error, OSError):
-        return f"{error.filename}: {reason(error)}." if error.filename else f"{reason(error)}."
+        return f"{error.filename}: {_cause(error)}" if error.filename else _cause(error)
     _package.error("Unexpected error", exc_info=error)
     details = f"`phototagger check` looks for damage, and the details are in {log_file()}."
     return f"Something went wrong ({reason(error)}). Your tags are safe. {details}"
+
+
+def _cause(error: OSError) -> str:
+    return f"{reason(error)}{': the disk is full' * is_out_of_space(error)}."

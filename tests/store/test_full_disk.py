@@ -97,4 +97,4 @@ def test_a_log_without_room_says_so_once(monkeypatch, capsys):
         for _ in range(3):
             logging.getLogger("phototagger.any").info("Something")
     (line,) = capsys.readouterr().err.splitlines()
-    assert "is not kept: The disk is full" in line
+    assert line.endswith("is not kept. No space left on device: the disk is full.")

@@ -7,6 +7,7 @@ import csv
 import io
 import os
 import re
+import sys
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -42,7 +43,7 @@ def read_table(path: Path, encoding: str | None = None, note: Note = unheard) ->
     rows = []
     for line, cells in records:
         try:
-            name = _name(cells, layout, path.parent)
+            name = _as_on_disk(_name(cells, layout, path.parent))
             photo = Path(os.path.normpath(path.parent.absolute() / name))
             relative = "" if Path(name).is_absolute() else os.path.normpath(name)
             rows.append(TableRow(line, photo, *tags_in(cells, layout, separator), relative))
@@ -86,6 +87,12 @@ def _name(cells: list[str], layout: TableLayout, top: Path) -> str:
         if not (Path(name).is_relative_to(folder) or re.match(r"[A-Za-z]:/", name)):
             return str(Path(folder, name))
     return name
+
+
+def _as_on_disk(name: str) -> str:
+    """In an ASCII locale, Python spells a file's accents as the bytes of their UTF-8."""
+    is_ascii = sys.getfilesystemencoding() == "ascii"
+    return os.fsdecode(name.encode("utf-8", "surrogateescape")) if is_ascii else name
 
 
 def _slashed(name: str, top: Path) -> str:
