@@ -21,7 +21,7 @@ def found(folder):
 
 
 def test_finds_photos_in_order_and_counts_videos(tmp_path):
-    make(tmp_path, "b/2.JPG", "b/1.cr3", "a.jxl", "c.psd", "d.MOV", "notes.txt", "jpg")
+    make(tmp_path, "b/2.JPG", "b/1.cr3", "a.jxl", "c.psd", "d.R3D", "notes.txt", "jpg")
     result = scan(tmp_path)
     assert found(tmp_path) == ["a.jxl", "b/1.cr3", "b/2.JPG", "c.psd"]
     assert result.videos == 1

@@ -19,7 +19,7 @@ from phototagger.media.formats.video import VIDEO
 FORMATS = (JPEG, PNG, TIFF, AVIF, HEIC, JXL, RAW, *OTHERS, VIDEO)
 
 PHOTOS = {f".{suffix}": each for each in FORMATS for suffix in each.suffixes.split()}
-_SKIPPED_VIDEOS = "360 braw crm insv mov nev r3d"  # RAW or unstitched: for their makers' programs.
+_SKIPPED_VIDEOS = "360 braw crm insv nev r3d"  # RAW or unstitched: for their makers' programs.
 VIDEOS = {f".{suffix}" for suffix in f"{VIDEO.suffixes} {_SKIPPED_VIDEOS}".split()}
 SIDECAR = ".xmp"
 UNKNOWN = Format("unknown", "")

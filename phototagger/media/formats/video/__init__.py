@@ -14,7 +14,7 @@ _SIGNATURES = (
 )
 VIDEO = Format(
     "video",
-    "3g2 3gp asf avi dv flv m2t m2ts m4v mkv mod mp4 mpeg mpg mts mxf ogv qt tod webm wmv",
+    "3g2 3gp asf avi dv flv m2t m2ts m4v mkv mod mov mp4 mpeg mpg mts mxf ogv qt tod webm wmv",
     b"|".join(_SIGNATURES),
     picture=sample_packets,
     metadata=video_metadata,
