@@ -24,7 +24,9 @@ def test_a_video_plays_from_its_mark_and_from_the_loupe(collection, open_window,
     user.wait_for(lambda: grid._marks)
     user.click_row(grid, 0)
     assert played == []
-    assert any(line.text().startswith("Video") for line in user.window.inspector.details.lines)
+    assert any(
+        line.text().startswith("Video, 0:01") for line in user.window.inspector.details.lines
+    )
 
     (mark,) = grid._marks.values()
     spot = grid.visualRect(grid.model().index(0, 0)).topLeft() + QPoint(mark.x + 9, mark.y + 9)

@@ -314,6 +314,7 @@ def test_a_video_is_imported_found_tagged_beside_itself_and_exported_whole(colle
     assert (report.added, report.videos, report.failed) == (2, 0, [])
     assert [(each.path, each.video) for each in library.photos("is:video")] == [(path, True)]
     assert [each.video for each in library.photos("not is:video")] == [False]
+    assert [len(library.photos(f"length:{span}")) for span in ("1", "..5", "2..")] == [1, 1, 0]
     library.accept("lake", path)
     library.write(embed=True)
     assert path.read_bytes() == before

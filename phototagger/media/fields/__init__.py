@@ -7,6 +7,7 @@ from phototagger.media.fields.camera import CAMERA
 from phototagger.media.fields.date import DATE, ZONE
 from phototagger.media.fields.exposure import APERTURE, FOCAL, ISO
 from phototagger.media.fields.label import LABEL
+from phototagger.media.fields.length import LENGTH
 from phototagger.media.fields.lens import LENS
 from phototagger.media.fields.place import PLACE
 from phototagger.media.fields.position import POSITION
@@ -19,7 +20,7 @@ FIELDS = {
     for field in (
         *(DATE, ZONE, POSITION, PLACE),
         *(RATING, LABEL, TITLE, CAPTION),
-        *(CAMERA, LENS, SHUTTER, APERTURE, ISO, FOCAL),
+        *(CAMERA, LENS, SHUTTER, APERTURE, ISO, FOCAL, LENGTH),
     )
 }
 EDITABLE = (RATING, CAPTION)
