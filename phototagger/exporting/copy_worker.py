@@ -40,6 +40,8 @@ class Drafts(NamedTuple):
 
 
 def draft_copies(task: CopyTask) -> Drafts:
+    if task.files[0].file.video:  # It goes whole, whatever the size.
+        task = task._replace(size=None)
     drafts: dict[str, Path] = {}  # A pair may share a sidecar.
     failed = []
     for each in task.files[:1] if task.size else task.files:

@@ -319,6 +319,6 @@ def test_a_video_is_imported_found_tagged_beside_itself_and_exported_whole(colle
     library.write(embed=True)
     assert path.read_bytes() == before
     assert read_keywords(path.with_name("film.mp4.xmp")) == [("lake",)]
-    library.export_photos(tmp_path / "out", [path])
+    library.export_photos(tmp_path / "out", [path], size=32)
     assert (tmp_path / "out/film.mp4").read_bytes() == before
     assert read_keywords(tmp_path / "out/film.mp4.xmp") == [("lake",)]
