@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing
-from datetime import timedelta
+from datetime import time, timedelta
 from functools import partial
 from pathlib import Path
 from typing import NamedTuple
@@ -139,6 +139,8 @@ def same_shot(index: Index, photo: int) -> list[int]:
     """Return a photo, its near-duplicates, and the frames of its burst."""
     photos, found = index.catalog().photos, [photo]
     taken = photos[photo].taken_at
+    if taken and taken.time() == time.min:  # Exactly midnight is a date without a time.
+        taken = None
     near = neighbours(index, photo, False, None, _BURST_DISTANCE, None, lambda *_: None)
     for other in near.neighbours:
         then = photos[other.id].taken_at if other.id in photos else None

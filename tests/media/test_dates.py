@@ -5,6 +5,7 @@ from datetime import datetime
 
 import pytest
 
+from phototagger.finding import neighbours
 from phototagger.media.fields.date.moment import Moment
 from phototagger.media.fields.date.names import date_in_name
 from tests.media.samples import exiftool, save, segment
@@ -270,8 +271,10 @@ def test_a_correction_arrives_at_a_rescan_and_leaves_with_its_sidecar(collection
     assert collection.library.photo(path).taken_at == datetime(2019, 7, 4, 12, 34, 56)
 
 
-def test_photos_of_one_day_without_times_are_no_outing(collection):
+def test_photos_of_one_day_without_times_are_no_outing_or_burst(collection, monkeypatch):
+    monkeypatch.setattr(neighbours, "_BURST_DISTANCE", 2)
     paths = [collection.add(f"IMG-20190704-WA000{n}.jpg") for n in range(4)]
     collection.scan()
     assert collection.library.photo(paths[0]).taken_at == datetime(2019, 7, 4)
     assert len(collection.library.same_outing(paths[0])) == 1
+    assert len(collection.library.same_shot(paths[0])) == 1

@@ -1,5 +1,7 @@
 """What the selected photo's files say. Its rating and caption can be changed here."""
 
+from datetime import time
+
 from PySide6.QtCore import QLocale, Signal
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QLineEdit, QWidget
@@ -118,11 +120,10 @@ def _length(seconds: str | None) -> str:
 
 
 def _when(photo: Photo) -> str:
-    return (
-        f"{taken.day} {taken:%B} {taken.year}, {taken:%H:%M}"
-        if (taken := photo.taken_at)
-        else "No date"
-    )
+    if not (taken := photo.taken_at):
+        return "No date"
+    day = f"{taken.day} {taken:%B} {taken.year}"
+    return day if taken.time() == time.min else f"{day}, {taken:%H:%M}"  # Midnight is no time.
 
 
 def _where(photo: Photo) -> str | None:
