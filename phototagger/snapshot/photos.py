@@ -8,6 +8,7 @@ from datetime import datetime
 from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
+from unicodedata import normalize
 
 import numpy as np
 from numpy.typing import NDArray
@@ -63,6 +64,11 @@ class Paths:
         order = np.argsort(~self._missing, kind="stable")  # Present files overwrite missing ones.
         pairs = zip(self._path[order], self._photo[order].tolist(), strict=True)
         return {path: photo for path, photo in pairs}  # noqa: C416 (`dict` would hold the GIL)
+
+    @cached_property
+    def composed(self) -> dict[str, int]:
+        """The owners of the paths with accents, which macOS spells apart from their letters."""
+        return {normalize("NFC", path): p for path, p in self.owners.items() if not path.isascii()}
 
     @cached_property
     def loose_owners(self) -> dict[str, int | None]:
@@ -176,7 +182,9 @@ class Photos:
             spelling = Path(os.path.realpath(anchor), path.relative_to(anchor))
             if photo := self._paths.owners.get(str(spelling)):
                 return photo
-        return None
+        return (
+            None if str(path).isascii() else self._paths.composed.get(normalize("NFC", str(path)))
+        )
 
     def find_loosely(self, path: Path) -> int | None:
         """As `find`, but for a path saved on a system that ignores case or composes accents."""

@@ -247,6 +247,7 @@ def test_composed_and_decomposed_names_are_one_file(collection, library, old_sta
     shoot(decomposed, ImageEnhance.Brightness(detailed(1)).enhance(1.1))
     collection.scan()
     assert [(photo.tags, photo.missing) for photo in library.photos()] == [(("sea",), False)]
+    assert library.photo(composed) == library.photo(decomposed)
 
 
 @pytest.fixture

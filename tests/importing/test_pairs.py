@@ -115,12 +115,12 @@ def test_a_real_live_photo_has_its_id(shared_data):
 @pytest.mark.parametrize(
     ("name", "live_id", "taken", "photos"),
     [
-        ("IMG_1.MP4", LIVE_ID, "2021-06-05T14:30:00+0200", 1),
-        ("4F0C_3.mp4", LIVE_ID, "2021-06-05T14:30:00+0200", 1),
-        ("IMG_1.MP4", "", "2019-04-06T11:59:58+0200", 1),
-        ("IMG_1.MP4", "", "2019-04-06T10:00:01Z", 1),
-        ("IMG_1.MP4", "", "2019-04-06T12:07:00+0200", 2),
-        ("IMG_1.MP4", LIVE_ID[::-1], "2019-04-06T12:00:00+0200", 2),
+        ("IMG_1.MOV", LIVE_ID, "2021-06-05T14:30:00+0200", 1),
+        ("4F0C_3.mov", LIVE_ID, "2021-06-05T14:30:00+0200", 1),
+        ("IMG_1.MOV", "", "2019-04-06T11:59:58+0200", 1),
+        ("IMG_1.MOV", "", "2019-04-06T10:00:01Z", 1),
+        ("IMG_1.MOV", "", "2019-04-06T12:07:00+0200", 2),
+        ("IMG_1.MOV", LIVE_ID[::-1], "2019-04-06T12:00:00+0200", 2),
     ],
     ids=["by its id", "renamed", "by its time", "in UTC", "a later video", "another id"],
 )

@@ -11,9 +11,14 @@ import pytest
 
 from phototagger import Library
 from phototagger.core.errors import PhototaggerError
+from phototagger.core.files import KeywordSource, SourceKind, stamp_of
 from phototagger.media.metadata.keywords import read_keywords
 from phototagger.store.folder import DATABASE_NAME
 from phototagger.store.journal import decided_by
+from phototagger.store.tables.files import load_files
+from phototagger.store.tables.keywords import save_sources
+from tests.collection import sidecar_of
+from tests.media.samples import bag, packet
 
 DUMPS = sorted(Path(__file__).parent.glob("*.sql"))
 ARCHIVES = sorted(Path(__file__).parent.glob("*.tar.xz"))
@@ -98,6 +103,27 @@ def test_its_vectors_and_models_suggest_as_they_did(library, found, descriptor, 
         kept = {tag: chance for tag, chance in expected.items() if tag != "light"}
         assert {tag: suggested.get(tag) for tag in kept} == pytest.approx(kept, abs=0.015)
         assert all(each.calibrated for each in result.suggestions)
+
+
+def test_a_rescan_gains_what_that_release_did_not_read(library):
+    """The sidecar is given its stored size and time, as if it had always said this."""
+    photo = next(each for each in library.photos() if each.tags and not each.taken_at)
+    region = '<mwg-rs:Regions rdf:parseType="Resource">{}</mwg-rs:Regions>'.format(
+        bag("mwg-rs:RegionList", '<rdf:Description mwg-rs:Name="Ana" mwg-rs:Type="Face"/>')
+    )
+    sidecar = sidecar_of(photo.path)
+    sidecar.write_bytes(packet(region, attributes='xmp:CreateDate="1987-06-21T14:30:00"'))
+    with library._store.database.writing() as db:
+        (file,) = load_files(db, [photo.id])
+        stored = KeywordSource([], *stamp_of(sidecar.stat()))
+        save_sources(db, {file.id: {SourceKind.SIDECAR: stored}})
+    before = {each.id: (each.tags, each.rejected) for each in library.photos()}
+    stages = set()
+    assert library.import_photos(progress=lambda stage, *_: stages.add(stage)).failed == []
+    assert "Describing photos" not in stages
+    assert str(library.photo(photo.id).taken_at) == "1987-06-21 14:30:00"
+    before[photo.id] = tuple(sorted([*photo.tags, "People|Ana"], key=str.lower)), photo.rejected
+    assert {each.id: (each.tags, each.rejected) for each in library.photos()} == before
 
 
 def test_its_table_stays_applied(library, found):
