@@ -20,9 +20,10 @@ _EXPORTS = {
     "algorithms.prca": "PRCA",
     "algorithms.rerank.methods": "Reranking rerank",
     "core.errors": "Cancelled DamagedLibrary DeviceError NotDescribed PhototaggerError",
-    "core.records": "BeforeAndAfter Candidate Checkup Chunklet Completion DescriptorStatus Device"
-    " Exported Failure Found Guess HeadingGuesses ImportReport Match Neighbour Neighbours Outing"
-    " Pending Photo QueryPart Restored Suggestion Suggestions TagQuality Timing Training Written",
+    "core.records": "BeforeAndAfter Candidate CatalogueReport Checkup Chunklet Completion"
+    " DescriptorStatus Device Exported Failure Found FoundCatalogue Guess HeadingGuesses"
+    " ImportReport Match Neighbour Neighbours Outing Pending Photo QueryPart Restored"
+    " Suggestion Suggestions TagQuality Timing Training Written",
     "core.settings": "Settings",
     "core.tags": "State",
     "evaluation.results": "Band Calibration ColdStart Evaluation Example HeadingScores Scores",

@@ -3,7 +3,7 @@
 import logging
 import os
 import threading
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from contextlib import nullcontext
 from dataclasses import replace
 from functools import partial
@@ -27,7 +27,9 @@ from phototagger.exporting import copies, pending, xmp
 from phototagger.exporting.tables import export, export_keyword_list
 from phototagger.finding import completion, description, matching, neighbours, saved, sorting
 from phototagger.importing import checking, pixels, stages, tables
+from phototagger.importing.catalogues import import_catalogue
 from phototagger.importing.identity import folders
+from phototagger.media.catalogues import find_catalogues, is_catalogue
 from phototagger.snapshot.catalog import Catalog
 from phototagger.snapshot.index import Index
 from phototagger.store import backups, history
@@ -129,6 +131,35 @@ class Library:
         )
         _log.info("Imported %s: %s", [*map(str, paths)] or "all folders", report.summary())
         return report
+
+    def import_catalogue(
+        self,
+        path: AnyPath,
+        *,
+        remap: Mapping[str, AnyPath] | None = None,
+        dry_run: bool = False,
+        progress: Progress = quiet,
+    ) -> records.CatalogueReport:
+        """Take tags, people, ratings and captions from another photo manager, as one step to undo.
+
+        `path` is the database of digiKam, darktable, Shotwell or Lightroom Classic, or its folder.
+        It is only read. `remap` says where folders are now, by the paths that the catalogue has.
+        Photos that the library lacks are imported first. A `dry_run` changes nothing.
+        """
+        moved = {os.fspath(old): Path(new) for old, new in (remap or {}).items()}
+        report = import_catalogue(self._index, Path(path), moved, dry_run, progress)
+        _log.info("Read %s: %s", report.path, report.summary())
+        return report
+
+    @staticmethod
+    def find_catalogues() -> list[records.FoundCatalogue]:
+        """Return the catalogues in other photo managers' usual places, the latest used first."""
+        return find_catalogues()
+
+    @staticmethod
+    def is_catalogue(path: AnyPath) -> bool:
+        """Tell whether a file is one for `import_catalogue`, rather than a table or a photo."""
+        return is_catalogue(Path(path))
 
     def import_keyword_list(self, path: AnyPath, *, encoding: str | None = None) -> int:
         """Add the tags and synonyms of a Lightroom keyword list. Return its number of tags."""

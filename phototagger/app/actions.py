@@ -144,6 +144,9 @@ MENUS: dict[str, list[Action | None]] = {
             "Add folder, with its subfolders as tags…",
             run=partial(commands.add_folder, folder_tags=True),
         ),
+        Action(
+            "import-catalogue", "Import from another program…", run=lambda a: a.catalogues.open()
+        ),
         Action("rescan", "Rescan", "F5", lambda a: a.catalog.roots, lambda a: a.jobs.rescan()),
         *FOLDER_ACTIONS,
         None,

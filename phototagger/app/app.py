@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import Any, Literal
 
 from phototagger.app.browser import Browser
+from phototagger.app.jobs.catalogues import CatalogueImport
 from phototagger.app.jobs.files import FileJobs
 from phototagger.app.jobs.learner import Learner
 from phototagger.app.jobs.queues import Notifier
@@ -27,6 +28,7 @@ class App(Session):
     def __init__(self, library: Library, preferences: Preferences) -> None:
         super().__init__(library, preferences)
         self.jobs, self.learner = FileJobs(self), Learner(self)
+        self.catalogues = CatalogueImport(self, self.jobs)
         self.browser = Browser(self, self.learner)
         self.outings, self.peek = Outings(self, self.browser), Peek(self, self.browser)
         self.review = Review(self, self.browser, self.outings)

@@ -7,7 +7,16 @@ import sys
 import click
 
 # Each of these adds its commands to `root`.
-from phototagger.cli import bench, editing, files, finding, suggesting, upkeep, window  # noqa: F401
+from phototagger.cli import (  # noqa: F401
+    bench,
+    catalogues,
+    editing,
+    files,
+    finding,
+    suggesting,
+    upkeep,
+    window,
+)
 from phototagger.cli.root import root
 from phototagger.core.errors import PhototaggerError
 from phototagger.core.log import explain, logging_to_file

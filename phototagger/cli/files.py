@@ -1,5 +1,6 @@
 """Commands that bring photos and tags in, and hand them on."""
 
+import shlex
 from pathlib import Path
 from typing import Any
 
@@ -21,7 +22,13 @@ DESCRIPTORS = Listed(lambda: (each.name for each in phototagger.Library.descript
 @click.option("--descriptor", type=DESCRIPTORS, help="Default: the library's own.")
 @click.option("--folder-tags", is_flag=True, help="Tag each photo with the names of its folders.")
 def import_photos(folders: tuple[str, ...], **options: Any) -> None:
-    """Add or rescan folders; with none, rescan them all."""
+    """Add or rescan folders; with none, rescan them all.
+
+    For the tags in another photo manager's database, see `import-catalogue`.
+    """
+    for path in filter(phototagger.Library.is_catalogue, filter(None, [*folders, options["tags"]])):
+        command = shlex.join(["phototagger", "import-catalogue", path])
+        raise PhototaggerError(f"{path} is a database. If it is a photo manager's, run: {command}")
     library, best = open_library(create=bool(folders)), DESCRIPTORS.choices[0]
     is_chosen = options["descriptor"] or library.settings.descriptor
     report = watch(library.import_photos, *folders, **options)

@@ -3,12 +3,13 @@
 import json
 from pathlib import Path
 
-from PySide6.QtCore import QByteArray, Qt
+from PySide6.QtCore import QByteArray, QMargins, QSize, Qt
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QGuiApplication
 from PySide6.QtWidgets import QApplication, QLineEdit, QMainWindow, QSplitter, QToolBar, QWidget
 
 from phototagger.app.place import Place, place_of, return_to
 from phototagger.gui import preferences, theme
+from phototagger.gui.dialogs.catalogue import CatalogueDialog
 from phototagger.gui.pages.compare import ComparePage
 from phototagger.gui.pages.model import ModelPage
 from phototagger.gui.pages.outings import OutingsPage
@@ -26,6 +27,9 @@ from phototagger.gui.qt_app import QtApp
 from phototagger.gui.widgets.parts import down, frame, listen, stack
 from phototagger.gui.widgets.search_box import SearchBox
 from phototagger.gui.widgets.tag_entry import TagEntry
+from phototagger.library import Library
+
+_FRAME = QMargins(4, 32, 4, 8)  # The system's own is not known until the window is shown.
 
 
 class Window(QMainWindow):
@@ -47,6 +51,7 @@ class Window(QMainWindow):
         self._usual_state = self.windowState()
         listen(self, self._moved, app.browser.moved)
         listen(self, self._show_page, app.changed)
+        listen(self, lambda: CatalogueDialog(self, app).open(), app.catalogues.opened)
         listen(self, self._restyle, app.inputs_changed)
         listen(self, self._show_reranking, app.inputs_changed)
         QGuiApplication.styleHints().colorSchemeChanged.connect(self._restyle)
@@ -129,7 +134,7 @@ class Window(QMainWindow):
 
     def dropEvent(self, event: QDropEvent) -> None:
         paths = [Path(url.toLocalFile()) for url in event.mimeData().urls() if url.isLocalFile()]
-        if folders := [path for path in paths if path.is_dir()]:
+        if folders := [path for path in paths if path.is_dir() or Library.is_catalogue(path)]:
             self.app.jobs.add(*folders)
         elif paths:
             self.app.browser.show_similar(paths[0])
@@ -176,7 +181,8 @@ class Window(QMainWindow):
             splitter.restoreState(saved.value(name, QByteArray()))  # type: ignore[arg-type]
         self.setCentralWidget(frame(down(self.error, self.offer, outer, gap=0, stretch=outer)))
         self.setStatusBar(self.status)
-        self.resize(1280, 800)
+        room = self.screen().availableSize().shrunkBy(_FRAME)
+        self.resize(room.boundedTo(QSize(1280, 800)))
         self.restoreGeometry(saved.value("geometry", QByteArray()))  # type: ignore[arg-type]
 
     def _moved(self) -> None:

@@ -1,7 +1,7 @@
 """The long jobs that touch the user's files: importing, writing, exporting and getting a model."""
 
 from collections import Counter
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -11,6 +11,7 @@ from phototagger.app.session import Session
 from phototagger.core.errors import Cancelled
 from phototagger.core.progress import Progress
 from phototagger.core.records import (
+    CatalogueReport,
     DescriptorStatus,
     Exported,
     Failure,
@@ -29,6 +30,8 @@ class FileJobs:
         self.pending = Pending(0, [])
         self.unread: list[Failure] = []
         self.updated, self.imported = Notifier(), Notifier()
+        self.catalogue_given = Notifier()
+        """With the path of a catalogue that was given in place of a folder or a table."""
         self._session, self._queue, self._library = session, session.files, session.library
         self._imports: list[tuple[tuple[Path, ...], bool, dict[str, Any]]] = []
         session.changed.connect(self._count_soon)
@@ -54,9 +57,27 @@ class FileJobs:
 
     def add(self, *folders: Path, quietly: bool = False, **options: Any) -> None:
         """Import after those already waiting, with the options of `Library.import_photos`."""
+        given = filter(None, (*folders, options.get("tags")))
+        if catalogue := next(filter(Library.is_catalogue, given), None):
+            self.catalogue_given(catalogue)
+            if not (folders := tuple(each for each in folders if each != catalogue)):
+                return
         if (folders, quietly, options) not in self._imports[1:]:
             self._imports.append((folders, quietly, options))
         self._next_import()
+
+    def import_catalogue(self, path: Path, remap: Mapping[str, Path]) -> None:
+        def work(progress: Progress) -> CatalogueReport:
+            return self._library.import_catalogue(path, remap=remap, progress=progress)
+
+        def ended(report: CatalogueReport) -> None:
+            self.unread = [*dict.fromkeys(self.unread + report.left_out)]
+            self._session.said(report.summary())
+            self._session.refresh()
+            self.imported()
+            self.updated()
+
+        self._queue.submit(work, ended, title="Importing")
 
     def switch_descriptor(self, name: str | None, folder: Path | None = None) -> None:
         """Get a model, with no name the one in the folder, and describe the photos with it."""

@@ -1,5 +1,6 @@
 """What a `Library` returns. Tags are in their written form, such as `animals|birds`."""
 
+from phototagger.core.records.catalogues import CatalogueReport, FoundCatalogue
 from phototagger.core.records.files import (
     Checkup,
     DescriptorStatus,
@@ -34,6 +35,7 @@ from phototagger.core.records.training import BeforeAndAfter, Chunklet, TagQuali
 __all__ = [
     "BeforeAndAfter",
     "Candidate",
+    "CatalogueReport",
     "Checkup",
     "Chunklet",
     "Completion",
@@ -43,6 +45,7 @@ __all__ = [
     "Exported",
     "Failure",
     "Found",
+    "FoundCatalogue",
     "Guess",
     "HeadingGuesses",
     "ImportReport",
