@@ -22,7 +22,7 @@ _EXPORTS = {
     "core.errors": "Cancelled DamagedLibrary DeviceError NotDescribed PhototaggerError",
     "core.records": "BeforeAndAfter Candidate CatalogueReport Checkup Chunklet Completion"
     " DescriptorStatus Device Exported Failure Found FoundCatalogue Guess HeadingGuesses"
-    " ImportReport Match Neighbour Neighbours Outing Pending Photo QueryPart Restored"
+    " ImportReport Match Neighbour Neighbours Outing Pending Photo QueryPart Relocation Restored"
     " Suggestion Suggestions TagQuality Timing Training Written",
     "core.settings": "Settings",
     "core.tags": "State",

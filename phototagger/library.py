@@ -28,7 +28,8 @@ from phototagger.exporting.tables import export, export_keyword_list
 from phototagger.finding import completion, description, matching, neighbours, saved, sorting
 from phototagger.importing import checking, pixels, stages, tables
 from phototagger.importing.catalogues import import_catalogue
-from phototagger.importing.identity import folders
+from phototagger.importing.identity import folders, relocating
+from phototagger.importing.reader import orientation_of
 from phototagger.media.catalogues import find_catalogues, is_catalogue
 from phototagger.snapshot.catalog import Catalog
 from phototagger.snapshot.index import Index
@@ -169,9 +170,18 @@ class Library:
         """Tag a folder's photos with the names of their subfolders. Return how many changed."""
         return tables.tag_by_folder(self._index, Path(folder).absolute())
 
-    def relocate(self, old: AnyPath, new: AnyPath) -> int:
-        """Point a folder's photos at its new place. Return how many are found there."""
-        return folders.relocate(self._store, Path(old), Path(new))
+    def plan_relocation(
+        self, old: AnyPath, new: AnyPath, *, progress: Progress = quiet
+    ) -> records.Relocation:
+        """Say which of a folder's pictures are at a new place. It changes nothing."""
+        return relocating.plan_relocation(self._store, Path(old), Path(new), progress)
+
+    def relocate(self, old: AnyPath, new: AnyPath, *, progress: Progress = quiet) -> int:
+        """Point a folder's photos at its new place, as one step to undo. Return how many are there.
+
+        Another picture under a photo's name does not get its tags.
+        """
+        return relocating.relocate(self._store, Path(old), Path(new), progress).found
 
     def forget(self, folder: AnyPath) -> int:
         """Take a folder's photos and their tags out of the library for good. Files stay."""
@@ -298,9 +308,10 @@ class Library:
 
     def pixels(self, photo: PhotoRef, most: int) -> Ints:
         """Return a photo as upright sRGB bytes, height × width × 3, of at `most` so many pixels."""
-        path = self.photo(photo).path
+        shown = self.photo(photo)
+        arguments = shown.path, most, orientation_of(self._store, shown.id)
         with self._viewing:
-            return self._viewer.call(pixels.pixels, path, most, timeout=SECONDS_A_FILE)
+            return self._viewer.call(pixels.pixels, *arguments, timeout=SECONDS_A_FILE)
 
     # Suggesting
 

@@ -16,6 +16,7 @@ from phototagger.core.log import log_file
 from phototagger.descriptors import DESCRIPTORS
 from phototagger.descriptors.descriptor import Descriptor
 from tests.collection import edit_elsewhere, sidecar_of
+from tests.media.samples import packet
 
 MEMBERS = {name: each for name, each in inspect.getmembers(Library) if not name.startswith("_")}
 
@@ -101,3 +102,10 @@ def test_the_log_is_kept_and_verbose_shows_more(tagged, fresh, capsys):
     assert all(
         isinstance(h, logging.NullHandler) for h in logging.getLogger("phototagger").handlers
     )
+
+
+def test_pixels_are_turned_as_a_sidecar_says(collection):
+    photo = collection.add("a.jpg")
+    sidecar_of(photo).write_bytes(packet(attributes='tiff:Orientation="6"'))
+    collection.scan()
+    assert collection.library.pixels(photo, 10_000).shape == (96, 64, 3)

@@ -5,6 +5,8 @@ from pathlib import Path
 
 from phototagger.app.app import App
 from phototagger.app.views import ALL
+from phototagger.core.progress import Progress
+from phototagger.core.records import Relocation
 from phototagger.core.tags import format_tag, parse_tag
 from phototagger.core.wording import counted, shown, written
 from phototagger.demo import make_demo
@@ -68,10 +70,24 @@ def tag_by_folder(app: App) -> None:
 
 
 def relocate_folder(app: App) -> None:
-    old, go_home = app.browser.view, partial(app.browser.go, ALL)
+    def check(new: Path, progress: Progress) -> Relocation:
+        return app.library.plan_relocation(old.subject, new, progress=progress)
+
+    def ask(plan: Relocation) -> None:
+        def relocate(progress: Progress) -> int:
+            return app.library.relocate(old.subject, plan.new, progress=progress)
+
+        if not plan.found:
+            app.failed(plan.summary())
+        elif app.confirm("Relocate", f"{plan.summary()}\n\nPoint “{old.title}” there?"):
+            app.files.submit(relocate, relocated, title="Relocating")
+
+    def relocated(found: int) -> None:
+        app.edit(lambda: f"Relocated {counted(found, 'photo')}.", partial(app.browser.go, ALL))
+
+    old = app.browser.view
     if new := app.ask_path("folder", f"Where is “{old.title}” now?"):
-        relocate = partial(app.library.relocate, old.subject, new)
-        app.edit(lambda: f"Found {counted(relocate(), 'photo')}.", go_home)
+        app.files.submit(partial(check, new), ask, key="relocate", title="Checking")
 
 
 def forget_folder(app: App) -> None:

@@ -43,10 +43,19 @@ def import_photos(folders: tuple[str, ...], **options: Any) -> None:
 @root.command()
 @click.argument("old")
 @click.argument("new")
-def relocate(old: str, new: str) -> None:
-    """Tell the library that the folder OLD is now at NEW."""
-    found = open_library().relocate(old, new)
-    say({"found": found}, f"Found {counted(found, 'photo')} in {new}.")
+@click.option("--dry-run", is_flag=True, help="Only say what would be found.")
+def relocate(old: str, new: str, dry_run: bool) -> None:
+    """Tell the library that the folder OLD is now at NEW.
+
+    Only the same pictures count as found. `undo` takes it back.
+    """
+    library = open_library()
+    plan = watch(library.plan_relocation, old, new)
+    if not plan.found and not dry_run:
+        raise PhototaggerError(plan.summary())
+    if not dry_run:
+        watch(library.relocate, old, new)
+    say(plan, plan.summary())
 
 
 @root.command()

@@ -194,3 +194,20 @@ def test_a_new_tag_is_offered_with_its_levels(tagged, typed, offers):
     found = completions(typed, catalog := tagged.catalog())[: len(offers)]
     assert [each.label for each in found] == [f"New tag “{each}”" for each in offers]
     assert [shown(*split_tags(each.text, catalog)) for each in found] == offers
+
+
+def test_a_folder_is_relocated_only_once_what_was_found_is_confirmed(collection, tmp_path):
+    collection.add("a.jpg")
+    collection.scan()
+    asked, answers = [], iter([False, True])
+    with closing(Headless(collection.library)) as app:
+        app.confirm = lambda _, question: asked.append(question) or next(answers)
+        new = collection.folder.rename(tmp_path / "new")
+        app.go("folder", str(collection.folder))
+        app.do("relocate", collection.library.folder)
+        assert app.errors.pop().startswith("None of the photos")
+        for place in collection.folder, new:
+            app.do("relocate", new)
+            assert app.catalog.roots[0].path == place
+        assert asked[0].startswith(f"Found 1 photo in {new}.")
+        assert app.catalog.undo.caption == "Relocate “photos”"

@@ -20,6 +20,7 @@ from phototagger.core.records.photos import (
     Photo,
     QueryPart,
 )
+from phototagger.core.records.relocating import Relocation
 from phototagger.core.records.reranking import Device, DeviceKind, Timing
 from phototagger.core.records.suggestions import (
     Candidate,
@@ -56,6 +57,7 @@ __all__ = [
     "Pending",
     "Photo",
     "QueryPart",
+    "Relocation",
     "Restored",
     "Suggestion",
     "Suggestions",
