@@ -19,6 +19,8 @@ class Settings:
     sidecar_names: str = "auto"
     searches: dict[str, str] = field(default_factory=dict, hash=False)
     """Saved queries by their names."""
+    faces: bool = False
+    """Whether pictures are scanned for faces."""
 
     def __post_init__(self) -> None:
         if self.sidecar_names not in SIDECAR_NAMES:

@@ -11,6 +11,7 @@ from phototagger.core.records import Restored
 from phototagger.store import backups
 from phototagger.store.database import Database
 from phototagger.store.derived import Thumbnails, VectorFile
+from phototagger.store.faces import FaceFile
 from phototagger.store.journal import Edit
 
 DATABASE_NAME = "phototagger.sqlite"
@@ -28,6 +29,7 @@ class Store:
         self.reading = self.database.reading
         self._home = original or folder
         self.thumbnails = Thumbnails(self._home / "thumbnails", read_only=bool(original))
+        self.faces = FaceFile(self._home / "faces", read_only=bool(original))
 
     @contextmanager
     def editing(self, action: str, caption: str = "", from_files: bool = False) -> Iterator[Edit]:
