@@ -52,6 +52,20 @@ def test_a_photo_beside_the_table_is_not_taken_for_its_namesake(tmp_path, apply)
     assert apply(tmp_path / "t.csv", "IMG_2.jpg,lake") == ({}, ["Line 1 matches no photo."])
 
 
+def test_an_export_keeps_a_missing_photos_tags_off_the_one_that_has_its_name(collection, tmp_path):
+    gone, other = collection.add("a.jpg"), collection.add("b.jpg")
+    collection.scan()
+    collection.library.accept("heron", gone)
+    gone.unlink()
+    collection.scan()
+    other.rename(gone)
+    collection.scan()
+    assert collection.library.export(tmp_path / "t.csv") == 1
+    (row,) = collection.scan(tags=tmp_path / "t.csv").unmatched
+    assert row.path.name == "a.jpg (replaced)"
+    assert collection.library.photo(gone).tags == ()
+
+
 @pytest.mark.skipif(sys.platform != "linux", reason="other systems refuse such names")
 def test_odd_file_names_stop_no_command(collection, tmp_path, capsys):
     names = ["a\ufffe.jpg", "b\uffff.jpg", "c\nd.jpg", "e\\f.jpg", os.fsdecode(b"g\xe9.jpg")]
