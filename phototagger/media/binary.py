@@ -52,12 +52,12 @@ class TiffEntry(NamedTuple):
 
 
 class Directory:
-    """The first directory of a TIFF structure, which is also the form of EXIF.
+    """A directory of a TIFF structure, which is also the form of EXIF: by default, the first.
 
     Raises `struct.error` or `OverflowError` if it lies outside the content.
     """
 
-    def __init__(self, content: Content) -> None:
+    def __init__(self, content: Content, position: int = 0) -> None:
         self._content = content
         self.order: Literal["little", "big"] = "little" if content[:2] == b"II" else "big"
         self.byte_order = sign = "<" if self.order == "little" else ">"
@@ -65,7 +65,7 @@ class Directory:
         self._word = 8 if is_big else 4
         self._counter = struct.Struct(sign + ("Q" if is_big else "H"))
         self._entry = struct.Struct(sign + ("HHQ8s" if is_big else "HHI4s"))
-        position = self._number(content[self._word : 2 * self._word])
+        position = position or self._number(content[self._word : 2 * self._word])
         (count,) = self._counter.unpack_from(content, position)
         self._start = position = position + self._counter.size
         self.entries: dict[int, TiffEntry] = {}

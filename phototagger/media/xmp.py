@@ -9,13 +9,15 @@ from dataclasses import dataclass
 from phototagger.core.errors import PhototaggerError, UnreadableFile
 from phototagger.core.tags import TagPath, parse_tag, tidy_path
 from phototagger.media.keywords.fields import KeywordFields
-from phototagger.media.keywords.people import people_in
+from phototagger.media.keywords.people import PEOPLE_MARKS, people_in
 from phototagger.media.rdf import RDF as RDF
 from phototagger.media.rdf import items_of, member_items, member_text, texts_of
 from phototagger.media.text import decode_text
 from phototagger.media.xml_tree import Element, Name, mend_characters, name_in, parse_xml
 
 MAX_XMP_BYTES = 50_000_000
+# What is left of a longer packet, or of a camera's memory, but not a second packet.
+_LITTER = re.compile(rb"(<\?xpacket end=.{3,4}\?>)(?!.*<rdf:RDF).+", re.DOTALL)
 LANGUAGE = name_in("http://www.w3.org/XML/1998/namespace", "lang")
 
 
@@ -65,7 +67,7 @@ class Packet:
         try:
             root = parse_xml(self.data)
         except UnreadableFile:
-            self.data = mend_characters(self.data)
+            self.data = mend_characters(_LITTER.sub(rb"\1", self.data))
             root = parse_xml(self.data)
         graphs = list(root.find(name_in(RDF, "RDF")))
         if not graphs and root.name[0] != "adobe:ns:meta":
@@ -128,6 +130,12 @@ class Packet:
 
     def withdrawn(self) -> list[TagPath]:
         return self.tags(WITHDRAWN)
+
+
+def has_keywords(data: bytes) -> bool:
+    """Say, without parsing it, whether a packet may have keywords or people."""
+    marks = (f":{field.local}".encode() for field in (*KEYWORD_FIELDS, WRITTEN))
+    return any(mark in data for mark in (*PEOPLE_MARKS, *marks))
 
 
 def keyword_fields(packets: Sequence[Packet]) -> KeywordFields:

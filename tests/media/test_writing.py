@@ -206,8 +206,8 @@ def test_a_second_image_stays_reachable(tmp_path, xmp_after_index):
     assert exiftool("-b", "-MPImage2", path) == second
 
 
-def with_trailer(path):
-    path.write_bytes(save(path).read_bytes() + b"a camera's own preview")
+def with_hard_link(path):
+    path.with_name("link.jpg").hardlink_to(save(path))
 
 
 def with_extended_keywords(path):
@@ -220,7 +220,7 @@ def with_extended_keywords(path):
     [
         ("a.webp", save, "Only JPEG"),
         ("a.jpg", lambda path: save(path, format="GIF"), "Only JPEG"),
-        ("a.jpg", with_trailer, "after the picture"),
+        ("a.jpg", with_hard_link, "hard links"),
         ("a.jpg", with_extended_keywords, "cannot be changed"),
         ("a.jpg", lambda path: save(path, xmp=packet(HISTORY)[:-40]), "XMP is damaged"),
         ("a.jpg", lambda path: save(path, xmp=packet(bag("xmp:a", "x" * 64_500))), "do not fit"),
@@ -263,17 +263,40 @@ def test_a_read_only_file_is_refused(tmp_path):
     assert read_keywords(path) == []
 
 
-def test_a_full_disk_loses_nothing_and_a_retry_works(tmp_path, monkeypatch):
+@pytest.mark.parametrize("write", [write_sidecar, embed_keywords])
+def test_a_full_disk_loses_nothing_and_a_retry_works(tmp_path, monkeypatch, write):
     def full(descriptor):
         raise OSError(errno.ENOSPC, "No space left on device")
 
-    path = sidecar(tmp_path, HISTORY)
+    path = sidecar(tmp_path, HISTORY) if write is write_sidecar else save(tmp_path / "a.jpg")
+    content = path.read_bytes()
     with monkeypatch.context() as patch:
         patch.setattr(os, "fsync", full)
         with pytest.raises(OSError, match="No space"):
-            write_sidecar(path, [SEA], [])
-    assert (list(tmp_path.iterdir()), path.read_bytes()) == ([path], packet(HISTORY))
-    assert write_sidecar(path, [SEA], [])
+            write(path, [SEA], [])
+    assert (list(tmp_path.iterdir()), path.read_bytes()) == ([path], content)
+    assert write(path, [SEA], [])
+
+
+def test_only_a_photo_without_a_capture_date_keeps_its_file_time(tmp_path):
+    exif = Image.Exif()
+    exif.get_ifd(0x8769)[0x9003] = "2019:04:06 11:00:00"
+    dated, undated = save(tmp_path / "a.jpg", exif=exif), save(tmp_path / "b.jpg")
+    for path in dated, undated:
+        os.utime(path, (10**9, 10**9))
+        embed_keywords(path, [SEA], [])
+    assert dated.stat().st_mtime > 1.5 * 10**9
+    assert undated.stat().st_mtime == 10**9 + 2
+
+
+def test_nothing_is_written_inside_another_programs_library(tmp_path):
+    (folder := tmp_path / "Photos Library.photoslibrary").mkdir()
+    content = (photo := save(folder / "a.jpg")).read_bytes()
+    (link := tmp_path / "link.jpg").symlink_to(photo)
+    for write, path in (write_sidecar, folder / "a.jpg.xmp"), (embed_keywords, link):
+        with pytest.raises(PhototaggerError, match="Apple Photos"):
+            write(path, [SEA], [])
+    assert (list(folder.iterdir()), photo.read_bytes()) == ([photo], content)
 
 
 @pytest.mark.parametrize("existed", [False, True])

@@ -58,8 +58,12 @@ class KeywordEdit:
         self._names = [tag[-1] for tag in levels if tag_key(tag) not in headings]
         keys = {*map(tag_key, _levels(self.tags))}
         # A heading's name may be a keyword elsewhere in the tree.
-        self._headings = {key[-1] for key in keys if key in headings}
-        self._headings -= {key[-1] for key in keys if key not in headings}
+        never_flat = {key[-1] for key in keys if key in headings}
+        never_flat -= {key[-1] for key in keys if key not in headings}
+        # A second copy of a field, as a TIFF may have of IPTC, can hold what was never read.
+        read = {flat_key(item) for items in found.fields.flat for item in found.split(items)}
+        staying = covered_names(self._staying) | cut_names(self._staying)
+        self._leaving = (read | covered_names(found.tags)) - staying | never_flat
 
     def is_done(self, found: Keywords) -> bool:
         """Say whether a source now holds exactly the wanted tags."""
@@ -86,8 +90,7 @@ class KeywordEdit:
 
     def flat(self, items: list[str], fit: Callable[[str], str] = str) -> list[str]:
         """Return the new items of a flat field. `fit` gives what the field can hold of a name."""
-        staying = (covered_names(self._staying) | cut_names(self._staying)) - self._headings
-        kept = (item for item in self._found.split(items) if flat_key(item) in staying)
+        kept = (item for item in self._found.split(items) if flat_key(item) not in self._leaving)
         return _extend([*dict.fromkeys(kept)], filter(None, map(fit, self._names)), flat_key)
 
 

@@ -108,14 +108,14 @@ def _inserted(data: bytes, kind: bytes, new: bytes) -> Splice:
 
 def edit_resources(data: bytes, edit: KeywordEdit) -> bytes:
     """Return Photoshop's image resources with the IPTC among them edited."""
-    resources = {resource.kind: resource for resource in _resources(data)}
-    if not (iptc := resources.get(_IPTC_RESOURCE)):
-        return data
-    old = data[iptc.body : iptc.end]
-    if (new := edit_iptc(old, edit)) == old:
-        return data
-    block = len(new).to_bytes(4) + new + b"\0" * (len(new) % 2)
-    return follow_digest(splice(data, [(iptc.body - 4, iptc.end + len(old) % 2, block)]), old, new)
+    # From the last, so that the earlier ones stay where they are.
+    for iptc in reversed([each for each in _resources(data) if each.kind == _IPTC_RESOURCE]):
+        old = data[iptc.body : iptc.end]
+        if (new := edit_iptc(old, edit)) != old:
+            block = len(new).to_bytes(4) + new + b"\0" * (len(new) % 2)
+            data = splice(data, [(iptc.body - 4, iptc.end + len(old) % 2, block)])
+            data = follow_digest(data, old, new)
+    return data
 
 
 def follow_digest(resources: bytes, old: bytes, new: bytes) -> bytes:

@@ -3,13 +3,14 @@
 import struct
 from collections import defaultdict
 from collections.abc import Iterator
-from typing import Literal
 
 from phototagger.media.binary import Content, Directory, Part, Splice, splice
 from phototagger.media.embed.edit import SIGNED, CannotEmbed, KeywordEdit
 from phototagger.media.embed.legacy import digest_matches, edit_exif, edit_resources
+from phototagger.media.embed.trailer import trailer_pointers
 from phototagger.media.embed.xmp import edit_embedded_packet
 from phototagger.media.formats.format import Format, stretches
+from phototagger.media.xmp import has_keywords
 
 APP1, START_OF_SCAN = b"\xe1", b"\xda"
 _EXTENDED_XMP = APP1, b"http://ns.adobe.com/xmp/extension/\0"
@@ -20,8 +21,6 @@ _MPF = b"\xe2", b"MPF\0"
 _SIGNED = b"\xeb", b"JP"
 _MP_ENTRIES = 0xB002
 _MAX_BODY = 65533
-# Motion photos and Samsung's additions are found by counting back from the end of the file.
-_COUNTED_FROM_THE_END = (b"MicroVideoOffset", b"Container:Directory")
 
 Label = tuple[bytes, bytes]
 
@@ -53,16 +52,18 @@ def _picture(content: Content) -> Iterator[bytes]:
     return stretches(content, spans)
 
 
-def _extended_xmp(content: Content) -> tuple[bytes, list[bytes]]:
+def _further_xmp(content: Content) -> tuple[bytes, list[bytes]]:
+    """Return the extended XMP, and any packet that a program put beside the first."""
     pieces = defaultdict(list)
     for segment in _find(content, _EXTENDED_XMP):
         piece = content[segment.body : segment.end]  # A digest, the length, an offset, the text.
         pieces[piece[:32]].append((piece[36:40], piece[40:]))
-    return b"", [b"".join(text for _offset, text in sorted(each)) for each in pieces.values()]
+    extended = [b"".join(text for _offset, text in sorted(each)) for each in pieces.values()]
+    return b"", extended + [content[part.body : part.end] for part in _find(content, _XMP)[1:]]
 
 
 def jpeg_digest_matches(content: Content) -> bool | None:
-    return digest_matches(b"".join(content[p.body : p.end] for p in _find(content, _PHOTOSHOP)))
+    return digest_matches(_resources(content))
 
 
 def _embed(data: bytes, edit: KeywordEdit) -> bytes:
@@ -72,27 +73,44 @@ def _embed(data: bytes, edit: KeywordEdit) -> bytes:
     if any(b"c2pa" in data[part.body : part.end] for part in _find(data, _SIGNED)):
         raise CannotEmbed(SIGNED)
 
-    changes = [
-        (part.start, part.end, _segment(kind, editor(data[part.body : part.end], edit)))
-        for kind, editor in ((_EXIF, edit_exif), (_PHOTOSHOP, edit_resources))
-        for part in _find(data, kind)
-    ]
-    packets = _find(data, _XMP)
-    if len(packets) > 1:
-        raise CannotEmbed("The file has more than one XMP packet.")
-    # JFIF and EXIF must stay in front.
-    place = next(part.start for part in segments if part.kind not in (b"\xe0", APP1))
-    old = packets[0] if packets else Part(APP1, place, place, place)
-    packet = edit_embedded_packet(data[old.body : old.end], edit, _MAX_BODY - len(_XMP[1]))
-    changes.append((old.start, old.end, _segment(_XMP, packet)))
-
-    if any(len(new) != end - start for start, end, new in changes):
-        _check_trailer_can_move(data, segments[-1], packet)
-        changes += _moved_index(data, changes)
-    edited = splice(data, changes)
+    changes = [*_edited_resources(data, edit), *_edited_packets(data, segments, edit)]
+    exifs = _find(data, _EXIF)
+    every = changes + _edited_exif(data, exifs, edit)
+    if any(len(new) != end - start for start, end, new in every):
+        pointed = splice(data, _moved_pointers(data, segments[-1], exifs, every))
+        every = changes + _edited_exif(pointed, exifs, edit) + _moved_index(data, every)
+    edited = splice(data, every)
     if _further_images(edited) != _further_images(data):
         raise CannotEmbed("The file's gain map or further images would be harmed.")
     return edited
+
+
+def _edited_exif(data: bytes, exifs: list[Part], edit: KeywordEdit) -> list[Splice]:
+    return [(p.start, p.end, _segment(_EXIF, edit_exif(data[p.body : p.end], edit))) for p in exifs]
+
+
+def _edited_resources(data: bytes, edit: KeywordEdit) -> list[Splice]:
+    """Edit Photoshop's resources, which run on over as many segments as they need."""
+    parts, old = _find(data, _PHOTOSHOP), _resources(data)
+    if (new := edit_resources(old, edit)) == old:
+        return []
+    room = _MAX_BODY - len(_PHOTOSHOP[1])
+    pieces = b"".join(_segment(_PHOTOSHOP, new[at : at + room]) for at in range(0, len(new), room))
+    return [(part.start, part.end, pieces if part is parts[0] else b"") for part in parts]
+
+
+def _edited_packets(data: bytes, segments: list[Part], edit: KeywordEdit) -> Iterator[Splice]:
+    # JFIF and EXIF must stay in front.
+    place = next(part.start for part in segments if part.kind not in (b"\xe0", APP1))
+    place = max([place, *(part.end for part in _find(data, _EXIF)[:1])])
+    first, *others = _find(data, _XMP) or [Part(APP1, place, place, place)]
+    for old in first, *(part for part in others if has_keywords(data[part.body : part.end])):
+        packet = edit_embedded_packet(data[old.body : old.end], edit, _MAX_BODY - len(_XMP[1]))
+        yield old.start, old.end, _segment(_XMP, packet)
+
+
+def _resources(content: Content) -> bytes:
+    return b"".join(content[part.body : part.end] for part in _find(content, _PHOTOSHOP))
 
 
 def _find(data: Content, kind: Label) -> list[Part]:
@@ -146,26 +164,17 @@ def _moved_index(data: bytes, changes: list[Splice]) -> list[Splice]:
     return [(part.body, part.end, directory.with_values({_MP_ENTRIES: entries}))]
 
 
-def _check_trailer_can_move(data: bytes, scan: Part, xmp: bytes) -> None:
-    """Refuse if something may point at the data after the picture by an offset unknown to us."""
+def _moved_pointers(
+    data: bytes, scan: Part, exifs: list[Part], changes: list[Splice]
+) -> list[Splice]:
+    """Return the changes that keep the maker note's offsets into the trailer true."""
     if (end := data.find(b"\xff\xd9", scan.end)) < 0:
-        return
-    spans = _image_spans(data)
-    unlisted = splice(data, [(0, end + 2, b""), *((start, stop, b"") for start, stop in spans)])
-    is_known = data.endswith(b"SEFT") or any(mark in xmp for mark in _COUNTED_FROM_THE_END)
-    # A maker note may point at a listed preview too, or at Sony's 32-byte header before it.
-    orders: tuple[Literal["big", "little"], ...] = ("big", "little")
-    is_pointed_at = any(
-        (start - exif.body - header).to_bytes(4, order, signed=True) in data[exif.body : exif.end]
-        for exif in _find(data, _EXIF)
-        for start, _stop in spans
-        for header in (0, 32)
-        for order in orders
-    )
-    if is_pointed_at or (unlisted.strip(b"\0\xff") and not is_known):
-        raise CannotEmbed("The file has a camera's own data after the picture, which cannot move.")
+        return []
+    exif = exifs[0] if exifs else Part(APP1, 0, 0, 0)
+    pointers = trailer_pointers(data, end + 2, _image_spans(data), exif)
+    return [pointer.moved(data, changes) for pointer in pointers]
 
 
 JPEG = Format(
-    "JPEG", "jpg jpeg jpe jfif", rb"\xff\xd8\xff", "JPEG", _picture, _extended_xmp, embed=_embed
+    "JPEG", "jpg jpeg jpe jfif", rb"\xff\xd8\xff", "JPEG", _picture, _further_xmp, embed=_embed
 )

@@ -13,21 +13,22 @@ from phototagger.media.formats import SIDECAR, format_of, suffix_of
 from phototagger.media.formats.jpeg import JPEG, jpeg_digest_matches
 from phototagger.media.formats.tiff import TIFF, tiff_digest_matches
 from phototagger.media.keywords import Keywords
-from phototagger.media.keywords.people import PEOPLE_MARKS
 from phototagger.media.metadata.exiv import exif_bytes, open_image, opened, stored_bytes
 from phototagger.media.text import read_limited
-from phototagger.media.xmp import KEYWORD_FIELDS, MAX_XMP_BYTES, WRITTEN, Packet, keyword_fields
+from phototagger.media.xmp import MAX_XMP_BYTES, Packet, has_keywords, keyword_fields
 
-# Damage to a packet matters only if it has one of these.
-_MARKS = [*PEOPLE_MARKS, *(f":{field.local}".encode() for field in (*KEYWORD_FIELDS, WRITTEN))]
 _DIGESTS = {JPEG: jpeg_digest_matches, TIFF: tiff_digest_matches}
 _HOLDS_KEYWORDS = (
     r"Exif\.Image\.(XPKeywords|XMLPacket|IPTCNAA|ImageResources)|Iptc\.Application2\.Keywords"
     r"|Xmp\.[^.]+\.(subject|hierarchicalSubject|TagsList|LastKeywordXMP|CatalogSets|categories)$"
     r"|Xmp\.(mwg-kw|phototagger)\.|Iptc\.Envelope\.CharacterSet"
 )
-
-
+# These follow a preview that has moved. The maker note's other fields are compared one by one.
+_HOLDS_OFFSET = (
+    r"Exif\.Photo\.MakerNote$|Exif\.Sony\w*\.(0x2044|HiddenInfo)$|Exif\.Canon\.(0x00b6|Preview)"
+    r"|Exif\.(Casio|Minolta|Nikon|Olympus|Pentax|Samsung|Sony)\w*\."
+    r"(Preview(Image|ImageStart|Offset)|ThumbnailOffset|JPEGInterchangeFormat|CameraSettings)$"
+)
 _HOLDS_DETAIL = {
     "rating": r"(Exif\.Image|Xmp\.[^.]+)\.([Rr]ating|RatingPercent)$",
     "caption": r"Exif\.Image\.ImageDescription|Iptc\.Application2\.Caption"
@@ -63,7 +64,8 @@ def packet_keywords(packet: Packet) -> Keywords:
 def embedded_keywords(content: Content) -> Keywords:
     """Return what all the keyword fields inside a photo come to."""
     image, packets = opened(content)
-    fields = keyword_fields([Packet(xmp) for xmp in packets if any(m in xmp for m in _MARKS)])
+    # Damage to the other packets does not matter here.
+    fields = keyword_fields([Packet(xmp) for xmp in packets if has_keywords(xmp)])
     if image is not None:
         iptc = (each for each in image.iptcData() if each.key() == "Iptc.Application2.Keywords")
         fields.iptc = [decode_iptc(stored_bytes(each)) for each in iptc]
@@ -91,5 +93,6 @@ def all_but_keywords(content: Content, details: Iterable[str]) -> list[tuple[str
         (datum.key(), stored_bytes(datum)) for datum in chain(image.exifData(), image.iptcData())
     ]
     fields += [(datum.key(), datum.toString()) for datum in image.xmpData()]
-    edited = re.compile("|".join([_HOLDS_KEYWORDS, *(_HOLDS_DETAIL[name] for name in details)]))
+    patterns = _HOLDS_KEYWORDS, _HOLDS_OFFSET, *(_HOLDS_DETAIL[name] for name in details)
+    edited = re.compile("|".join(patterns))
     return sorted(each for each in fields if not edited.match(each[0]))
