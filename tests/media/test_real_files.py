@@ -14,7 +14,7 @@ from phototagger.media.scan import scan
 from phototagger.media.writing import embed_keywords, write_sidecar
 from tests.media.samples import difference, fields_of, listed, other_fields
 
-FLAT = {"XMP-dc:Subject": None, "IPTC:Keywords": None, "IFD0:XPKeywords": ";,"}
+FLAT = {"XMP-dc:Subject": None, "IPTC:Keywords": None, "IFD0:XPKeywords": ";|,(?! )"}
 PATHS = {"XMP-lr:HierarchicalSubject": "|", "XMP-digiKam:TagsList": "/"}
 
 
@@ -31,9 +31,10 @@ def sidecars(shared_data):
 def names_in(fields):
     """Return every keyword and level that ExifTool read, with its Latin-1 guess undone."""
     names = set()
-    for field, separator in (FLAT | PATHS).items():
+    levels = {field: re.escape(separator) for field, separator in PATHS.items()}
+    for field, separator in (FLAT | levels).items():
         for item in listed(fields.get(field, [])):
-            names.update(re.split(f"[{separator}]", item) if separator else [item])
+            names.update(re.split(separator, item) if separator else [item])
     return {name.encode("cp1252").decode() if "Ã" in name else name for name in names} - {""}
 
 

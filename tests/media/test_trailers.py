@@ -42,11 +42,12 @@ def camera_jpeg(path, make, note, trailer):
 
 
 def test_a_maker_note_follows_its_preview(tmp_path):
-    preview = picture(1)
+    preview = b"\xff\xd8" + picture(1)[20:]  # Without JFIF, as cameras write it.
     size = len(preview)
 
     def sony(at):
-        return b"SONY DSC \0\0\0" + directory((0x2001, 7, size + 32, at + 130))
+        entries = (0x2000, 7, 8, NOTE + 42), (0x2001, 7, size + 32, at + 130)
+        return b"SONY DSC \0\0\0" + directory(*entries) + bytes(8)
 
     def olympus(at):
         settings = directory((0x0101, 4, 1, at - NOTE), (0x0102, 4, 1, size))

@@ -25,7 +25,7 @@ PEOPLE = "People"
 class Keywords:
     """What the fields of one file come to.
 
-    `tags` has the paths, then the flat keywords that no path covers, then the people that no
+    `tags` has the paths, then the flat keywords that no path covers, then the `people` that no
     keyword names. `not_tags` has the keywords that are made by machines, or too long.
     """
 
@@ -48,7 +48,8 @@ class Keywords:
 
         named = covered_names([*keywords, *stale, *_single(fields.not_keywords)])
         people = [(PEOPLE, *name) for name in _single(fields.people) if not _among(name, named)]
-        self.tags = [tag for tag in unique(keywords + people) if can_be_tag(tag)]
+        self.people = [tag for tag in unique(people) if can_be_tag(tag)]
+        self.tags = [tag for tag in unique(keywords) if can_be_tag(tag)] + self.people
         self.not_tags = [keyword for keyword in unique(keywords) if not can_be_tag(keyword)]
 
     def split(self, items: list[str]) -> list[str]:

@@ -37,16 +37,21 @@ _HOLDS_DETAIL = {
 
 
 def read_keywords(path: Path) -> list[TagPath]:
-    """Return the tags in a photo or a sidecar; a format without metadata has none.
+    """Return the tags in a photo or a sidecar; a format without metadata has none."""
+    return keywords_in(path).tags
+
+
+def keywords_in(path: Path) -> Keywords:
+    """Return what the keyword fields of a photo or a sidecar come to.
 
     Raises `UnreadableFile` if there may be keywords that cannot be read, so that damage is never
     mistaken for their removal.
     """
     try:
         if suffix_of(path.name) == SIDECAR:
-            return packet_keywords(Packet(read_limited(path, MAX_XMP_BYTES))).tags
+            return packet_keywords(Packet(read_limited(path, MAX_XMP_BYTES)))
         with path.open("rb") as file:
-            return embedded_keywords(mapped(file)).tags
+            return embedded_keywords(mapped(file))
     except PhototaggerError as error:
         raise UnreadableFile(str(error)) from None
 

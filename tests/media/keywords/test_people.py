@@ -3,8 +3,9 @@
 import pytest
 
 from phototagger.media.writing import embed_keywords, write_sidecar
+from tests.collection import sidecar_of
 from tests.media.keywords.fields import jpeg, lightroom, rewrite, subject, tags_of
-from tests.media.samples import bag, exiftool, fields_of, save, sidecar
+from tests.media.samples import bag, exiftool, fields_of, packet, save, sidecar
 
 ANA = ("People", "Ana")
 IPTC = 'xmlns:ext="http://iptc.org/std/Iptc4xmpExt/2008-02-29/"'
@@ -90,3 +91,24 @@ def test_a_region_does_not_revive_a_keyword_that_another_program_removed(tmp_pat
     write_sidecar(path, [("lake",)], [])
     assert tags_of(path) == ["lake", "sea"]
     assert fields_of(path)[0]["XMP-mwg-rs:RegionInfo"]["RegionList"][0]["Name"] == "Ana"
+
+
+@pytest.mark.parametrize("place", ["sidecar", "photo", "photo, with embedding"])
+def test_a_new_library_does_not_bring_a_person_back(collection, tmp_path, place):
+    library, drawn = collection.library, packet(regions(face("Ana"), face("Bo")))
+    photo = save(collection.folder / "a.jpg", xmp=b"" if place == "sidecar" else drawn)
+    if place == "sidecar":
+        sidecar_of(photo).write_bytes(drawn)
+    collection.scan()
+    library.configure(embed="embedding" in place)
+    assert collection.tags() == {"a.jpg": {"People|Ana", "People|Bo"}}
+    library.remove("People|Ana", photo)
+    library.rename_tag("People|Bo", "Family|Bo Li")
+    assert [line.status for line in library.write()] == ["written"]
+    collection.scan()
+    assert library.write() == []
+    assert (
+        collection.tags()
+        == collection.rebuilt_tags(tmp_path / "new")
+        == {"a.jpg": {"Family|Bo Li"}}
+    )
