@@ -29,7 +29,7 @@ class Picture:
     tags: set = field(default_factory=lambda: {"e0", "e1"})
     copy: Path | None = None
     ours: set = field(default_factory=set)
-    """The tags that were ever decided here, which the other program leaves alone."""
+    """The tags that we ever decided or wrote in or out, which the other program leaves alone."""
     unread: set = field(default_factory=set)
     remembered: set | None = None
     """What the other program would save, if it has not looked at the sidecar again."""
@@ -146,7 +146,11 @@ class Owner:
                     self.library.undo()
 
     def write(self, _=None):
+        sidecars = {picture: sidecar_of(picture.path) for picture in self.present}
+        before = {p: held(its if its.exists() else p.path) for p, its in sidecars.items()}
         lines = self.library.write(embed=self.random.random() < 0.2)
+        for picture, sidecar in sidecars.items():  # To undo that would look like a stale save.
+            picture.ours |= before[picture] ^ held(sidecar) if sidecar.exists() else set()
         self.left -= {line.target for line in lines if line.status == "written"}
 
     def scan(self, _=None):
