@@ -21,7 +21,7 @@ from phototagger.core.settings import Settings
 from phototagger.core.tags import PhotoRef, State, TagChange
 from phototagger.core.workers import SECONDS_A_FILE, Wanted, Worker
 from phototagger.descriptors import DESCRIPTORS, to_install
-from phototagger.editing import decisions, details, tree
+from phototagger.editing import decisions, details, naming, tree
 from phototagger.evaluation.results import Evaluation
 from phototagger.exporting import copies, pending, xmp
 from phototagger.exporting.tables import export, export_keyword_list
@@ -33,13 +33,14 @@ from phototagger.importing.reader import orientation_of
 from phototagger.media.catalogues import find_catalogues, is_catalogue
 from phototagger.snapshot.catalog import Catalog
 from phototagger.snapshot.index import Index
+from phototagger.snapshot.people.names import BY_FACES
 from phototagger.store import backups, history
 from phototagger.store.folder import DATABASE_NAME, Store, restore
 from phototagger.store.tables.settings import save_settings
 from phototagger.suggesting import names, starter, survey
 from phototagger.suggesting.bases import judged_by
 from phototagger.suggesting.evidence import BASES
-from phototagger.suggesting.review import outings
+from phototagger.suggesting.review import outings, people
 from phototagger.suggesting.review.photos import review
 from phototagger.suggesting.suggester import Suggester, suggester_for
 from phototagger.suggesting.survey import Survey
@@ -396,12 +397,12 @@ class Library:
     @staticmethod
     def bases() -> list[str]:
         """Return what a tag can be judged by."""
-        return [*BASES]
+        return [*BASES, BY_FACES]
 
     def judged_by(self, tag: str) -> dict[str, float]:
         """Return the share of each of the `bases` in a tag's suggestions, greatest first."""
         voters = self._index.voters()
-        return judged_by(voters, voters.catalog.vocabulary.require(tag))
+        return judged_by(voters, self._index.people(), voters.catalog.vocabulary.require(tag))
 
     def survey(self, *, progress: Progress = quiet) -> Survey:
         """Score every photo, to count what waits, accept in bulk, or find doubtful tags."""
@@ -442,6 +443,49 @@ class Library:
             self.read_names(progress=progress)
         suggester = suggester_for(self._index, paper, _is_learned(metric))
         return replace(suggester, k=voters) if voters else suggester
+
+    # People. A face is given by its id, and each change is one step to undo.
+
+    def faces(self, photo: PhotoRef) -> list[records.Face]:
+        """Return a photo's faces from left to right, each with who it is or may be."""
+        return people.faces_of(self._index, self._index.catalog().require(photo))
+
+    def face_crop(self, face: int) -> bytes | None:
+        """Return a small JPEG of a face, unless it is gone."""
+        return people.crop(self._index, face)
+
+    def people(self) -> list[records.FaceGroup]:
+        """Return the faces of each person, those with most first."""
+        return people.named_groups(self._index)
+
+    def face_groups(
+        self, *, top: int | None = None, progress: Progress = quiet
+    ) -> list[records.FaceGroup]:
+        """Return the unnamed faces in groups that seem to be one person each, largest first."""
+        return people.unnamed_groups(self._index, top, progress)
+
+    def ignored_faces(self) -> list[int]:
+        """Return the faces that are left out of groups and suggestions."""
+        return people.ignored(self._index)
+
+    def name_faces(self, person: str, faces: Iterable[int], *, strays: Iterable[int] = ()) -> int:
+        """Give faces a name, and their photos that tag. Return how many changed.
+
+        A bare new name goes under the heading of the other people. `strays` are not that person.
+        """
+        return naming.name(self._index, person, faces, strays)
+
+    def unname_faces(self, faces: Iterable[int]) -> int:
+        """Take the names off faces and their photos, or stop ignoring them. Return how many."""
+        return naming.unname(self._index, faces)
+
+    def ignore_faces(self, faces: Iterable[int]) -> int:
+        """Leave faces out of groups and suggestions. Return how many changed."""
+        return naming.ignore(self._index, faces)
+
+    def split_faces(self, group: Iterable[int], *, apart: Iterable[int] = ()) -> None:
+        """Make two groups of one: of the faces that are to be `apart`, or else by looks."""
+        naming.split(self._index, group, apart)
 
     # Editing. Each call is one step to undo.
 
@@ -519,7 +563,7 @@ class Library:
     def set_judged_by(self, tag: str, basis: str | None) -> None:
         """Judge a tag and its children by one of the `bases`, or with None by what is learned."""
         if basis is not None:
-            choose("kind of evidence", basis, BASES)
+            choose("kind of evidence", basis, dict.fromkeys(self.bases()))
         tree.set_judged_by(self._index, tag, basis)
 
     # Exporting

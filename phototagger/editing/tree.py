@@ -16,6 +16,7 @@ from phototagger.core.tags import (
     tag_key,
 )
 from phototagger.core.wording import shown
+from phototagger.editing.naming import follow_merge
 from phototagger.snapshot.index import Index
 from phototagger.store.journal import Edit
 from phototagger.store.tables.tags import branch, find_child, load_decisions, load_tags, tag_paths
@@ -105,6 +106,7 @@ def _merge(edit: Edit, source: int, target: int) -> None:
             staying.get((photo, target), decision), decision, key=_precedence
         )
     edit.set_decisions(merged)
+    follow_merge(edit, [photo for photo, _ in moving], source, target)
 
     kept = load_tags(edit.db, [target])[target]
     aliases = (*kept.synonyms, *rows[source].synonyms)

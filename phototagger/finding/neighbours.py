@@ -32,6 +32,8 @@ class Target(NamedTuple):
     """As the descriptor gave them."""
     vector: Vector
     context: Context
+    faces: Matrix | None = None
+    """Only for a photo from outside, and while faces are on."""
 
 
 def targets(index: Index, space: Space, photos: Sequence[PhotoRef]) -> Iterator[Target]:

@@ -4,12 +4,15 @@ from pathlib import Path
 from threading import Lock
 from typing import Any
 
+from phototagger.core.errors import PhototaggerError
 from phototagger.core.locations import cache_folder
 from phototagger.descriptors.descriptor import Descriptor
 from phototagger.snapshot.catalog import Catalog, load_catalog
 from phototagger.snapshot.details import Loader
 from phototagger.snapshot.model import Model, load_model
 from phototagger.snapshot.names import Names, NameScores
+from phototagger.snapshot.people import People
+from phototagger.snapshot.people.loading import load_people
 from phototagger.snapshot.space import Space
 from phototagger.snapshot.space_cache import SpaceCache
 from phototagger.snapshot.voters import Voters
@@ -32,6 +35,8 @@ class Index:
         self._voters: dict[bool, tuple[int, Voters]] = {}
         # Apart, so that a decision never waits for vectors to load.
         self._catalog_lock, self._model_lock, self._space_lock = (Lock() for _ in range(3))
+        self._people: People | None = None
+        self._people_lock = Lock()
 
     def catalog(self) -> Catalog:
         if (last := self._catalog) and self.store.database.is_at(last.head):
@@ -50,6 +55,21 @@ class Index:
         path = shared if starter else self.store.cache("names", identity)
         names = self._names.setdefault(path, Names(path, catalog.descriptor))
         return names if catalog.descriptor.embed_text else None
+
+    def people(self) -> People | None:
+        """Return the faces and their names, unless faces are off."""
+        with self._people_lock:
+            catalog = self.catalog()
+            if not catalog.settings.faces:
+                self._people = None
+            elif not self._people or self._people.catalog.head < catalog.head:
+                self._people = load_people(self.store, catalog, self._people)
+            return self._people
+
+    def require_people(self) -> People:
+        if people := self.people():
+            return people
+        raise PhototaggerError("Faces are off: turn them on with `phototagger faces on`.")
 
     def model(self) -> Model | None:
         return self._model_of(self.catalog().descriptor)

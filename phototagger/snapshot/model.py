@@ -46,12 +46,15 @@ class Model:
     """None in a model that was fitted to looks alone, on single held-out photos."""
     tag_share: float = 0
     """The weight of agreeing tags beside looks, in finding a photo's neighbours."""
+    face_weights: Weights | None = None
+    """As `weights`, for the names of faces."""
 
 
 def save_model(path: Path, model: Model) -> None:
     arrays = asdict(model.projection) | {
         "version": VERSION,
         "weights": json.dumps(model.weights),
+        "face_weights": json.dumps(model.face_weights),
         "head": model.head,
         "claims": model.claims,
         "tag_share": model.tag_share,
@@ -73,4 +76,5 @@ def load_model(path: Path) -> Model | None:
     report["examples"] = [BeforeAndAfter(**each) for each in report.get("examples", [])]
     projection = Projection(stored["mean"], stored["spread"], stored.get("transform"))
     head, share = int(stored["head"]), float(stored.get("tag_share", 0))
-    return Model(projection, weights, head, Training(**report), stored.get("claims"), share)
+    faces = json.loads(str(stored.get("face_weights", "null")))
+    return Model(projection, weights, head, Training(**report), stored.get("claims"), share, faces)

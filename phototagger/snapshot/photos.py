@@ -207,6 +207,11 @@ class Photos:
         digests = zip(self.ids.tolist(), self._files.thumbnail[self._leading].tolist(), strict=True)
         return {photo: digest.decode() for photo, digest in digests if digest}
 
+    @property
+    def digests(self) -> NDArray[np.bytes_]:
+        """The thumbnail of each of `ids`, or nothing."""
+        return self._files.thumbnail.take(self._leading)
+
     @cached_property
     def contexts(self) -> Contexts:
         return Contexts(self._files, self.ids, self.folder_numbers)

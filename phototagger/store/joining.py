@@ -10,7 +10,7 @@ from phototagger.core.tags import Decision, Origin, Pair
 from phototagger.store.database import Transaction, among
 from phototagger.store.journal import Edit
 from phototagger.store.schema import changes, files, photos
-from phototagger.store.tables.details import load_edited, load_rows
+from phototagger.store.tables.details import FACES, load_edited, load_rows
 from phototagger.store.tables.keywords import load_unwritten, mark_unwritten
 from phototagger.store.tables.tags import load_decisions
 
@@ -35,7 +35,7 @@ def hand_over(edit: Edit, heirs: Collection[tuple[int, int]], *, keywords: bool 
                 latest[target][tag], wanted[target, tag] = theirs, theirs.decision
     edit.set_decisions(wanted)
 
-    for name in {name for its in load_edited(edit.db, involved).values() for name in its}:
+    for name in {FACES}.union(*load_edited(edit.db, involved).values()):
         rows, later = load_rows(edit.db, involved, name), {}
         for source, target in heirs:
             if source in rows and (target not in rows or rows[source].at > rows[target].at):

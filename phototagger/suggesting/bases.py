@@ -11,6 +11,8 @@ from phototagger.algorithms import explaining
 from phototagger.algorithms.voting import kernel
 from phototagger.core.arrays import Ints, Matrix, Vector
 from phototagger.snapshot.decisions import row, with_any
+from phototagger.snapshot.people import People
+from phototagger.snapshot.people.names import BY_FACES
 from phototagger.snapshot.space import stable_sample
 from phototagger.snapshot.voters import Voters
 from phototagger.store.derived import load_arrays, save_arrays
@@ -82,12 +84,16 @@ def tag_bases(voters: Voters) -> TagBases:
     return TagBases(shares, reaches, priors, trials.examples, trials.gains)
 
 
-def judged_by(voters: Voters, tag: int) -> dict[str, float]:
+def judged_by(voters: Voters, people: People | None, tag: int) -> dict[str, float]:
     """Return the share of each basis in a tag, or in the tags under a heading, greatest first."""
     decisions, shares = voters.catalog.decisions, voters.derived(tag_bases).shares
     below = with_any(voters.catalog.vocabulary.lineage, [tag]) & decisions.offered
-    mean = shares[below if decisions.headings[tag] and below.any() else [tag]].mean(axis=0)
-    found = sorted(zip(BASES, mean.tolist(), strict=True), key=lambda pair: -pair[1])
+    tags = np.flatnonzero(below) if decisions.headings[tag] and below.any() else np.array([tag])
+    by_faces: Vector = np.zeros(len(tags))
+    if people:
+        by_faces = (people.is_person * (1 - people.faceless)).take(tags, mode="clip")
+    mean = np.column_stack([shares[tags] * (1 - by_faces[:, None]), by_faces]).mean(axis=0)
+    found = sorted(zip([*BASES, BY_FACES], mean.tolist(), strict=True), key=lambda pair: -pair[1])
     return {name: share for name, share in found if share}
 
 

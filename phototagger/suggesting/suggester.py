@@ -16,10 +16,12 @@ from phototagger.finding.neighbours import Reorder, Target
 from phototagger.snapshot.decisions import row
 from phototagger.snapshot.index import Index
 from phototagger.snapshot.model import Model, Weights
+from phototagger.snapshot.people import People
 from phototagger.snapshot.space import stable_sample
 from phototagger.snapshot.vocabulary import Vocabulary
 from phototagger.snapshot.voters import Voters
 from phototagger.suggesting import evidence, starter
+from phototagger.suggesting.evidence.faces import compare, one_each, recognise_photo
 from phototagger.suggesting.evidence.looks import reason
 from phototagger.suggesting.evidence.source import Reason
 from phototagger.suggesting.mixture import Verdict, verdicts
@@ -54,6 +56,8 @@ class Suggester:
     reorder: Reorder | None = None
     k: int | None = None
     """How many photos vote, if not the vote's usual number."""
+    people: People | None = None
+    face_weights: Weights | None = None
 
     def score(self, photo: int | Question) -> TagScores:
         voters, decisions = self.voters, self.voters.catalog.decisions
@@ -62,6 +66,8 @@ class Suggester:
         if question.photo and (last := self._last.get(question.photo)):
             return last
         supported, scores = (self._by_paper if self.paper else self._by_mixture)(question)
+        if self.people and not self.paper:
+            supported, scores = self._with_faces(self.people, question, supported, scores)
         is_open = supported & decisions.offered
         for settled in decisions.carried, decisions.no:
             is_open[row(settled, question.photo)] = False
@@ -104,9 +110,38 @@ class Suggester:
         scores = TagScores(parts.sum(axis=0), {}, examples, calibrated, why, found)
         return (parts * supported).any(axis=0), scores
 
+    def _with_faces(
+        self, people: People, question: Question, supported: Mask, scores: TagScores
+    ) -> tuple[Mask, TagScores]:
+        """Other evidence counts for a person as often as their photos do not show their face."""
+        if question.faces is None:
+            found = recognise_photo(people, self.face_weights, question.photo, question.hidden)
+        else:
+            found = one_each([*compare(people, question.faces)], self.face_weights)
+        persons = np.flatnonzero(people.is_person[: len(supported)])
+        persons = np.setdiff1d(persons, row(self.voters.catalog.decisions.carried, question.photo))
+        confidence, calibrated = scores.confidence.copy(), scores.calibrated.copy()
+        confidence[persons] *= people.faceless[persons]
+        supported, leading = supported.copy(), {}
+        for each in (each for each in found if each.tag < len(supported)):
+            if each.confidence > confidence[each.tag]:
+                leading[each.tag], supported[each.tag] = each.examples, True
+                calibrated[each.tag] = self.face_weights is not None
+            confidence[each.tag] += each.confidence * (1 - confidence[each.tag])
+
+        def why(tag: int) -> Reason:
+            if tag not in leading:
+                return scores.reason(tag)
+            voted = leading[tag][self.voters.catalog.photos.holds(people.faces.photo[leading[tag]])]
+            photos, ids = people.faces.photo[voted].tolist(), people.faces.ids[voted].tolist()
+            return Reason("has a face like", photos, ids)
+
+        return supported, scores._replace(confidence=confidence, calibrated=calibrated, reason=why)
+
     def suggest(self, index: Index, target: Target, top: int | None) -> Suggestions:
         """Return the `top` best, or all that reach the threshold."""
-        question = Question(target.id, target.vector, target.context, np.array([target.id]))
+        hidden = np.array([target.id])
+        question = Question(target.id, target.vector, target.context, hidden, target.faces)
         scores, catalog = self.score(question), self.voters.catalog
         own = [
             self._suggestion(scores, tag, confidence)
@@ -145,25 +180,29 @@ class Suggester:
     def _threshold(self, scores: TagScores, tag: int) -> float:
         """Unfitted confidence is too low for a tag with few examples, so that gets a lower bar."""
         is_rare = self.weights is None and 0 < scores.examples[tag] < _ENOUGH_EXAMPLES
+        is_rare = is_rare and not (self.people and self.people.is_person[tag : tag + 1].any())
         return self.voters.catalog.settings.threshold / (5 if is_rare else 1)
 
     def _suggestion(self, scores: TagScores, tag: int, confidence: float) -> Suggestion:
-        catalog, (words, photos) = self.voters.catalog, scores.reason(tag)
+        catalog, (words, photos, faces) = self.voters.catalog, scores.reason(tag)
         return Suggestion(
             catalog.vocabulary.text(tag),
             confidence,
             bool(scores.calibrated[tag]),
             tuple(map(catalog.photos.path, photos[:_PHOTOS_SHOWN])),
             reason=f"{words} these" if photos else words,
+            faces=tuple(faces[:_PHOTOS_SHOWN]),
         )
 
 
 def suggester_for(index: Index, paper: bool = False, learned: bool = True) -> Suggester:
     """Return the same one until the library changes, since it keeps its last answer."""
-    voters, model = index.voters(learned), index.model()
+    voters, model, people = index.voters(learned), index.model(), index.people()
     then, last = index.memory.get(key := (Suggester, paper, learned), (None, None))
-    if not (last and last.voters is voters and then is model):
-        index.memory[key] = model, (last := _suggester(voters, model, paper, learned))
+    if not (last and last.voters is voters and last.people is people and then is model):
+        last = _suggester(voters, model, paper, learned)
+        last = replace(last, people=people, face_weights=model.face_weights if model else None)
+        index.memory[key] = model, last
     return cast(Suggester, last)
 
 

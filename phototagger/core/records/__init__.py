@@ -11,6 +11,7 @@ from phototagger.core.records.files import (
     Restored,
     Written,
 )
+from phototagger.core.records.people import Face, FaceGroup, FaceStatus
 from phototagger.core.records.photos import (
     Completion,
     Found,
@@ -44,6 +45,9 @@ __all__ = [
     "Device",
     "DeviceKind",
     "Exported",
+    "Face",
+    "FaceGroup",
+    "FaceStatus",
     "Failure",
     "Found",
     "FoundCatalogue",

@@ -19,6 +19,8 @@ class Suggestion:
     """From the starter vocabulary, not one of the library's tags."""
     reason: str = ""
     """Such as "taken 4 minutes after these", which are the photos of `because`."""
+    faces: tuple[int, ...] = ()
+    """For a person: the face that voted in each of those photos."""
 
 
 @dataclass(frozen=True)

@@ -13,12 +13,6 @@ from phototagger.store.joining import hand_over
 from phototagger.store.tables import files, roots
 
 
-def relocate(store: Store, old: Path, new: Path) -> int:
-    from phototagger.importing.identity import relocating
-
-    return relocating.relocate(store, old, new).found
-
-
 def forget(store: Store, given: Path) -> int:
     """Take a folder's photos out of the library. Their tags live on only in copies elsewhere."""
     with store.editing("forget") as edit:

@@ -9,6 +9,10 @@ from sqlalchemy import Text, bindparam, func, select, update
 from phototagger.store.database import Transaction, among
 from phototagger.store.schema import details, files
 
+FACES = "faces"
+"""The detail that holds a photo's `marks`. Unlike the others, it stands in for no field."""
+
+_IS_FIELD = details.c.name != FACES
 _Values = dict[int, list[str | None]]
 
 
@@ -28,7 +32,7 @@ def load_edited(db: Transaction, photo_ids: Iterable[int]) -> dict[int, dict[str
     """Return the values that were given here, by photo and name. "" is one that was cleared."""
     found: dict[int, dict[str, str]] = {}
     query = select(*details.c["photo_id", "name", "value"])
-    for row in db.execute(query.where(among(details.c.photo_id, photo_ids))):
+    for row in db.execute(query.where(among(details.c.photo_id, photo_ids), _IS_FIELD)):
         found.setdefault(row.photo_id, {})[row.name] = row.value
     return found
 
@@ -43,7 +47,7 @@ def load_values(db: Transaction, photo_ids: Collection[int], names: Sequence[str
 
 def keep_originals(db: Transaction, photo_ids: Iterable[int]) -> None:
     """Remember what the files say of the edited details, before they are first written."""
-    first = among(details.c.photo_id, photo_ids), details.c.original.is_(None)
+    first = among(details.c.photo_id, photo_ids), details.c.original.is_(None), _IS_FIELD
     rows = db.execute(select(details.c.photo_id, details.c.name).where(*first)).all()
     for name in {row.name for row in rows}:
         stated = _stated(db, [row.photo_id for row in rows if row.name == name], [name])

@@ -13,6 +13,8 @@ class Reason(NamedTuple):
     """With photos, it leads up to them: "200 m from"."""
     photos: Sequence[int] = ()
     """Weightiest first."""
+    faces: Sequence[int] = ()
+    """The ids of those photos' faces, where it is they that speak."""
 
 
 class Evidence(NamedTuple):

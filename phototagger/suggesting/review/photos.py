@@ -21,6 +21,7 @@ from phototagger.snapshot.voters import Voters
 from phototagger.suggesting import starter
 from phototagger.suggesting.evidence.name import name_fit, name_trust
 from phototagger.suggesting.review.outings import bounding, for_tag
+from phototagger.suggesting.review.people import review_person
 
 _MOST_ANSWERS = 250  # Of each kind.
 _BACKGROUND = 100
@@ -45,6 +46,8 @@ def review(
     undecided[[photo for photo in skip if photo in catalog.photos]] = False
     if within is not None:
         undecided &= np.isin(np.arange(len(undecided)), within)
+    if known and (theirs := review_person(index, known, undecided, top)):
+        return theirs
     among, found, trust = voters.space.among, [], 1.0
     if (bounds := bounding(voters, known)) and bounds[0].bound:
         found = [

@@ -28,6 +28,7 @@ from phototagger.suggesting.training.calibration import (
     held_out_cases,
 )
 from phototagger.suggesting.training.chunklets import describe_chunklets
+from phototagger.suggesting.training.faces import fitted_face_weights
 from phototagger.suggesting.training.gain import Gain, measure_gain
 from phototagger.suggesting.training.visual_words import word_counts
 
@@ -62,7 +63,7 @@ def train(index: Index, paper: bool, progress: Progress) -> Training:
             index, catalog, replace(training.projection, transform=metric.transform)
         )
         cases = held_out_cases(voters, unseen_by_metric(voters, training, metric), progress)
-        weights = fitted_weights(cases)
+        weights, face_weights = fitted_weights(cases), fitted_face_weights(index.people(), progress)
     gain = Gain(0, None, None, [])
     if metric.before is not None:
         with timed(seconds, "neighbours"):
@@ -84,7 +85,15 @@ def train(index: Index, paper: bool, progress: Progress) -> Training:
         examples=gain.examples,
     )
     claimed = claims(voters, cases, weights)
-    model = Model(voters.space.projection, weights, catalog.head, report, claimed, gain.tag_share)
+    model = Model(
+        voters.space.projection,
+        weights,
+        catalog.head,
+        report,
+        claimed,
+        gain.tag_share,
+        face_weights,
+    )
     save_model(index.store.model(catalog.descriptor.identity), model)
     with index.store.editing("train") as edit:
         edit.touch([None])

@@ -21,6 +21,8 @@ class Question(NamedTuple):
     context: Context
     hidden: Ints
     """The photos whose tags must not be used: itself, and in training also its day or its trip."""
+    faces: Matrix | None = None
+    """The vectors of the faces in a photo from outside the library."""
 
     @classmethod
     def about(cls, voters: Voters, photo: int) -> "Question":

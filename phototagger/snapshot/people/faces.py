@@ -1,0 +1,91 @@
+"""The faces that were found in the photos."""
+
+from collections.abc import Iterable
+from functools import cached_property
+
+import numpy as np
+
+from phototagger.algorithms.faces import distances, squared_lengths
+from phototagger.core.arrays import Ints, Matrix, Vector
+from phototagger.core.errors import PhototaggerError
+from phototagger.core.records.found_faces import MOST_FACES, FaceBox, FaceRows
+from phototagger.snapshot.photos import Photos
+
+_LEAST_OVERLAP = 0.5  # Of the smaller box: programs draw the same face in very different sizes.
+
+
+class Faces:
+    """Faces are given by their places in these arrays, which are in the order of their `ids`.
+
+    Copies of a picture share its stored rows.
+    """
+
+    def __init__(self, stored: FaceRows, photos: Photos) -> None:
+        self.stored, self.photos = stored, photos
+        order = np.lexsort([stored.number, stored.thumbnail])
+        digests, shown = stored.thumbnail[order], photos.digests
+        first, end = (digests.searchsorted(shown, side) for side in ("left", "right"))
+        self.photo: Ints = np.repeat(photos.ids, end - first)
+        self.rows: Ints = order[_runs(first, end - first)]
+        self.ids: Ints = self.photo * MOST_FACES + stored.number[self.rows]
+        self.counts: Ints = np.bincount(self.photo, minlength=photos.size)
+        self._starts = self.counts.cumsum() - self.counts
+
+    def __len__(self) -> int:
+        return len(self.ids)
+
+    def of(self, photos: int | Ints) -> Ints:
+        """Return the faces of these photos, photo by photo."""
+        photos = np.atleast_1d(photos)
+        return _runs(self._starts[photos], self.counts[photos])
+
+    def require(self, ids: Iterable[int]) -> Ints:
+        """Return the faces that have these ids."""
+        wanted = [*dict.fromkeys(ids)]
+        known = np.array([each if 0 < each < 2**63 else 0 for each in wanted], np.int64)
+        places = self.ids.searchsorted(known)
+        if (unknown := np.append(self.ids, -1)[places] != known).any():
+            raise PhototaggerError(f"There is no face {wanted[unknown.argmax()]}.")
+        return places
+
+    def vectors(self, faces: Ints) -> Matrix:
+        return self.stored.vector[self.rows[faces]]
+
+    def boxes(self, faces: Ints) -> Matrix:
+        return self.stored.box[self.rows[faces]]
+
+    def box(self, face: int) -> FaceBox:
+        left, top, right, bottom = (round(x, 4) for x in self.stored.box[self.rows[face]].tolist())
+        return left, top, right, bottom
+
+    def distances(self, vectors: Matrix) -> Matrix:
+        """Return those from these vectors to every face."""
+        return distances(vectors, self.stored.vector, self._lengths).take(self.rows, axis=1)
+
+    def at(self, photos: Ints, boxes: Matrix) -> Ints:
+        """Return the face that lies in each of these boxes of these photos, or -1."""
+        photos = photos * self.photos.holds(photos)
+        faces, asked = self.of(photos), np.repeat(np.arange(len(photos)), self.counts[photos])
+        ours, theirs = self.boxes(faces), boxes[asked]
+        corners = np.maximum(ours[:, :2], theirs[:, :2]), np.minimum(ours[:, 2:], theirs[:, 2:])
+        shared, areas = _areas(np.hstack(corners)), np.array([_areas(ours), _areas(theirs)])
+        fitting = np.flatnonzero(shared > _LEAST_OVERLAP * areas.min(axis=0))
+        best_last = fitting[np.argsort((shared / areas.sum(axis=0))[fitting], kind="stable")]
+        found = np.full(len(photos), -1)
+        found[asked[best_last]] = faces[best_last]
+        return found
+
+    @cached_property
+    def _lengths(self) -> Vector:
+        return squared_lengths(self.stored.vector)
+
+
+def _runs(starts: Ints, lengths: Ints) -> Ints:
+    """Return the ranges of these starts and lengths, one after another."""
+    runs: Ints = np.repeat(starts - lengths.cumsum() + lengths, lengths) + np.arange(lengths.sum())
+    return runs
+
+
+def _areas(boxes: Matrix) -> Vector:
+    areas: Vector = (boxes[:, 2:] - boxes[:, :2]).clip(0).prod(axis=1)
+    return areas
