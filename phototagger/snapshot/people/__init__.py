@@ -29,13 +29,8 @@ class People:
     """False where that tag was accepted unseen."""
     is_person: Mask
     """The tags that faces explain."""
-
-    @cached_property
-    def faceless(self) -> Vector:
-        """The share of each tag's photos in which none of the faces is its own."""
-        shown = np.bincount(self.tags, self.chances, len(self.is_person))[: len(self.is_person)]
-        shares: Vector = 1 - shown / np.maximum(self.catalog.decisions.counts, 1)
-        return shares.clip(0)
+    faceless: Vector
+    """The share of a person's photos in which none of the faces is theirs."""
 
     @cached_property
     def named(self) -> Ints:

@@ -74,9 +74,11 @@ class Judge:
         people, faces = self._people, self._faces.of(photos)
         former = faces[people.tags[faces] == tag]
         people.chances[former] = people.tags[former] = 0
+        people.faceless[tag] = 1
         if not (people.is_person[tag] and len(faces)):
             return True
         chances = self._carriers(tag, photos, seen).chances
+        people.faceless[tag] = max(0, 1 - chances.sum() / len(photos))
         theirs = faces[is_theirs := chances > people.chances[faces]]
         people.tags[theirs], people.chances[theirs] = tag, chances[is_theirs]
         people.teaches[theirs] = np.isin(self._faces.photo[theirs], seen)

@@ -81,18 +81,18 @@ def _rearranged(old: Catalog, new: Catalog) -> Mask:
 
 def _carried_over(last: People | None, catalog: Catalog, faces: Faces) -> People:
     """Return a copy of what is known, for these faces and tags."""
-    count, is_person = len(faces), np.zeros(catalog.vocabulary.size, bool)
+    count, size = len(faces), catalog.vocabulary.size
+    is_person, faceless = np.zeros(size, bool), np.ones(size)
     if not (last and len(last.faces)):
         blank = np.zeros(count, np.int64), np.zeros(count), np.zeros(count, bool)
-        return People(catalog, faces, Marks.none(count), *blank, is_person)
-    is_person[: len(last.is_person)] = last.is_person[: len(is_person)]
+        return People(catalog, faces, Marks.none(count), *blank, is_person, faceless)
+    shared = min(size, len(last.is_person))
+    is_person[:shared], faceless[:shared] = last.is_person[:shared], last.faceless[:shared]
     places = None if faces is last.faces else last.faces.ids.searchsorted(faces.ids)
 
     def carried(values: NDArray[Any]) -> NDArray[Any]:  # New faces get anything, for now.
         return values.copy() if places is None else values.take(places, mode="clip")
 
-    known = map(carried, (last.tags, last.chances, last.teaches))
-    tags, chances, teaches = known
-    return People(
-        catalog, faces, Marks(*map(carried, last.marks)), tags, chances, teaches, is_person
-    )
+    marks = Marks._make(map(carried, last.marks))
+    names = carried(last.tags), carried(last.chances), carried(last.teaches)
+    return People(catalog, faces, marks, *names, is_person, faceless)
