@@ -21,7 +21,8 @@ from phototagger.descriptors.siglip import graphs
 from phototagger.descriptors.siglip.building import sample_picture
 from phototagger.descriptors.siglip.checkpoint import FIRST, SECOND
 from phototagger.descriptors.siglip.installation import is_in
-from phototagger.descriptors.siglip.towers import describe, embed_text, open_session, patches, run
+from phototagger.descriptors.siglip.towers import describe, embed_text, patches, run
+from phototagger.descriptors.weights.sessions import open_session
 
 TEXTS = [
     "a photo of dog.",

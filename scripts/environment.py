@@ -97,8 +97,12 @@ def _install_project(target: str) -> None:
         shutil.rmtree(VENV, ignore_errors=True)  # Half made, it would pass for whole next time.
         sys.exit("The environment could not be made: install Python's venv module.")
     pip = [str(PYTHON), "-m", "pip", "install", "--quiet", "--disable-pip-version-check"]
-    if subprocess.call([*pip, "--constraint", LOCK.name, "-e", target], cwd=ROOT):
+    pip += ["--constraint", LOCK.name]
+    if subprocess.call([*pip, "-e", target], cwd=ROOT):
         sys.exit("The packages could not be installed; pip says why above.")
+    # Apart, since dlib has no wheel for some systems.
+    if subprocess.call([*pip, "--only-binary", "dlib-bin", "-e", ".[faces]"], cwd=ROOT):
+        _say("dlib could not be installed. Everything but finding faces works without it.")
     done.touch()
 
 

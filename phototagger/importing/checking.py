@@ -4,6 +4,7 @@ import time
 
 from phototagger.core.progress import Progress
 from phototagger.core.records import Checkup
+from phototagger.importing.faces.stage import drop_unused, unscanned
 from phototagger.importing.stages import import_folders
 from phototagger.snapshot.index import Index
 from phototagger.store.damage.mending import mend
@@ -23,8 +24,10 @@ def check(index: Index, progress: Progress) -> Checkup:
     vectors = len(_undescribed(index))
     model = store.model(catalog.descriptor.identity).exists() and index.model() is None
     drop_snapshots(store.folder)
+    drop_unused(store)
+    store.faces.verify()
     failed, lacking = [], 0
-    if thumbnails or vectors:
+    if thumbnails or vectors or unscanned(index):
         failed, photos = import_folders(index, progress=progress).failed, index.catalog().photos
         unseen = {p for p, digest in photos.thumbnails.items() if digest not in store.thumbnails}
         lacking = len((unseen | _undescribed(index)) - set(photos.missing.tolist()))

@@ -3,7 +3,7 @@
 import io
 import re
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from PIL import Image
@@ -11,6 +11,9 @@ from PIL import Image
 from phototagger.core.arrays import Ints, Vector, unit_rows
 from phototagger.descriptors import DESCRIPTORS
 from phototagger.store.derived import Thumbnails
+
+if TYPE_CHECKING:
+    from phototagger.media.decode import Picture
 
 # Enough for a sharp grid cell, and for the descriptors, which read thumbnails and not originals.
 _THUMBNAIL_PIXELS = 100_000
@@ -30,9 +33,14 @@ def describe_file(descriptor: str, path: Path) -> tuple[Vector, dict[str, str | 
     """Return the vector and the fields of a photo that is not in the library, as if it were."""
     from phototagger.media.metadata.fields import read_fields, read_orientation
 
-    sidecars = path.with_name(f"{path.name}.xmp"), path.with_name(f"{path.stem}.xmp")
+    sidecars = sidecars_beside(path)
     jpeg, _ = thumbnail(path, read_orientation(path, sidecars))
     return _describe(descriptor, jpeg), read_fields(path, sidecars)
+
+
+def sidecars_beside(path: Path) -> tuple[Path, Path]:
+    """Return where a photo's sidecars would be, without a scan of its folder."""
+    return path.with_name(f"{path.name}.xmp"), path.with_name(f"{path.stem}.xmp")
 
 
 def pixels(path: Path, max_pixels: int, orientation: int | None = None) -> Ints:
@@ -48,10 +56,21 @@ def thumbnail(path: Path, orientation: int | None = None) -> tuple[bytes, dict[s
     """
     from phototagger.media.decode import decode
 
-    picture, jpeg = decode(path, _THUMBNAIL_PIXELS, orientation)._asdict(), io.BytesIO()
-    for image in picture.pop("image"), *picture.pop("frames"):
-        image.save(jpeg, "JPEG", quality=_THUMBNAIL_QUALITY)
-    return jpeg.getvalue(), picture
+    return thumbnail_of(decode(path, _THUMBNAIL_PIXELS, orientation))
+
+
+def thumbnail_of(picture: "Picture") -> tuple[bytes, dict[str, Any]]:
+    """As `thumbnail`, for a picture that is decoded already, perhaps larger."""
+    from phototagger.media.pixels.finishing import reduced_size
+
+    facts, jpeg = picture._asdict(), io.BytesIO()
+    image = facts.pop("image")
+    size = reduced_size((picture.width, picture.height), _THUMBNAIL_PIXELS)
+    if image.width * image.height > 1.1 * _THUMBNAIL_PIXELS:
+        image = image.resize(size, Image.Resampling.LANCZOS, reducing_gap=1.5)
+    for each in image, *facts.pop("frames"):
+        each.save(jpeg, "JPEG", quality=_THUMBNAIL_QUALITY)
+    return jpeg.getvalue(), facts
 
 
 def _describe(name: str, jpeg: bytes) -> Vector:

@@ -1,5 +1,6 @@
 """Taking what the workers read into the library."""
 
+from collections import defaultdict
 from collections.abc import Collection, Mapping
 from pathlib import Path
 
@@ -7,6 +8,8 @@ from phototagger.core.errors import reason
 from phototagger.core.files import GONE, File, KeywordSource, SourceKind
 from phototagger.core.progress import Progress
 from phototagger.core.workers import Wanted, wanted_first, work_in_batches
+from phototagger.importing.faces.stage import can_scan, save_scans
+from phototagger.importing.faces.thumbnails import keep_or_add
 from phototagger.importing.identity import sidecars
 from phototagger.importing.identity.pictures import identify, retouched
 from phototagger.importing.identity.settling import settle
@@ -47,6 +50,8 @@ class Reader:
             by_photo: dict[int, list[ReadTask]] = {}
             for task in (tasks := [task for task in tasks if task.file.id not in self._failed]):
                 by_photo.setdefault(task.file.photo_id, []).append(task)
+            if can_scan(self._store):
+                by_photo = {photo: _with_faces(its) for photo, its in by_photo.items()}
             ordered = wanted_first(by_photo, wanted)
             work_in_batches(read, ordered, self._save_batch, "Reading photos", len(tasks), progress)
             again = self._identify() or settle(self._store, self._first_read)
@@ -66,7 +71,7 @@ class Reader:
         return {file.photo_id for file in theirs if file.fingerprint} - known, known
 
     def _save_batch(self, batch: list[tuple[ReadTask, Reading | Exception]]) -> None:
-        updates = [(task, self._keep_thumbnail(task, outcome)) for task, outcome in batch]
+        updates = self._keep_thumbnails([(task, self._reading(task, its)) for task, its in batch])
         with self._store.editing("read", from_files=True) as edit:
             pictures = {reading.columns.get("fingerprint", "") for _, reading in updates}
             known = {file.fingerprint for file in files.load_files(edit.db, fingerprints=pictures)}
@@ -75,12 +80,15 @@ class Reader:
                 picture = update[1].columns.get("fingerprint", file.fingerprint)
                 # Whether this is a move, a copy or an edit shows only once every file is read.
                 if picture != file.fingerprint and (file.fingerprint or picture in known):
-                    self._unidentified.append(update)
+                    self._unidentified.append((update[0], update[1]._replace(faces=None)))
                 else:
                     plain[file] = update
             self._save(edit, plain)
+            scans = (reading for _, reading in plain.values())
+            if found := {it.columns["thumbnail"]: it.faces for it in scans if it.faces is not None}:
+                save_scans(edit, self._store, found)
 
-    def _keep_thumbnail(self, task: ReadTask, outcome: Reading | Exception) -> Reading:
+    def _reading(self, task: ReadTask, outcome: Reading | Exception) -> Reading:
         if isinstance(outcome, Exception):  # Without a size it is tried again: a drive may stall.
             failed = KeywordSource([], problem=reason(outcome))
             outcome = Reading(
@@ -88,9 +96,19 @@ class Reader:
             )
         if outcome.columns.get("size", 0) is None:
             self._failed.add(task.file.id)
-        if outcome.thumbnail:
-            outcome.columns["thumbnail"] = self._store.thumbnails.add(outcome.thumbnail)
-        return outcome._replace(thumbnail=None)
+        return outcome
+
+    def _keep_thumbnails(self, updates: list[_Update]) -> list[_Update]:
+        pictures = [reading.columns["fingerprint"] for _, reading in updates if reading.thumbnail]
+        earlier = defaultdict(set)
+        with self._store.reading() as db:
+            for file in files.load_files(db, fingerprints=pictures):
+                earlier[file.fingerprint].add(file.thumbnail or "")
+        for _, its in updates:
+            if its.thumbnail:
+                known = earlier[its.columns["fingerprint"]]
+                its.columns["thumbnail"] = keep_or_add(self._store.thumbnails, its.thumbnail, known)
+        return [(task, reading._replace(thumbnail=None)) for task, reading in updates]
 
     def _identify(self) -> list[File]:
         """Return the files that turned out to hold another photo than their path had."""
@@ -170,6 +188,13 @@ def orientation_of(store: Store, photo: int) -> int | None:
     with store.reading() as db:
         theirs = sorted(files.load_files(db, [photo]), key=lambda file: file.precedence)
     return theirs[0].orientation if theirs else None
+
+
+def _with_faces(tasks: list[ReadTask]) -> list[ReadTask]:
+    """Of one photo's files, have the new still that will show it searched for faces as well."""
+    shown = min(tasks, key=lambda task: task.file.precedence)
+    is_new = shown.picture and not (shown.file.thumbnail or shown.file.video)
+    return [task._replace(faces=is_new and task is shown) for task in tasks]
 
 
 def _still_known(edit: Edit, updates: list[_Update]) -> dict[File, _Update]:

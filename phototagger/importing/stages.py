@@ -11,6 +11,7 @@ from phototagger.core.workers import Wanted
 from phototagger.descriptors import available
 from phototagger.importing import tables
 from phototagger.importing.describing import describe_all
+from phototagger.importing.faces.stage import scan_all
 from phototagger.importing.identity.sidecars import Ownership
 from phototagger.importing.listing import list_new
 from phototagger.importing.reader import Reader
@@ -70,6 +71,7 @@ def import_folders(
         unreadable = _problems(db, tops, found)
 
     undescribed = describe_all(index, chosen, wanted, progress)
+    unscanned = scan_all(index, wanted, progress)
     switched = before.settings.descriptor not in (None, index.catalog().settings.descriptor)
 
     moved = {photo for photos, _ in news.values() for photo in photos}
@@ -79,7 +81,7 @@ def import_folders(
         added=len(added),
         updated=len((updated | moved | tagged) - added),
         missing=sum(photos[photo].path.startswith(prefixes) for photo in photos.missing),
-        failed=out_of_reach + unreadable + undescribed,
+        failed=out_of_reach + unreadable + undescribed + unscanned,
         videos=sum(each.videos for each in scans.values()),
         unmatched=unmatched,
         switched=len(before.photos) * switched,

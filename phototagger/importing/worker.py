@@ -1,16 +1,20 @@
 """Reading one file. Workers run this, and only they load the decoders and exiv2."""
 
+from contextlib import suppress
 from datetime import datetime
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from phototagger.core.errors import PhototaggerError, UnreadableFile, reason
 from phototagger.core.files import File, KeywordSource, SourceKind, stamp_of
+from phototagger.core.records.found_faces import FoundFace
 from phototagger.core.shots import Shot
 from phototagger.core.tags import clean_path
-from phototagger.importing.pixels import thumbnail
+from phototagger.importing.faces.worker import decode_for_faces, faces_in_picture
+from phototagger.importing.pixels import thumbnail, thumbnail_of
 from phototagger.media.scan import FoundFile
 from phototagger.media.sidecars.takeout import TAKEOUT
+from phototagger.store.derived import thumbnail_digest
 
 
 class ReadTask(NamedTuple):
@@ -19,6 +23,8 @@ class ReadTask(NamedTuple):
     file: File
     found: FoundFile
     picture: bool
+    faces: bool = False
+    """Whether to find the faces too, while the picture is at hand."""
 
 
 class Reading(NamedTuple):
@@ -26,6 +32,7 @@ class Reading(NamedTuple):
     columns: dict[str, Any]
     """What the library is to store of the file."""
     thumbnail: bytes | None = None
+    faces: list[FoundFace] | None = None
 
 
 def read(task: ReadTask) -> Reading:
@@ -44,7 +51,7 @@ def read(task: ReadTask) -> Reading:
         orientation = read_orientation(found.path, sidecars)
         if not task.picture and (orientation == file.orientation or file.problem):
             return Reading(sources, columns)
-        jpeg, picture = thumbnail(found.path, orientation)
+        jpeg, picture, faces = _look(task, orientation)
     except UnreadableFile as error:
         # What a damaged file fails to say does not unsay what its picture was.
         shot = file.shot if file.fingerprint and file.shot else columns["shot"]
@@ -52,7 +59,26 @@ def read(task: ReadTask) -> Reading:
     except OSError as error:  # Without a size the file is tried again: the fault may pass.
         return Reading(sources, {"size": None, "problem": reason(error)})
     picture |= {"orientation": orientation, "problem": None}
-    return Reading(sources, seen | picture | columns, jpeg)
+    return Reading(sources, seen | picture | columns, jpeg, faces)
+
+
+def _look(
+    task: ReadTask, orientation: int | None
+) -> tuple[bytes, dict[str, Any], list[FoundFace] | None]:
+    """Return the thumbnail, the facts of the picture, and its faces if they were looked for."""
+    file, path, faces = task.file, task.found.path, None
+    if task.faces:
+        picture = decode_for_faces(path, orientation)
+        with suppress(Exception):  # The photo is imported all the same. A later stage tells why.
+            faces = faces_in_picture(picture.image, path)
+        return *thumbnail_of(picture), faces
+    jpeg, facts = thumbnail(path, orientation)
+    is_remade = task.picture and file.thumbnail and stamp(file) == stamp(task.found)
+    if is_remade and thumbnail_digest(jpeg) != file.thumbnail:
+        # Faces are stored by the lost thumbnail, which may have been made along with them.
+        other, _ = thumbnail_of(decode_for_faces(path, orientation))
+        jpeg = other if thumbnail_digest(other) == file.thumbnail else jpeg
+    return jpeg, facts, None
 
 
 def sources_of(found: FoundFile) -> dict[SourceKind, FoundFile]:

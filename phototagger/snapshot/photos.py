@@ -221,6 +221,10 @@ class Photos:
         return self.ids.compress(self._files.missing[self._leading])
 
     @cached_property
+    def unreadable(self) -> Ints:
+        return self.ids.compress(self._files.problem[self._leading].astype(bool))
+
+    @cached_property
     def videos(self) -> Ints:
         """A Live Photo is not among them."""
         return self.ids.compress(self._files.video[self._leading])

@@ -45,7 +45,7 @@ class Thumbnails:
         return self.folder / f"{digest[:2]}/{digest}.jpg"
 
     def add(self, jpeg: bytes) -> str:
-        digest = _digest(jpeg)
+        digest = thumbnail_digest(jpeg)
         if not self.read_only:
             with naming_full_disk(self.folder), replacing(self.path(digest)) as draft:
                 draft.parent.mkdir(parents=True, exist_ok=True)
@@ -59,7 +59,7 @@ class Thumbnails:
             jpeg = path.read_bytes()
         except FileNotFoundError:
             return None
-        if _digest(jpeg) == digest:
+        if thumbnail_digest(jpeg) == digest:
             return jpeg
         if not self.read_only:
             path.unlink(missing_ok=True)
@@ -69,7 +69,7 @@ class Thumbnails:
         return self.path(digest).exists()
 
 
-def _digest(jpeg: bytes) -> str:
+def thumbnail_digest(jpeg: bytes) -> str:
     return hashlib.blake2b(jpeg, digest_size=8).hexdigest()
 
 

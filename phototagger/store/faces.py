@@ -84,10 +84,10 @@ class FaceFile:
                 return {thumbnail for (thumbnail,) in db.execute("SELECT thumbnail FROM pictures")}
         return set()
 
-    def keep_only(self, thumbnails: Iterable[str]) -> None:
-        """Delete the faces of all other pictures."""
+    def keep_only(self, thumbnails: Iterable[str]) -> bool:
+        """Delete the faces of all other pictures. Tell whether there were such pictures."""
         if self.read_only or not (unused := self.scanned().difference(thumbnails)):
-            return
+            return False
         theirs = "WHERE thumbnail IN (SELECT value FROM json_each(?))"
         listed = (json.dumps(list(unused)),)
         with suppress(_DamagedFaces), self._writing() as db:
@@ -95,6 +95,14 @@ class FaceFile:
             db.execute(f"DELETE FROM crops WHERE id IN (SELECT id FROM faces {theirs})", listed)
             if db.execute(f"DELETE FROM faces {theirs}", listed).rowcount:
                 _start_generation(db)
+        return True
+
+    def verify(self) -> None:
+        """Meet any damage now, so that the file is made again."""
+        with suppress(_DamagedFaces), self._reading() as db:
+            if db and db.execute("PRAGMA integrity_check").fetchone() != ("ok",):
+                raise _DamagedFaces
+        self.load()
 
     def clear(self) -> None:
         """Delete every face, whichever model described it."""

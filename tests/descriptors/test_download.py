@@ -6,7 +6,7 @@ from http.server import BaseHTTPRequestHandler, HTTPServer
 import pytest
 
 from phototagger.core.errors import PhototaggerError
-from phototagger.descriptors.siglip.download import fetch
+from phototagger.descriptors.weights.download import fetch
 
 WHOLE, HELD = bytes(range(251)) * 6000, 1_200_000
 

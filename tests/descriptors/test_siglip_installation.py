@@ -14,7 +14,7 @@ from PIL import Image
 from phototagger.core.errors import Cancelled, PhototaggerError
 from phototagger.descriptors.siglip import as_descriptor, installation
 from phototagger.descriptors.siglip.checkpoint import FIRST
-from phototagger.descriptors.siglip.download import fetch
+from phototagger.descriptors.weights.download import fetch
 from tests.descriptors.tiny_siglip import WIDTH, tiny_checkpoint
 
 WEIGHTS, TOKENIZER = "model.safetensors", "tokenizer.json"
@@ -83,7 +83,7 @@ def hub(official, monkeypatch):
 @pytest.fixture
 def in_this_process(monkeypatch):
     """Spare the workers' start-up, where they are not the point."""
-    monkeypatch.setattr(installation, "_in_worker", lambda job, report: job())
+    monkeypatch.setattr(installation, "in_worker", lambda job, report: job())
 
 
 def test_cancel_a_stalled_download_then_resume_it(siglip, hub):

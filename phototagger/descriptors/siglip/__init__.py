@@ -3,7 +3,6 @@
 Importing this package loads none of ONNX, its runtime and the tokenizer.
 """
 
-import os
 from functools import partial
 
 from phototagger.descriptors.descriptor import Descriptor
@@ -11,8 +10,6 @@ from phototagger.descriptors.siglip.cache import is_installed
 from phototagger.descriptors.siglip.checkpoint import FIRST, SECOND, Checkpoint
 from phototagger.descriptors.siglip.installation import has_weights, install, is_in
 from phototagger.descriptors.siglip.towers import SIZE, describe, embed_text
-
-os.environ["ORT_DISABLE_TELEMETRY"] = "1"  # ONNX Runtime reads this as it is imported.
 
 
 def as_descriptor(name: str, title: str, model: Checkpoint) -> Descriptor:

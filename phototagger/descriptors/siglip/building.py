@@ -8,7 +8,8 @@ from phototagger.core.atomic import replacing
 from phototagger.descriptors.siglip import graphs
 from phototagger.descriptors.siglip.cache import TEXT, TOKENIZER, VISION, write_manifest
 from phototagger.descriptors.siglip.checkpoint import Checkpoint
-from phototagger.descriptors.siglip.towers import open_session, patches, run
+from phototagger.descriptors.siglip.towers import patches, run
+from phototagger.descriptors.weights.sessions import open_session
 
 _LEAST_COSINE = 0.97
 

@@ -7,12 +7,7 @@ from PIL.Image import Resampling
 
 from phototagger.core.locations import cache_folder
 from phototagger.descriptors.siglip.tokens import EnglishTokenizer, GemmaTokenizer, Tokenizer
-
-
-class Official(NamedTuple):
-    name: str
-    size: int
-    sha256: str
+from phototagger.descriptors.weights.installing import Official
 
 
 class Checkpoint(NamedTuple):

@@ -12,6 +12,7 @@ from phototagger.core.arrays import Matrix, Vector, unit_rows
 from phototagger.descriptors.siglip.cache import TEXT, TOKENIZER, VISION, checked
 from phototagger.descriptors.siglip.checkpoint import Checkpoint
 from phototagger.descriptors.siglip.tokens import Tokenizer
+from phototagger.descriptors.weights.sessions import open_session
 
 if TYPE_CHECKING:
     from onnxruntime import InferenceSession
@@ -47,17 +48,6 @@ def patches(image: Image.Image, resampling: Image.Resampling) -> Matrix:
     across = _SIDE // _PATCH
     grid = np.asarray(square, np.float32).reshape(across, _PATCH, across, _PATCH, 3)
     return grid.transpose(0, 2, 4, 1, 3).reshape(1, across**2, -1) / 127.5 - 1
-
-
-def open_session(graph: Path | bytes, threads: int = 1) -> "InferenceSession":
-    """Load a graph to run on the CPU. With 0 threads it takes every core."""
-    import onnxruntime
-
-    options = onnxruntime.SessionOptions()
-    options.intra_op_num_threads = threads
-    # Idle threads would otherwise spin, on cores that workers need for photos.
-    options.add_session_config_entry("session.intra_op.allow_spinning", "0")
-    return onnxruntime.InferenceSession(graph, options, providers=["CPUExecutionProvider"])
 
 
 def run(session: "InferenceSession", values: np.ndarray[Any, Any]) -> Vector:

@@ -7,6 +7,7 @@ from unicodedata import normalize
 
 from phototagger.core.errors import PhototaggerError
 from phototagger.core.files import File
+from phototagger.importing.faces.stage import drop_unused
 from phototagger.store.database import Transaction
 from phototagger.store.folder import Store
 from phototagger.store.joining import hand_over
@@ -29,6 +30,7 @@ def forget(store: Store, given: Path) -> int:
                 roots.delete_root(edit.db, root)
             elif folder.is_relative_to(root.path):
                 roots.exclude(edit.db, root, folder)
+    drop_unused(store)
     return len({file.photo_id for file in inside if file.thumbnail or not file.problem})
 
 

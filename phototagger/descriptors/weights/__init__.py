@@ -1,0 +1,1 @@
+"""What all models with weights share: fetching, verifying, installing and loading them."""

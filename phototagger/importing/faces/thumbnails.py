@@ -1,0 +1,35 @@
+"""Keeping a picture's thumbnail, and so its faces, however the picture is decoded the next time.
+
+With faces on, a new photo is decoded larger, and its thumbnail differs in ways that nobody sees.
+"""
+
+import io
+from collections.abc import Iterable
+
+import numpy as np
+from PIL import Image
+
+from phototagger.core.arrays import Matrix
+from phototagger.store.derived import Thumbnails
+
+_BLOCK = 8
+_UNSEEN = 1.5
+"""The mean difference between blocks, in levels of 255."""
+
+
+def keep_or_add(thumbnails: Thumbnails, jpeg: bytes, earlier: Iterable[str]) -> str:
+    """Return an `earlier` thumbnail of the same picture that looks the same, or add this one."""
+    for digest in sorted(earlier):
+        if (known := thumbnails.read(digest)) and (known == jpeg or _look_the_same(known, jpeg)):
+            return digest
+    return thumbnails.add(jpeg)
+
+
+def _look_the_same(first: bytes, second: bytes) -> bool:
+    """One picture looks different after a change to its orientation or its colour profile."""
+    ours, theirs = _blocks(first), _blocks(second)
+    return ours.shape == theirs.shape and bool(np.abs(ours - theirs).mean() < _UNSEEN)
+
+
+def _blocks(jpeg: bytes) -> Matrix:
+    return np.asarray(Image.open(io.BytesIO(jpeg)).reduce(_BLOCK), np.float32)

@@ -1,0 +1,70 @@
+"""Finding the faces in one file. Workers run this, and only they load the face model."""
+
+import math
+from contextlib import suppress
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from PIL import Image
+
+from phototagger.core.errors import UnreadableFile
+from phototagger.core.files import File
+from phototagger.core.records.found_faces import FaceBox, FoundFace
+from phototagger.importing.pixels import sidecars_beside
+
+if TYPE_CHECKING:
+    from phototagger.media.decode import Picture
+
+_USEFUL_PIXELS = 1_500_000
+_LEAST_JPEG_PIXELS = 1_200_000
+_PIXELS_A_FACE, _MOST_PIXELS = 200**2, 24_000_000
+
+
+def decode_for_faces(path: Path, orientation: int | None) -> "Picture":
+    from phototagger.media.decode import decode
+
+    return decode(path, _useful_pixels(path), orientation)
+
+
+def faces_in_picture(image: Image.Image, path: Path) -> list[FoundFace]:
+    from phototagger.descriptors.faces.finding import find_faces
+
+    return find_faces(image)
+
+
+def faces_in_file(path: Path) -> list[FoundFace]:
+    """Return the faces of a photo that is not in the library, as if it were."""
+    from phototagger.media.metadata.fields import read_orientation
+
+    orientation = read_orientation(path, sidecars_beside(path))
+    return faces_in_picture(decode_for_faces(path, orientation).image, path)
+
+
+def scan_file(file: File) -> list[FoundFace]:
+    path = Path(file.path)
+    return faces_in_picture(_as_imported(file, decode_for_faces(path, file.orientation)), path)
+
+
+def face_in_box(file: File, box: FaceBox) -> FoundFace:
+    """A face that was missed is often small, so decode as much as it needs."""
+    from phototagger.descriptors.faces.finding import marked_face
+    from phototagger.media.decode import decode
+
+    needed = _PIXELS_A_FACE / ((box[2] - box[0]) * (box[3] - box[1]))
+    pixels = round(min(max(needed, _USEFUL_PIXELS), _MOST_PIXELS))
+    return marked_face(_as_imported(file, decode(Path(file.path), pixels, file.orientation)), box)
+
+
+def _as_imported(file: File, picture: "Picture") -> Image.Image:
+    """Faces are stored with the thumbnail, which must still show this picture."""
+    if (picture.fingerprint, picture.width) != (file.fingerprint, file.width):
+        raise UnreadableFile("Its picture has changed since it was imported: rescan its folder.")
+    return picture.image
+
+
+def _useful_pixels(path: Path) -> int:
+    """A JPEG decodes to a half, a quarter or an eighth at no cost, and to other sizes slowly."""
+    with suppress(Exception), Image.open(path, formats=["JPEG"]) as jpeg:  # Decoding tells why.
+        areas = [math.prod(side // part for side in jpeg.size) for part in (8, 4, 2, 1)]
+        return next((area for area in areas if area >= _LEAST_JPEG_PIXELS), areas[-1])
+    return _USEFUL_PIXELS
