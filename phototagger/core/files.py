@@ -59,6 +59,8 @@ class KeywordSource(NamedTuple):
     """Keywords inside the photo that this sidecar says were removed."""
     details: Mapping[str, str] = {}
     """The rating and the caption, where it states them."""
+    people: Sequence[TagPath] = ()
+    """Those of the keywords that it only names as people, as on a face. They are not stored."""
 
     @property
     def was_there(self) -> bool:

@@ -9,6 +9,7 @@ import logging
 import time
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from enum import StrEnum
+from functools import cached_property
 from typing import Any, NamedTuple
 
 from sqlalchemy import bindparam, delete, func, select, update
@@ -16,10 +17,17 @@ from sqlalchemy.dialects.sqlite import insert
 
 from phototagger.core.tags import Decision, Origin, Pair, State, TagPath, name_key
 from phototagger.store.database import Transaction, among
-from phototagger.store.schema import changes, decisions, details, edits, tags, unwritten
+from phototagger.store.schema import changes, decisions, details, edits, is_removal, tags, unwritten
 from phototagger.store.tables.details import load_rows
 from phototagger.store.tables.keywords import mark_unwritten
-from phototagger.store.tables.tags import TagRow, branch, find_child, load_decisions, load_tags
+from phototagger.store.tables.tags import (
+    TagRow,
+    branch,
+    find_child,
+    load_decisions,
+    load_tags,
+    run_plain,
+)
 
 
 class Status(StrEnum):
@@ -27,6 +35,13 @@ class Status(StrEnum):
     UNDONE = "undone"
     ABANDONED = "abandoned"  # undone, and then another edit was made
     FINAL = "final"  # not the user's to undo: a rescan, a new model, an undo itself
+
+
+_MADE_HERE = (edits.c.status != Status.FINAL) | edits.c.action.in_(["undo", "redo"])
+
+_NEW_TAG = """INSERT INTO tags (parent_id, name, key, synonyms, heading, never_suggest)
+              VALUES (?, ?, ?, '[]', 0, 0)"""
+_LOG_NEW_TAG = 'INSERT INTO changes (edit_id, tag_id, "after") VALUES (?, ?, ?)'
 
 
 class Edit:
@@ -42,7 +57,6 @@ class Edit:
         self.db = db
         self.at = time.time()
         self._action, self._caption, self._from_files = action, caption, from_files
-        self._id: int | None = None
         self._ensured: dict[TagPath, int] = {}
 
     def decide(self, pairs: Iterable[Pair], state: State | None, origin: Origin) -> int:
@@ -91,7 +105,7 @@ class Edit:
         if path not in self._ensured:
             parent = self.ensure_tag(path[:-1]) if path[:-1] else None
             existing = find_child(self.db, parent, path[-1])
-            self._ensured[path] = existing or self.set_tag(None, TagRow(parent, path[-1]))
+            self._ensured[path] = existing or self._create_tag(parent, path[-1])
         return self._ensured[path]
 
     def set_tag(self, tag: int | None, row: TagRow) -> int:
@@ -117,6 +131,12 @@ class Edit:
         """Announce that these photos' files or vectors changed; None stands for the library."""
         self.log([(photo, None, None, None) for photo in photo_ids])
 
+    def _create_tag(self, parent: int | None, name: str) -> int:
+        tag = run_plain(self.db, _NEW_TAG, parent, name, name_key(name)).lastrowid
+        assert tag
+        run_plain(self.db, _LOG_NEW_TAG, self._id, tag, json.dumps(TagRow(parent, name)))
+        return tag
+
     def _replace(
         self, present: Mapping[Pair, Decision], wanted: Mapping[Pair, Decision | None]
     ) -> int:
@@ -138,13 +158,13 @@ class Edit:
         """Enter changes in the journal, each as a photo, a tag, and its before and after."""
         if not rows:
             return
-        if self._id is None:
-            self._id = self._begin()
         names = ("edit_id", "photo_id", "tag_id", "before", "after")
         entries = [dict(zip(names, (self._id, *row), strict=True)) for row in rows]
         self.db.execute(insert(changes).values(detail=detail), entries)
 
-    def _begin(self) -> int:
+    @cached_property
+    def _id(self) -> int:
+        """The edit enters the journal when this is first asked for."""
         logging.getLogger(__name__).debug("Edit: %s %s", self._action, self._caption)
         if self._caption:
             undone = update(edits).where(edits.c.status == Status.UNDONE)
@@ -188,26 +208,35 @@ def decided_by(db: Transaction, action: str) -> set[tuple[Pair, State]]:
     return {((row.photo_id, row.tag_id), State(row.after[0])) for row in rows}
 
 
-def removed_unwritten(db: Transaction, photo_ids: Iterable[int]) -> set[Pair]:
-    """Return the tags taken off these photos here since their files were last written."""
-    waiting = select(unwritten).where(among(unwritten.c.photo_id, photo_ids))
-    since = {row.photo_id: row.since for row in db.execute(waiting)}
-    if not since:
-        return set()
-    removals = (
-        select(changes, edits.c.status)
+class WaitingEdits(NamedTuple):
+    """What was edited here since some photos' files were last written."""
+
+    decided: set[Pair]
+    removed: set[Pair]
+    details: set[tuple[int, str]]
+    """A photo, and "rating" or "caption"."""
+
+
+def waiting_edits(db: Transaction, photo_ids: Iterable[int]) -> WaitingEdits:
+    waiting, found = among(unwritten.c.photo_id, photo_ids), WaitingEdits(set(), set(), set())
+    if (since := db.scalar(select(func.min(unwritten.c.since)).where(waiting))) is None:
+        return found
+    query = (
+        select(changes.c.photo_id, changes.c.tag_id, changes.c.detail, is_removal)
         .join(edits)
-        .where(
-            changes.c.id > min(since.values()),
-            among(changes.c.photo_id, since),
-            changes.c.tag_id.is_not(None),
-            changes.c.before.is_not(None),
-            changes.c.after.is_(None),
-        )
+        .join(unwritten, unwritten.c.photo_id == changes.c.photo_id)
+        .where(waiting, changes.c.id > since, changes.c.id > unwritten.c.since, _MADE_HERE)
     )
-    return {
-        (row.photo_id, row.tag_id)
-        for row in db.execute(removals)
-        if row.id > since[row.photo_id]
-        and (row.status != Status.FINAL or row.before[1] != Origin.FILE)  # Not by a rescan.
-    }
+    for photo, tag, detail, is_removed in db.execute(query):
+        if tag:
+            (found.removed if is_removed else found.decided).add((photo, tag))
+        elif detail:
+            found.details.add((photo, detail))
+    return found
+
+
+def ever_removed(db: Transaction, photo_ids: Iterable[int]) -> set[Pair]:
+    """Return the tags that were taken off these photos here, at any time."""
+    theirs = among(changes.c.photo_id, photo_ids), changes.c.tag_id.is_not(None)
+    query = select(*changes.c["photo_id", "tag_id"]).join(edits)
+    return {(photo, tag) for photo, tag in db.execute(query.where(*theirs, is_removal, _MADE_HERE))}

@@ -100,6 +100,8 @@ keyword_sources = Table(
     Column("mtime_ns", Integer),
     Column("problem", Text),
     Column("details", JSON),  # By name, each of `media.fields.EDITABLE` that the source states.
+    Column("exchange", JSON),  # Our writes to it, and others' forms of our tags: see `Exchange`.
+    Column("retagged", Boolean, nullable=False, server_default="0"),  # By another program.
 )
 
 tags = _numbered(
@@ -113,6 +115,14 @@ tags = _numbered(
     Column("judged_by", Text),
 )
 sa.Index("ix_tags_sibling_key", sa.func.coalesce(tags.c.parent_id, 0), tags.c.key, unique=True)
+
+# What other programs were seen to leave of a tag's name, such as its part before a comma.
+cut_names = Table(
+    "cut_names",
+    metadata,
+    Column("key", Text, primary_key=True),
+    _owner("tag_id", "tags", primary_key=True, index=True),
+)
 
 decisions = Table(
     "decisions",
@@ -157,6 +167,8 @@ changes = _numbered(
     Column("after", JSON(none_as_null=True)),
     Column("detail", Text),
 )
+is_removal = changes.c.after.is_(None) & changes.c.before.is_not(None)
+sa.Index("ix_changes_removals", changes.c.photo_id, sqlite_where=is_removal)
 
 # Photos edited since their files were written: from which change on, and why writing failed.
 unwritten = Table(

@@ -13,6 +13,7 @@ from phototagger.media.writing import embed_keywords
 from phototagger.store.schema import files, keyword_sources
 from tests.collection import sidecar_of, state_elsewhere
 from tests.media.samples import fields_of, languages, make_dng, packet, save
+from tests.peers import Peer
 
 
 @pytest.fixture
@@ -114,6 +115,24 @@ def test_a_later_change_elsewhere_comes_in_while_a_tag_waits(library, path, star
     assert library.photo(path).rating == (stars or 0)
 
 
+@pytest.mark.parametrize(("shows", "stars"), [(None, 5), ("a save", 3), ("our tag", 3)])
+def test_the_old_rating_returns_only_from_a_program_that_read_ours(library, path, shows, stars):
+    peer = Peer(sidecar_of(path)).read(path)
+    library.rate(5, path)
+    if shows == "our tag":
+        library.accept("sea", path)
+    library.write()
+    if shows:
+        peer.read(sidecar_of(path))
+    if shows == "a save":
+        peer.save(caption="Beside")
+        library.import_photos()
+    peer.save(rating="3")
+    library.import_photos()
+    library.write()
+    assert library.photo(path).rating == in_files(path) == stars
+
+
 def test_a_later_change_inside_the_photo_comes_in_past_our_sidecar(library, path):
     library.rate(5, path)
     library.write()
@@ -167,20 +186,24 @@ def test_an_older_library_gains_them_and_an_undone_edit_harms_none(library, path
 
 @pytest.mark.parametrize("seed", range(int(os.environ.get("SEEDS", "4"))))
 def test_no_rating_is_lost(library, path, seed):
-    """The rating is the latest one given here that waits, or else the latest that was seen."""
-    rng, expected, is_waiting = random.Random(seed), 3, False
+    """The rating is the latest one given here that waits, or else the latest that was seen.
+
+    The other program never goes back to a rating that we overwrote, as a stale save would.
+    """
+    rng, expected, is_waiting, overwritten = random.Random(seed), 3, False, set()
     for _ in range(30):
         stars = rng.randrange(6)
         match rng.choice(["rate", "elsewhere", "write", "embed", "tag", "touch"]):
             case "rate":
                 is_waiting |= bool(library.rate(stars, path))
                 expected = stars
-            case "elsewhere" if stars != (held := in_files(path)):
+            case "elsewhere" if stars not in {held := in_files(path), *overwritten}:
                 state_elsewhere(sidecar_of(path), stars)
                 library.import_photos()
                 if not is_waiting or held == expected:
                     expected, is_waiting = stars, False
             case "write" | "embed" as how:
+                overwritten |= {in_files(path), int(read_details(path)["rating"] or 0)}
                 library.write(embed=how == "embed")
                 is_waiting = False
                 assert in_files(path) == expected

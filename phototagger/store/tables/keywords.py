@@ -1,14 +1,21 @@
 """Keywords in files: what each source last held, and which photos' files are out of date."""
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 
 from sqlalchemy import delete, func, select, update
 from sqlalchemy.dialects.sqlite import insert
 
-from phototagger.core.files import KeywordSource, SourceKind
+from phototagger.core.files import GONE, KeywordSource, SourceKind
+from phototagger.core.tags import tag_key
 from phototagger.store.database import Transaction, among, head
 from phototagger.store.schema import keyword_sources, unwritten
+from phototagger.store.tables.exchange import Exchange, load_exchanges, save_exchanges
+
+Readings = Mapping[int, Mapping[SourceKind, KeywordSource]]
+"""By file id."""
+
+_READ = "keywords", "withdrawn", "size", "mtime_ns", "problem", "details"
 
 
 def load_sources(
@@ -16,7 +23,8 @@ def load_sources(
 ) -> dict[int, dict[SourceKind, KeywordSource]]:
     """Return the sources of each of these files."""
     found: dict[int, dict[SourceKind, KeywordSource]] = {file: {} for file in file_ids}
-    query = select(keyword_sources).where(among(keyword_sources.c.file_id, found))
+    columns = keyword_sources.c["file_id", "kind", *_READ]
+    query = select(*columns).where(among(keyword_sources.c.file_id, found))
     if only_problems:
         query = query.where(keyword_sources.c.problem.is_not(None))
     for row in db.execute(query):
@@ -27,14 +35,39 @@ def load_sources(
     return found
 
 
-def save_sources(db: Transaction, sources: dict[int, dict[SourceKind, KeywordSource]]) -> None:
+def save_sources(db: Transaction, sources: Readings) -> None:
+    """Store what we left in these sources, and how that differs from what they held."""
+    before, exchanges, written = load_sources(db, sources), load_exchanges(db, sources), {}
+    for file, of_file in sources.items():
+        old = {
+            kind: exchanges.get((file, kind), Exchange()).meaning(source)
+            for kind, source in before[file].items()
+        }
+        # A sidecar stands in for the photo's own metadata, as far as it says anything.
+        inside = old.get(SourceKind.EMBEDDED, GONE)
+        beside = {tag_key(tag) for source in old.values() for tag in source.keywords}
+        for kind, now in of_file.items():
+            was = old.get(kind, inside)
+            was = was._replace(details={**inside.details, **was.details})
+            exchange = exchanges.get((file, kind), Exchange())
+            longer = exchange.after_write(was, now, beside if kind == SourceKind.EMBEDDED else ())
+            if now.was_there and longer != exchange:
+                written[file, kind] = longer
+    save_readings(db, sources)
+    save_exchanges(db, written)
+
+
+def save_readings(db: Transaction, sources: Readings) -> None:
+    """Store what was found in these sources."""
     rows = [
-        {"file_id": file, "kind": kind} | source._asdict()
+        {"file_id": file, "kind": kind} | {name: getattr(source, name) for name in _READ}
         for file, of_file in sources.items()
         for kind, source in of_file.items()
     ]
     if rows:
-        db.execute(insert(keyword_sources).prefix_with("OR REPLACE"), rows)
+        new = insert(keyword_sources)
+        changed = {name: new.excluded[name] for name in _READ}
+        db.execute(new.on_conflict_do_update(["file_id", "kind"], set_=changed), rows)
 
 
 def count_kinds(db: Transaction) -> Counter[SourceKind]:

@@ -1,10 +1,12 @@
 """Reading tags and decisions. They are changed only through `journal.Edit`."""
 
+import sqlite3
 from collections.abc import Iterable
 from typing import Any, NamedTuple
 
 import numpy as np
 from sqlalchemy import Select, case, func, select
+from sqlalchemy.exc import DatabaseError
 
 from phototagger.core.arrays import Ints
 from phototagger.core.tags import Decision, Origin, Pair, State, TagPath, name_key
@@ -45,10 +47,41 @@ def tag_paths(rows: dict[int, TagRow]) -> dict[int, TagPath]:
     return {tag: path(tag) for tag in rows}
 
 
+def paths_of(db: Transaction, ids: Iterable[int]) -> dict[int, TagPath]:
+    """Return the paths of a few tags, without loading the whole tree."""
+    chosen = load_tags(db, ids)
+    rows = dict(chosen)
+    while above := {row.parent_id for row in rows.values() if row.parent_id} - rows.keys():
+        rows |= load_tags(db, above)
+    return {tag: path for tag, path in tag_paths(rows).items() if tag in chosen}
+
+
+def tags_named(db: Transaction, names: Iterable[str]) -> list[TagPath]:
+    """Return the tags whose last level is one of these names."""
+    named = select(tags.c.id).where(among(tags.c.key, map(name_key, names)))
+    return [*paths_of(db, db.scalars(named)).values()]
+
+
+def tags_containing(db: Transaction, text: str) -> list[TagPath]:
+    """Return the tags whose last level contains a text."""
+    named = select(tags.c.id).where(func.instr(tags.c.key, name_key(text)) > 0)
+    return [*paths_of(db, db.scalars(named)).values()]
+
+
+def run_plain(db: Transaction, sql: str, *values: object) -> sqlite3.Cursor:
+    """Run SQL that an import needs once a keyword, in a tenth of the time that SQLAlchemy takes."""
+    try:
+        cursor: sqlite3.Cursor = db.connection.execute(sql, values)
+    except sqlite3.DatabaseError as error:
+        raise DatabaseError(sql, values, error) from error
+    return cursor
+
+
 def find_child(db: Transaction, parent: int | None, name: str) -> int | None:
-    sibling = func.coalesce(tags.c.parent_id, 0) == (parent or 0)
-    found: int | None = db.scalar(select(tags.c.id).where(sibling, tags.c.key == name_key(name)))
-    return found
+    # With a parameter in place of the 0, SQLite would not use the index.
+    sql = "SELECT id FROM tags WHERE coalesce(parent_id, 0) = ? AND key = ?"
+    found = run_plain(db, sql, parent or 0, name_key(name)).fetchall()
+    return found[0][0] if found else None
 
 
 def find_tag(db: Transaction, path: TagPath) -> int | None:
