@@ -18,6 +18,7 @@ from phototagger.core.tags import Origin, State, TagPath
 from phototagger.demo.scenes import write_scenes
 from phototagger.descriptors.siglip import SIGLIP
 from phototagger.media.fields import FIELDS
+from phototagger.media.regions import REGIONS
 from phototagger.snapshot.names import BLANKS
 from phototagger.store.derived import save_arrays
 from phototagger.store.folder import Store
@@ -95,7 +96,7 @@ def _when_and_where(number: int) -> dict[str, object]:
     taken_at = datetime(2000, 1, 3, 9) + timedelta(days=11 * trip + day, minutes=9 * frame)
     town = trip % _TOWNS
     position = f"{town % 50 + day / 100:.5f},{town // 2 + frame / 10_000:.5f}" if trip % 3 else None
-    fields = dict.fromkeys(FIELDS) | {"position": position} | _details(number)
+    fields = dict.fromkeys([*FIELDS, REGIONS]) | {"position": position} | _details(number)
     return {"taken_at": taken_at, "fields": fields}
 
 

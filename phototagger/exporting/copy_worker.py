@@ -110,7 +110,7 @@ def _say_more(sidecars: list[Path], photo: Path) -> bool:
 
     changed = read_fields(photo, sidecars).items() - read_fields(photo).items() if sidecars else ()
     is_turned = read_orientation(photo, sidecars) is not None
-    return is_turned or any(FIELDS[name] not in EDITABLE for name, _ in changed)
+    return is_turned or any(FIELDS.get(name) not in EDITABLE for name, _ in changed)
 
 
 def _read(path: Path) -> KeywordSource:

@@ -11,6 +11,7 @@ from phototagger.core.tags import Origin, name_key
 from phototagger.importing.identity import sidecars
 from phototagger.importing.worker import ReadTask, sources_of, stamp
 from phototagger.media.fields import FIELDS
+from phototagger.media.regions import REGIONS
 from phototagger.media.scan import FoundFile
 from phototagger.store.folder import Store
 from phototagger.store.journal import Edit
@@ -69,7 +70,8 @@ def tasks_for(
     """Return what must be read. Since this follows from what is stored, an import can resume."""
     tasks = []
     with store.reading() as db:
-        outdated, own = files.lacking_fields(db, FIELDS), sidecars.Ownership(db, folders, found)
+        outdated = files.lacking_fields(db, [*FIELDS, REGIONS])
+        own = sidecars.Ownership(db, folders, found)
         known = (f for f in files.files_inside(db, *folders) if not f.missing and f.path in found)
         while batch := list(islice(known, _A_BATCH)):
             sources = load_sources(db, [file.id for file in batch])

@@ -1,6 +1,8 @@
 """From a photo or video file of any format to its picture."""
 
 import errno
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import BinaryIO, NamedTuple
 
@@ -21,8 +23,9 @@ from phototagger.media.formats import (
 from phototagger.media.formats.jpeg import JPEG
 from phototagger.media.formats.png import PNG
 from phototagger.media.formats.video import VIDEO
-from phototagger.media.pixels.bitmaps import decode_bitmap
+from phototagger.media.pixels.bitmaps import bitmap_frame, decode_bitmap
 from phototagger.media.pixels.finishing import Decoded
+from phototagger.media.regions.frame import Frame
 
 
 class Picture(NamedTuple):
@@ -42,11 +45,29 @@ def decode(path: Path, max_pixels: int | None = None, orientation: int | None = 
     `orientation`, numbered as in EXIF, takes the place of the file's own.
     Bad content raises `UnreadableFile`. An `OSError` comes from the drive, and may pass.
     """
+    with _opened(path) as (file, content):
+        decoded, mark = _decode(path, file, content, max_pixels)
+    (image, *frames), size, _ = decoded.turned_instead(orientation) if orientation else decoded
+    return Picture(image, *size, mark, tuple(frames))
+
+
+def stored_frame(path: Path) -> Frame:
+    """Return how the pixels of a still lie, and how `decode` turns them. It fails as that does."""
+    with _opened(path) as (file, content):
+        if is_raw(path) and format_of(content) not in (JPEG, PNG):
+            from phototagger.media.pixels.raw import raw_frame
+
+            return raw_frame(file)
+        return bitmap_frame(file, content)
+
+
+@contextmanager
+def _opened(path: Path) -> Iterator[tuple[BinaryIO, Content]]:
     with path.open("rb") as file:
         content = mapped(file)
         file.seek(0)
         try:
-            decoded, mark = _decode(path, file, content, max_pixels)
+            yield file, content
         except UnreadableFile:
             raise
         except MemoryError:
@@ -56,8 +77,6 @@ def decode(path: Path, max_pixels: int | None = None, orientation: int | None = 
             if isinstance(error, OSError) and error.errno not in (None, errno.EINVAL):
                 raise
             raise UnreadableFile(_diagnose(path, content)) from error
-    (image, *frames), size, _ = decoded.turned_instead(orientation) if orientation else decoded
-    return Picture(image, *size, mark, tuple(frames))
 
 
 def _decode(

@@ -52,6 +52,7 @@ WITHDRAWN = XmpField("phototagger", "Withdrawn", _OURS)
 WRITTEN = XmpField("phototagger", "WrittenKeywords", _OURS)
 HEADINGS = XmpField("phototagger", "HeadingKeywords", _OURS)
 NOT_KEYWORDS = XmpField("phototagger", "PeopleNotKeywords", _OURS)
+WRITTEN_REGIONS = XmpField("phototagger", "WrittenRegions", _OURS)
 
 MarkedPath = tuple[TagPath, bool]
 """A path in a nested field, and whether the photo carries it."""

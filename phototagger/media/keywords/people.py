@@ -1,10 +1,9 @@
 """The people that an XMP packet names apart from its keywords."""
 
-import re
 from collections.abc import Sequence
 
-from phototagger.media.keywords.regions import face_regions
 from phototagger.media.rdf import elements_named, items_of, member_text, texts_of
+from phototagger.media.regions.forms import PLACEHOLDER, face_regions
 from phototagger.media.xml_tree import Element, name_in
 
 PEOPLE_MARKS = (b":RegionList", b":PersonDisplayName", b":PersonInImage")
@@ -14,8 +13,6 @@ _IPTC = "http://iptc.org/std/Iptc4xmpExt/2008-02-29/"
 _PERSON, _DETAILS, _REGION = (
     name_in(_IPTC, local) for local in ("PersonInImage", "PersonInImageWDetails", "ImageRegion")
 )
-# What stands for a face without a name. Picasa writes a contact's number, or all ones.
-_PLACEHOLDER = re.compile(r"unknown( person)?|unnamed|unconfirmed|ignored|[0-9a-f]{16}", re.I)
 
 
 def people_in(descriptions: Sequence[Element]) -> list[str]:
@@ -27,4 +24,4 @@ def people_in(descriptions: Sequence[Element]) -> list[str]:
     names += [name.strip() for text in listed for name in text.split(";")]
     for each in elements_named(holders, _DETAILS):
         names += [member_text(person, "PersonName") for person in items_of(each)]
-    return [name for name in names if name and not _PLACEHOLDER.fullmatch(name)]
+    return [name for name in names if name and not PLACEHOLDER.fullmatch(name)]

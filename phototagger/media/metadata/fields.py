@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from functools import cache, partial
 from pathlib import Path
+from typing import Any
 
 from phototagger.core.errors import PhototaggerError
 from phototagger.media.binary import Content, mapped
@@ -15,6 +16,8 @@ from phototagger.media.metadata import orientation
 from phototagger.media.metadata.exiv import opened, stored_bytes
 from phototagger.media.metadata.precedence import Statements, settle
 from phototagger.media.metadata.takeout import TakeoutRecord, read_takeout
+from phototagger.media.regions import as_fields
+from phototagger.media.regions.forms import REGION_MARKS
 from phototagger.media.sidecars.takeout import TAKEOUT
 from phototagger.media.text import read_limited
 from phototagger.media.xmp import MAX_XMP_BYTES, Packet, XmpField
@@ -25,6 +28,7 @@ _NAMESPACES = {"darktable": orientation.DARKTABLE}  # exiv2 knows the others.
 def read_fields(path: Path, sidecars: Iterable[Path] = ()) -> dict[str, str | None]:
     """Return the value of every one of `FIELDS`: None where a photo does not give it.
 
+    Its face regions are among them, as the library stores those.
     `sidecars` are its XMP files, the most trusted first, and perhaps Google Takeout's JSON.
     """
     takeout, sidecars = TakeoutRecord(), [*sidecars]
@@ -32,10 +36,16 @@ def read_fields(path: Path, sidecars: Iterable[Path] = ()) -> dict[str, str | No
         if suffix_of(sidecar.name) == TAKEOUT:
             with suppress(PhototaggerError, OSError):  # Reading its people reports the damage.
                 takeout = read_takeout(sidecar, path.name)
-    beside = [_packet_texts(packet) for _, packet in _packets(sidecars)]
+    packets = [packet for _, packet in sidecar_packets(sidecars)]
     with path.open("rb") as file:
-        inside = embedded_texts(mapped(file))
-    return settle(Statements(beside, inside, takeout, path.stem, path.stat().st_mtime))
+        image, xmps = opened(mapped(file))
+    beside, inside = [*map(_packet_texts, packets)], _texts(image, xmps)
+    fields = settle(Statements(beside, inside, takeout, path.stem, path.stat().st_mtime))
+    if any(mark in xmp for xmp in (*xmps, *(p.data for p in packets)) for mark in REGION_MARKS):
+        from phototagger.media.metadata.regions import read_outlines  # It loads the decoders.
+
+        return fields | as_fields(read_outlines(path, sidecars))
+    return fields | as_fields({})
 
 
 def read_orientation(path: Path, sidecars: Iterable[Path]) -> int | None:
@@ -43,7 +53,7 @@ def read_orientation(path: Path, sidecars: Iterable[Path]) -> int | None:
 
     That is None where the photo's own stands, even if a sidecar repeats it.
     """
-    for sidecar, packet in () if is_video(path) else _packets(sidecars):
+    for sidecar, packet in () if is_video(path) else sidecar_packets(sidecars):
         text_of = _packet_texts(packet)
         if turn := orientation.darktable_turn(packet) or orientation.stated_turn(text_of):
             is_shared = sidecar.name.count(".") == path.name.count(".")
@@ -100,7 +110,10 @@ def _details(text_of: TextOf) -> dict[str, str]:
 
 def embedded_texts(content: Content) -> TextOf:
     """Return a function from an exiv2 key to its text inside a photo."""
-    image, xmps = opened(content)
+    return _texts(*opened(content))
+
+
+def _texts(image: Any, xmps: list[bytes]) -> TextOf:
     families = {} if image is None else {"Exif": image.exifData(), "Iptc": image.iptcData()}
     packets = []
     for xmp in filter(None, xmps):
@@ -118,7 +131,7 @@ def embedded_texts(content: Content) -> TextOf:
     return text_of
 
 
-def _packets(sidecars: Iterable[Path]) -> Iterator[tuple[Path, Packet]]:
+def sidecar_packets(sidecars: Iterable[Path]) -> Iterator[tuple[Path, Packet]]:
     for sidecar in sidecars:
         if suffix_of(sidecar.name) != TAKEOUT:
             with suppress(PhototaggerError, OSError):  # Reading its keywords reports the damage.

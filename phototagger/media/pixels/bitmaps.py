@@ -19,6 +19,7 @@ from phototagger.media.pixels.colour import linear_space
 from phototagger.media.pixels.deep import decode_unusual_tiff, is_deep, linear_picture
 from phototagger.media.pixels.finishing import Decoded, Size, check_size, finish, reduced_size
 from phototagger.media.pixels.spaces import exif_spaces
+from phototagger.media.regions.frame import Frame, is_sideways
 
 Image.MAX_IMAGE_PIXELS = None  # It refuses a 200-megapixel phone photo; `check_size` does not.
 
@@ -49,6 +50,20 @@ def decode_bitmap(
         image, declared = encoded, [space]
     image = finish(image, reduced_size(full_size, max_pixels), declared)
     return Decoded([image], full_size, turns).turned(orientation)
+
+
+def bitmap_frame(file: BinaryIO, content: Content) -> Frame:
+    """Return the stored size and the turns, from the header where that tells them."""
+    found = format_of(content)
+    if found is not JXL:  # Its plugin decodes as it opens.
+        with warnings.catch_warnings(action="ignore"), suppress(UnidentifiedImageError):
+            image = Image.open(file, formats=_formats())
+            turns, own = found.turns(content), _orientation(image)
+            # The size that the decoder gives is after the turns that it makes by itself.
+            is_turned = is_sideways([own] if image.format == "TIFF" else turns)
+            return Frame(image.size[::-1] if is_turned else image.size, [*turns, own])
+    _, size, turns = decode_bitmap(file, content, 1)
+    return Frame(size[::-1] if is_sideways(turns) else size, turns)
 
 
 def stored_size(data: bytes) -> Size:

@@ -21,6 +21,7 @@ from phototagger.media.pixels.finishing import (
     undoing,
 )
 from phototagger.media.pixels.spaces import ADOBE_RGB, is_adobe_rgb
+from phototagger.media.regions.frame import Frame
 
 # LibRaw's flip as an EXIF orientation.
 _ORIENTATIONS = {0: 1, 1: 2, 2: 4, 3: 3, 4: 5, 5: 8, 6: 6, 7: 7}
@@ -58,6 +59,13 @@ def decode_raw(file: BinaryIO, max_pixels: int | None) -> tuple[Decoded, str]:
             back = undoing(orientation) if is_turned and orientation > 4 else 1
             (image,) = shown.turned_instead(back).images
         return Decoded([image], sensor, []).turned(orientation), mark
+
+
+def raw_frame(file: BinaryIO) -> Frame:
+    with rawpy.imread(file) as raw:
+        sizes = raw.sizes
+    sensor = _square_pixels(sizes.width, sizes.height, sizes.pixel_aspect)
+    return Frame(sensor, [_ORIENTATIONS.get(sizes.flip, 1)])
 
 
 def _preview_colours(file: BinaryIO) -> list[ColourSpace]:
