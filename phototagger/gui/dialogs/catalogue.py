@@ -97,11 +97,12 @@ class CatalogueDialog(Dialog):
         }
         parts: list[LayoutPart] = []
         for title, rows in sections.items():
-            parts += [Line(title, "muted"), *(make() for make in rows[:_MOST_ROWS])] * bool(rows)
+            if rows:
+                parts += _heading(title), *(make() for make in rows[:_MOST_ROWS])
             if rows[_MOST_ROWS:]:
                 parts.append(Line(f"and {len(rows) - _MOST_ROWS:,} more", "muted"))
         if left_out := preview.left_out:
-            parts += Line(f"Left out: {len(left_out):,}", "muted"), failure_list(left_out[:1000])
+            parts += _heading(f"Left out: {len(left_out):,}"), failure_list(left_out[:1000])
         return parts
 
     def _choose(self) -> None:
@@ -111,3 +112,9 @@ class CatalogueDialog(Dialog):
     def _locate(self, old: str) -> None:
         if new := self._app.ask_path("folder", f"Where is {old} now?"):
             self._model.move(old, new)
+
+
+def _heading(text: str) -> Line:
+    line = Line(text, "muted")
+    line.setContentsMargins(0, 8, 0, 0)
+    return line

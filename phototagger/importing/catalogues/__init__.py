@@ -53,7 +53,7 @@ def import_catalogue(
     else:
         with store.editing(action, f"Import from {source.program}") as edit:
             photos = {each: matches.held[each] for each in existing_photos(edit.db, matches.held)}
-            (merge := Merge(edit.db, tags, photos, action)).apply(edit)
+            (merge := Merge(edit.db, tags, photos, action)).apply(edit, progress)
 
     return CatalogueReport(
         source.program,

@@ -4,6 +4,7 @@ from collections.abc import Hashable, Iterable, Mapping
 from pathlib import Path
 
 from phototagger.core.errors import PhototaggerError
+from phototagger.core.progress import Progress
 from phototagger.core.records import Failure
 from phototagger.core.tags import Origin, State, TagPath, clean_path, name_key, tag_key
 from phototagger.media.catalogues.manager import ForeignPhoto
@@ -15,6 +16,8 @@ from phototagger.store.database import Transaction
 from phototagger.store.journal import Edit
 from phototagger.store.tables.details import load_values
 from phototagger.store.tables.tags import TagRow, decision_arrays, load_tags, tag_paths
+
+_A_BATCH = 20_000
 
 
 def usable_tags(
@@ -60,7 +63,7 @@ class Merge:
         keys = {tag_key(term.path) for term in self.terms}
         return len({key[: n + 1] for key in keys for n in range(len(key))} - self._ids.keys())
 
-    def apply(self, edit: Edit) -> None:
+    def apply(self, edit: Edit, progress: Progress) -> None:
         for term in self.terms:
             tag = edit.ensure_tag(term.path)
             if term.synonyms or term.heading:
@@ -69,8 +72,11 @@ class Merge:
                 edit.set_tag(
                     tag, row._replace(synonyms=row.synonyms + term.synonyms, heading=heading)
                 )
-        pairs = [(photo, edit.ensure_tag(path)) for photo, path in self.pairs]
-        edit.decide(pairs, State.CONFIRMED, Origin.TABLE)
+        for start in range(0, len(self.pairs), _A_BATCH):
+            progress("Tagging", start, len(self.pairs))
+            batch = self.pairs[start : start + _A_BATCH]
+            pairs = [(photo, edit.ensure_tag(path)) for photo, path in batch]
+            edit.decide(pairs, State.CONFIRMED, Origin.TABLE)
         for name, values in self.details.items():
             edit.set_details(name, values)
 
