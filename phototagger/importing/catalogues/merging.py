@@ -1,5 +1,6 @@
 """What a catalogue adds to the library. What was decided here stands, and nothing is taken away."""
 
+from collections import defaultdict
 from collections.abc import Hashable, Iterable, Mapping
 from pathlib import Path
 
@@ -7,6 +8,7 @@ from phototagger.core.errors import PhototaggerError
 from phototagger.core.progress import Progress
 from phototagger.core.records import Failure
 from phototagger.core.tags import Origin, State, TagPath, clean_path, name_key, tag_key
+from phototagger.importing.keywords.pieces import explain
 from phototagger.media.catalogues.manager import ForeignPhoto
 from phototagger.media.fields.words import clean_text, is_boilerplate
 from phototagger.media.keyword_lists import ListedTag
@@ -51,6 +53,7 @@ class Merge:
         action: str,
     ) -> None:
         self.kept = 0
+        self._pieces: set[TagPath] = set()
         self._rows, self._history = load_tags(db), standing.tree_history(db)
         self._paths = tag_paths(self._rows)
         self._ids = {tag_key(path): tag for tag, path in self._paths.items()}
@@ -95,23 +98,36 @@ class Merge:
         tags: Mapping[Hashable, ListedTag],
         photos: Mapping[int, list[ForeignPhoto]],
     ) -> list[tuple[int, TagPath]]:
-        known_as, paths = {}, {}
-        for key, tag in tags.items():
-            paths[key] = now = self._now(tag.path)
+        known_as, paths, keys = {}, {}, {}
+        for theirs, tag in tags.items():
+            paths[theirs] = self._now(tag.path)
+            keys[theirs] = key = tag_key(paths[theirs])
             earlier = self._history.paths.get(tag_key(tag.path), set())
-            known_as[key] = earlier | {self._ids.get(tag_key(now), 0)}
-        photo_ids, tag_ids, codes = (each.tolist() for each in decision_arrays(db, None))
-        confirmed = dict(zip(zip(photo_ids, tag_ids, strict=True), codes, strict=True))
+            known_as[theirs] = earlier | {self._ids.get(key, 0)}
+        decided: dict[int, dict[int, bool]] = defaultdict(dict)
+        for photo, ours, code in zip(*(a.tolist() for a in decision_arrays(db, None)), strict=True):
+            decided[photo][ours] = code > 0
         edited, pairs = standing.edited_pairs(db), []
         for photo, listed in photos.items():
-            for key in dict.fromkeys(key for each in listed for key in each.tags if key in tags):
-                ours = [(photo, tag) for tag in known_as[key]]
-                if any(map(confirmed.get, ours)):
+            is_confirmed, new = decided.get(photo, {}), []
+            stated = dict.fromkeys(key for each in listed for key in each.tags if key in tags)
+            for theirs in stated:
+                if any(map(is_confirmed.get, known_as[theirs])):
                     continue
-                if any(pair in confirmed or pair in edited for pair in ours):
+                if any(
+                    ours in is_confirmed or (photo, ours) in edited for ours in known_as[theirs]
+                ):
                     self.kept += 1
                 else:
-                    pairs.append((photo, paths[key]))
+                    new.append(theirs)
+            # The program may have read one of our tags from the file, and cut it at a comma.
+            others = new and is_confirmed.keys() - {o for each in stated for o in known_as[each]}
+            if others:
+                held, fresh = ({keys[each] for each in some} for some in (stated, new))
+                pieces = fresh & explain(held, fresh, map(self._paths.__getitem__, others)).keys()
+                self._pieces.update(key[: n + 1] for key in pieces for n in range(len(key)))
+                new = [each for each in new if keys[each] not in pieces]
+            pairs += [(photo, paths[each]) for each in new]
         return pairs
 
     def _terms(self, tags: Iterable[ListedTag]) -> list[ListedTag]:
@@ -135,7 +151,7 @@ class Merge:
             known = {key[-1], *(name_key(name) for row in had for name in row.synonyms)}
             synonyms = tuple(name for spelling, name in names.items() if spelling not in known)
             heading = (same.heading or tag.heading) and not any(row.heading for row in had)
-            if synonyms or heading or not ours:
+            if synonyms or heading or not (ours or (key in self._pieces and path not in used)):
                 terms[key] = ListedTag(same.path, synonyms, heading)
         return [*terms.values()]
 

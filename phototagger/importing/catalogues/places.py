@@ -38,23 +38,28 @@ class FileFinder:
                 folder, name = os.path.split(file.path)
                 self.held.setdefault(folder, defaultdict(list))[name].append(file)
         self._held_folders = _LooseNames(self.held)
-        self._held_names = cache(lambda folder: _LooseNames(self.held.get(folder, ())))
+        self._held_names = {folder: _LooseNames(names) for folder, names in self.held.items()}
         self._listing = cache(_list)
         self._real: Callable[[Path], str] = cache(os.path.realpath)
-        self.folder = cache(self._folder)
+        self._spellings: dict[Parts, str | None] = {}
+
+    def folder(self, parts: Parts) -> str | None:
+        """Return a folder as the library spells it, or would, if that or the disk has it."""
+        if parts not in self._spellings:
+            self._spellings[parts] = self._spell(Path(joined(parts)))
+        return self._spellings[parts]
 
     def name(self, folder: str, name: str) -> str | None:
         """Return a file's name as the library or the disk spells it, if either has it."""
         if name in self.held.get(folder, ()):
             return name
-        return self._listing(folder).find(name) or self._held_names(folder).find(name)
+        held = self._held_names.get(folder)
+        return self._listing(folder).find(name) or (held.find(name) if held else None)
 
     def files(self, folder: str, name: str | None) -> list[File]:
         return self.held.get(folder, {}).get(name or "", [])
 
-    def _folder(self, parts: Parts) -> str | None:
-        """Return a folder as the library spells it, or would, if that or the disk has it."""
-        path = Path(joined(parts))
+    def _spell(self, path: Path) -> str | None:
         if str(path) in self.held:
             return str(path)
         if not path.is_absolute():

@@ -28,7 +28,8 @@ from phototagger.media.keyword_lists import ListedTag
 _PHOTOS = """
     SELECT photo.id_local,
         absolutePath || '/' || coalesce(pathFromRoot, ''), baseName || '.' || extension,
-        fileWidth, fileHeight, captureTime, originalCaptureTime, rating, pick = -1,
+        CAST(fileWidth AS INTEGER), CAST(fileHeight AS INTEGER),
+        captureTime, originalCaptureTime, rating, pick = -1,
         coalesce(caption, '') || '', masterImage IS NOT NULL, coalesce(sidecarExtensions, '')
     FROM Adobe_images AS photo
         JOIN AgLibraryFile AS file ON file.id_local = rootFile

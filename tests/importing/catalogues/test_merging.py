@@ -65,6 +65,15 @@ def test_one_undo_takes_back_the_synonyms_of_a_tag_that_stays(collection, catalo
     assert library.import_catalogue(catalogue.path).tagged == 1
 
 
+def test_the_pieces_of_a_tag_that_a_photo_has_are_no_tags(collection, tmp_path):
+    library, a = collection.library, shot(collection.folder / "a.jpg")
+    collection.scan()
+    library.accept("People|Rivera, Ana", a), library.accept("Places|Paris", a)
+    (catalogue := Darktable(tmp_path)).add(a, "People|Rivera", "Ana", "Paris", "sunset")
+    assert library.import_catalogue(catalogue.path).new_tags == 1
+    assert collection.tags() == {"a.jpg": {"People|Rivera, Ana", "Places|Paris", "sunset"}}
+
+
 def test_more_photos_take_no_more_statements(collection, tmp_path):
     def statements(photos):
         catalogue, seen = Darktable(tmp_path / str(len(photos))), []
