@@ -97,15 +97,16 @@ def kind_of(photo: Path, sidecar: Path) -> SourceKind:
 def read_source(found: FoundFile, photo: str = "") -> KeywordSource:
     """Takeout's JSON needs the name of its `photo`, since a cut name may fit several."""
     from phototagger.media.metadata.fields import read_details
-    from phototagger.media.metadata.keywords import read_keywords, read_withdrawn
+    from phototagger.media.metadata.keywords import keywords_in, read_withdrawn
     from phototagger.media.metadata.takeout import read_people
 
     try:
         if found.path.suffix.lower() == TAKEOUT:
             people = [clean_path(["People", name]) for name in read_people(found.path, photo)]
             return KeywordSource(people, *stamp(found), details=read_details(found.path, photo))
-        keywords, withdrawn = read_keywords(found.path), read_withdrawn(found.path)
-        return KeywordSource(keywords, *stamp(found), None, withdrawn, read_details(found.path))
+        held, withdrawn = keywords_in(found.path), read_withdrawn(found.path)
+        details = read_details(found.path)
+        return KeywordSource(held.tags, *stamp(found), None, withdrawn, details, held.people)
     except PhototaggerError as error:
         return KeywordSource([], found.size, found.mtime_ns, str(error))
     except OSError as error:  # Without a size it is tried again: the fault may pass.

@@ -111,7 +111,9 @@ def load_decisions(
     if photo_ids is not None:
         query = query.where(among(decisions.c.photo_id, photo_ids))
     if tag_ids is not None:
-        query = query.where(among(decisions.c.tag_id, tag_ids))
+        # With both in the key, SQLite would look up every photo with every tag.
+        tag = decisions.c.tag_id if photo_ids is None else decisions.c.tag_id + 0
+        query = query.where(among(tag, tag_ids))
     return _by_pair(db, query)
 
 

@@ -9,6 +9,7 @@ from phototagger.importing.keywords import follow_keywords
 from phototagger.importing.keywords.pieces import explain
 from phototagger.store.tables.files import load_files
 from tests.collection import sidecar_of
+from tests.media.samples import bag, packet
 from tests.peers import Darktable, DigiKam, Peer, Splitter
 
 LONG = "The opening of the new harbour bridge by the mayor and the whole town council"
@@ -147,6 +148,17 @@ def test_a_person_joins_the_only_tag_of_that_name(collection):
     )
     assert found == {"Family|Ana", "People|Luis", "People|Rose"}
     assert "People|Ana" not in read_as(collection.library, first, SourceKind.TAKEOUT, "People|Ana")
+
+
+def test_a_person_in_a_sidecar_joins_it_too_and_a_write_settles(collection):
+    library, (_, photo) = collection.library, tagged(collection, "Family|Ana")
+    iptc = 'xmlns:people="http://iptc.org/std/Iptc4xmpExt/2008-02-29/"'
+    sidecar_of(photo).write_bytes(packet(bag("people:PersonInImage", "Ana"), attributes=iptc))
+    collection.scan()
+    library.accept("sea", photo)
+    assert [line.status for line in library.write()] == ["written"]
+    assert (collection.scan().updated, library.write()) == (0, [])
+    assert collection.tags()["b.jpg"] == {"Family|Ana", "sea"}
 
 
 def test_takeout_brings_back_nobody_who_was_removed_here(collection):
