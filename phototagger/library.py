@@ -17,10 +17,12 @@ from phototagger.core.arrays import Ints, Matrix
 from phototagger.core.errors import PhototaggerError, choose
 from phototagger.core.locations import default_library
 from phototagger.core.progress import Progress, quiet
+from phototagger.core.records.found_faces import FaceBox
 from phototagger.core.settings import Settings
 from phototagger.core.tags import PhotoRef, State, TagChange
 from phototagger.core.workers import SECONDS_A_FILE, Wanted, Worker
 from phototagger.descriptors import DESCRIPTORS, to_install
+from phototagger.descriptors.faces import missing as missing_for_faces
 from phototagger.editing import decisions, details, naming, tree
 from phototagger.evaluation.results import Evaluation
 from phototagger.exporting import copies, pending, xmp
@@ -28,11 +30,13 @@ from phototagger.exporting.tables import export, export_keyword_list
 from phototagger.finding import completion, description, matching, neighbours, saved, sorting
 from phototagger.importing import checking, pixels, stages, tables
 from phototagger.importing.catalogues import import_catalogue
+from phototagger.importing.faces import stage as face_scan
 from phototagger.importing.identity import folders, relocating
 from phototagger.importing.reader import orientation_of
 from phototagger.media.catalogues import find_catalogues, is_catalogue
 from phototagger.snapshot.catalog import Catalog
 from phototagger.snapshot.index import Index
+from phototagger.snapshot.people.faces import face_id
 from phototagger.snapshot.people.names import BY_FACES
 from phototagger.store import backups, history
 from phototagger.store.folder import DATABASE_NAME, Store, restore
@@ -445,6 +449,30 @@ class Library:
         return replace(suggester, k=voters) if voters else suggester
 
     # People. A face is given by its id, and each change is one step to undo.
+
+    def face_status(self) -> records.FaceStatus:
+        """Tell whether faces are on, whether they can be, and how far the scan has come."""
+        found = self._index.people()
+        count, left = len(found.faces) if found else 0, face_scan.unscanned(self._index)
+        return records.FaceStatus(self.settings.faces, missing_for_faces(), count, left)
+
+    def turn_faces_on(
+        self, folder: AnyPath | None = None, *, progress: Progress = quiet, first: Wanted = tuple
+    ) -> list[records.Failure]:
+        """Find the faces in all photos, now and at each import. Repeating this resumes it.
+
+        The model's weights may be given in a `folder`. Return the photos that could not be read.
+        """
+        return face_scan.turn_on(self._index, _path(folder), progress, first)
+
+    def turn_faces_off(self) -> None:
+        """Delete every face's vector and crop. Tags stay."""
+        face_scan.turn_off(self._index)
+
+    def add_face(self, photo: PhotoRef, box: FaceBox) -> int:
+        """Add a face that was missed, and return its id. The `box` is as in a `Face`."""
+        known = self._index.catalog().require(photo)
+        return face_id(known, face_scan.describe_box(self._index, known, box))
 
     def faces(self, photo: PhotoRef) -> list[records.Face]:
         """Return a photo's faces from left to right, each with who it is or may be."""

@@ -18,7 +18,8 @@ from phototagger.core.errors import NotDescribed, PhototaggerError, reason
 from phototagger.core.records import Neighbour, Neighbours, Timing
 from phototagger.core.tags import PhotoRef
 from phototagger.core.workers import SECONDS_A_FILE, map_in_workers
-from phototagger.importing.pixels import describe_file
+from phototagger.importing.faces.stage import can_scan
+from phototagger.importing.faces.worker import describe_outsider
 from phototagger.snapshot.contexts import Context
 from phototagger.snapshot.index import Index
 from phototagger.snapshot.space import Space, stable_sample
@@ -40,14 +41,16 @@ def targets(index: Index, space: Space, photos: Sequence[PhotoRef]) -> Iterator[
     """Place the photos that a question is about, describing those from outside the library."""
     catalog, outsiders = index.catalog(), {}
     paths = [each for each in photos if isinstance(each, str | Path) and not catalog.find(each)]
-    describe = partial(describe_file, catalog.descriptor.name)
+    describe = partial(
+        describe_outsider, catalog.descriptor.name, bool(paths) and can_scan(index.store)
+    )
     with closing(map_in_workers(describe, {*map(Path, paths)}, timeout=SECONDS_A_FILE)) as work:
         for path, outcome in work:
             if isinstance(outcome, Exception):
                 raise PhototaggerError(f"{path.absolute()}: {reason(outcome)}") from outcome
-            (values, fields), whole = outcome, path.absolute()
+            (values, fields, faces), whole = outcome, path.absolute()
             context = catalog.photos.contexts.of_file(whole, fields)
-            outsiders[path] = Target(0, whole, values, space.place(values), context)
+            outsiders[path] = Target(0, whole, values, space.place(values), context, faces)
     for each in photos:
         if isinstance(each, str | Path) and Path(each) in outsiders:
             yield outsiders[Path(each)]

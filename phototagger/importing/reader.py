@@ -11,7 +11,7 @@ from phototagger.core.workers import Wanted, wanted_first, work_in_batches
 from phototagger.importing.faces.stage import can_scan, save_scans
 from phototagger.importing.faces.thumbnails import keep_or_add
 from phototagger.importing.identity import sidecars
-from phototagger.importing.identity.pictures import identify, retouched
+from phototagger.importing.identity.pictures import co_heirs, identify, retouched
 from phototagger.importing.identity.settling import settle
 from phototagger.importing.keywords import follow_keywords
 from phototagger.importing.scanning import tasks_for
@@ -35,6 +35,7 @@ class Reader:
         self._changed: set[int] = set()
         self._unidentified: list[_Update] = []
         self._failed: set[int] = set()
+        self._co_heirs: set[tuple[int, int]] = set()
 
     def run(
         self,
@@ -54,7 +55,7 @@ class Reader:
                 by_photo = {photo: _with_faces(its) for photo, its in by_photo.items()}
             ordered = wanted_first(by_photo, wanted)
             work_in_batches(read, ordered, self._save_batch, "Reading photos", len(tasks), progress)
-            again = self._identify() or settle(self._store, self._first_read)
+            again = self._identify() or settle(self._store, self._first_read, self._co_heirs)
             again += [task.file for task in tasks if task.found is not found[task.file.path]]
             if not again:
                 return
@@ -127,6 +128,7 @@ class Reader:
             pictures = {file: its.columns["fingerprint"] for file, (_, its) in updates.items()}
             before = {f.id: f for f in files.load_files(edit.db, fingerprints=pictures.values())}
             now = identify(edit, pictures, retouches)
+            self._co_heirs |= co_heirs(now, pictures, retouches)
             others = {file: now[file] for file in updates if now[file].id != file.id}
             replaced = {
                 file: (now[file], task.found, its)

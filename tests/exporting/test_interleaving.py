@@ -107,7 +107,8 @@ class Owner:
     def change_card(self, picture):
         if picture.copy:
             return
-        if picture.unread or not picture.id:
+        # A sidecar is only known to be left where its photo was last seen.
+        if picture.unread or not picture.id or self.library.photo(picture.id).path != picture.path:
             self.scan()
         away, path = [each for each in self.pictures if each not in self.present], picture.path
         self.carry(picture, to := self.drawer / f"{self.pictures.index(picture)}.jpg", shutil.move)

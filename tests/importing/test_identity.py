@@ -208,6 +208,17 @@ def test_tags_outlive_the_original_of_a_copy(collection, library, tmp_path, name
     assert len(library.photos()) == 1 + (ending == "unplugged")
 
 
+def test_a_photo_that_moved_to_two_places_has_its_tags_in_both(collection, library):
+    path = collection.add("a.jpg", "blurry")
+    edit_elsewhere(sidecar_of(path), ["sky"])
+    collection.scan()
+    library.accept("sea", path)
+    library.remove("blurry", path)
+    shutil.copyfile(path.rename(path.with_name("b.jpg")), path.with_name("c.jpg"))
+    collection.scan()
+    assert collection.tags() == {"b.jpg": {"sea", "sky"}, "c.jpg": {"sea", "sky"}}
+
+
 def test_a_copy_has_the_tags_before_the_original_is_missed(collection, library, wedding):
     shutil.copytree(wedding.parent, collection.folder / "copy", ignore=lambda *_: ["IMG_1.jpg.xmp"])
     library.import_photos(collection.folder / "copy")

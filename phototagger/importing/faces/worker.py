@@ -5,12 +5,14 @@ from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+import numpy as np
 from PIL import Image
 
+from phototagger.core.arrays import Matrix, Vector
 from phototagger.core.errors import UnreadableFile
 from phototagger.core.files import File
 from phototagger.core.records.found_faces import FaceBox, FoundFace
-from phototagger.importing.pixels import sidecars_beside
+from phototagger.importing.pixels import describe_file, sidecars_beside
 
 if TYPE_CHECKING:
     from phototagger.media.decode import Picture
@@ -38,6 +40,14 @@ def faces_in_file(path: Path) -> list[FoundFace]:
 
     orientation = read_orientation(path, sidecars_beside(path))
     return faces_in_picture(decode_for_faces(path, orientation).image, path)
+
+
+def describe_outsider(
+    descriptor: str, with_faces: bool, path: Path
+) -> tuple[Vector, dict[str, str | None], Matrix | None]:
+    """Return what `describe_file` does, and perhaps the vectors of the file's faces."""
+    faces = np.array([face.vector for face in faces_in_file(path)]) if with_faces else None
+    return *describe_file(descriptor, path), faces
 
 
 def scan_file(file: File) -> list[FoundFace]:

@@ -10,7 +10,7 @@ from phototagger.core.shots import Shot
 from phototagger.core.tags import name_key
 from phototagger.importing.identity.likeness import alike
 from phototagger.store.derived import Thumbnails
-from phototagger.store.joining import hand_over, join_photos
+from phototagger.store.joining import join_photos
 from phototagger.store.journal import Edit
 from phototagger.store.tables import files, roots
 
@@ -50,7 +50,7 @@ def identify(
     """
     origins = _origins(edit, pictures)
     moved_away = {file.id for file in origins.values()}
-    now, unread, heirs = {}, {}, []
+    now, unread = {}, {}
     for here in pictures:
         path = Path(here.path)
         root = roots.ensure_root(edit.db, path.parent)
@@ -62,8 +62,6 @@ def identify(
             (photo,) = files.add_photos(edit, 1)
             files.add_files(edit, root, [(photo, here.path, here.raw, here.video)])
             (now[here],) = files.load_files(edit.db, [photo])
-            if here.id in retouches:  # The untouched picture was kept under another name.
-                heirs.append((here.photo_id, photo))
         else:
             now[here] = here
             continue
@@ -71,11 +69,27 @@ def identify(
             unread[here] = now[here]
         elif here.id not in moved_away:
             files.set_missing(edit, [here], True)
-    hand_over(edit, heirs)
     replace_files(edit, unread)
     ids = [file.id for file in now.values()]
     current = {file.id: file for file in files.load_files(edit.db, ids=ids)}
     return {here: current[file.id] for here, file in now.items()}
+
+
+def co_heirs(
+    now: Mapping[File, File], pictures: Mapping[File, str], retouches: Collection[int]
+) -> set[tuple[int, int]]:
+    """Return the ids of the files that moved, each with another that has as good a claim to be it.
+
+    That is a second copy of its picture, or the retouched one that was left at its path.
+    """
+    moved = {
+        new.fingerprint: new.id for old, new in now.items() if new.fingerprint and new.id != old.id
+    }
+    unread = {old: new for old, new in now.items() if not new.fingerprint}
+    copies = {
+        (moved[pictures[old]], new.id) for old, new in unread.items() if pictures[old] in moved
+    }
+    return copies | {(old.id, new.id) for old, new in unread.items() if old.id in retouches}
 
 
 def replace_files(edit: Edit, originals: Mapping[File, File]) -> None:

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Collection, Iterable
+from itertools import chain
 from operator import attrgetter
 from pathlib import Path
 
@@ -23,7 +24,9 @@ from phototagger.store.tables.tags import load_decisions, load_tags, tag_paths
 _Pairs = list[tuple[File, File]]
 
 
-def settle(store: Store, just_read: Collection[int]) -> list[File]:
+def settle(
+    store: Store, just_read: Collection[int], co_heirs: Collection[tuple[int, int]]
+) -> list[File]:
     """Split, join and hand over. Return the files that now belong with others than before.
 
     Pictures are compared while nothing is locked, so the user's edits need not wait for that.
@@ -43,7 +46,9 @@ def settle(store: Store, just_read: Collection[int]) -> list[File]:
     with store.editing("join") as edit:
         pairs, originals, heirs = (_unchanged(edit, each) for each in (pairs, originals, heirs))
         hand_over(edit, _photos(originals), keywords=False)
-        hand_over(edit, _photos(heirs))
+        claims = {f.id: f for f in files.load_files(edit.db, ids=chain(*co_heirs))}
+        shared = [(claims[a], claims[b]) for a, b in co_heirs if a in claims and b in claims]
+        hand_over(edit, _photos(heirs + shared))
         deleted = _deleted(edit.db, heirs)
         _join(edit, pairs + deleted, just_read)
         replaced = [gone for gone, heir in deleted if gone.fingerprint == heir.fingerprint]

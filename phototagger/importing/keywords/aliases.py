@@ -6,6 +6,7 @@ from functools import cached_property
 from phototagger.core.tags import TagPath, tag_key
 from phototagger.importing.keywords.pieces import Piece, explain, head_of, piece_of
 from phototagger.importing.keywords.saves import Save
+from phototagger.snapshot.people.names import is_people_heading
 from phototagger.store.database import Transaction
 from phototagger.store.tables.exchange import note_cut_names, tags_cut_to
 from phototagger.store.tables.tags import (
@@ -100,7 +101,8 @@ class _Originals:
         fitting = self._namesakes.get(tag_key(keyword)[-1], {})
         if len(fitting) != 1 or tag_key(keyword) in fitting:
             return None
-        return next(iter(fitting.values()))
+        (tag,) = fitting.values()
+        return tag if len(tag) == 1 or any(map(is_people_heading, tag[:-1])) else None
 
     @cached_property
     def _slashed(self) -> dict[TagPath, list[TagPath]]:

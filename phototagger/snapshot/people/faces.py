@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from functools import cached_property
+from typing import TypeVar
 
 import numpy as np
 
@@ -12,6 +13,11 @@ from phototagger.core.records.found_faces import MOST_FACES, FaceBox, FaceRows
 from phototagger.snapshot.photos import Photos
 
 _LEAST_OVERLAP = 0.5  # Of the smaller box: programs draw the same face in very different sizes.
+_Numbers = TypeVar("_Numbers", int, Ints)
+
+
+def face_id(photo: _Numbers, number: _Numbers) -> _Numbers:
+    return photo * MOST_FACES + number
 
 
 class Faces:
@@ -27,7 +33,7 @@ class Faces:
         first, end = (digests.searchsorted(shown, side) for side in ("left", "right"))
         self.photo: Ints = np.repeat(photos.ids, end - first)
         self.rows: Ints = order[_runs(first, end - first)]
-        self.ids: Ints = self.photo * MOST_FACES + stored.number[self.rows]
+        self.ids: Ints = face_id(self.photo, stored.number[self.rows])
         self.counts: Ints = np.bincount(self.photo, minlength=photos.size)
         self._starts = self.counts.cumsum() - self.counts
 
