@@ -143,13 +143,14 @@ def check(program: str, catalogue: Path, photos: Path, bare: Path, folder: Path)
             == (3, [photos]),
             "gives tags, ratings and captions": after == expected,
             "gives no tag of its own": {tag.split("|")[0] for tag in library.tags()} <= _TOP_TAGS,
-            "gives synonyms and headings": program != "darktable"
-            or (vocabulary.row_of("Places").heading and vocabulary.resolve("dusk") == ("sunset",)),
             "changes nothing twice": not library.import_catalogue(
                 catalogue, remap={str(photos): bare}
             ).adds_anything,
             "is one step to undo": library.undo() and state() == before and not library.tags(),
         }
+    if program == "darktable":
+        has_synonym = vocabulary.resolve("dusk") == ("sunset",)
+        results["gives synonyms and headings"] = has_synonym and vocabulary.row_of("Places").heading
     for what, holds in results.items():
         print(f"{'ok    ' if holds else 'FAILED'} {program} {what}")
     if not all(results.values()):
