@@ -56,20 +56,22 @@ def thumbnail(path: Path, orientation: int | None = None) -> tuple[bytes, dict[s
     """
     from phototagger.media.decode import decode
 
-    return thumbnail_of(decode(path, _THUMBNAIL_PIXELS, orientation))
+    return _encoded(decode(path, _THUMBNAIL_PIXELS, orientation))
 
 
 def thumbnail_of(picture: "Picture") -> tuple[bytes, dict[str, Any]]:
     """As `thumbnail`, for a picture that is decoded already, perhaps larger."""
     from phototagger.media.pixels.finishing import reduced_size
 
+    size = reduced_size(picture.image.size, _THUMBNAIL_PIXELS)
+    image = picture.image.resize(size, Image.Resampling.LANCZOS, reducing_gap=1.5)
+    return _encoded(picture._replace(image=image))
+
+
+def _encoded(picture: "Picture") -> tuple[bytes, dict[str, Any]]:
     facts, jpeg = picture._asdict(), io.BytesIO()
-    image = facts.pop("image")
-    size = reduced_size((picture.width, picture.height), _THUMBNAIL_PIXELS)
-    if image.width * image.height > 1.1 * _THUMBNAIL_PIXELS:
-        image = image.resize(size, Image.Resampling.LANCZOS, reducing_gap=1.5)
-    for each in image, *facts.pop("frames"):
-        each.save(jpeg, "JPEG", quality=_THUMBNAIL_QUALITY)
+    for image in facts.pop("image"), *facts.pop("frames"):
+        image.save(jpeg, "JPEG", quality=_THUMBNAIL_QUALITY)
     return jpeg.getvalue(), facts
 
 

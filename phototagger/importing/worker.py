@@ -70,7 +70,7 @@ def _look(
     if task.faces:
         picture = decode_for_faces(path, orientation)
         with suppress(Exception):  # The photo is imported all the same. A later stage tells why.
-            faces = faces_in_picture(picture.image, path)
+            faces = faces_in_picture(picture.image, path, [it.path for it in task.found.sidecars])
         return *thumbnail_of(picture), faces
     jpeg, facts = thumbnail(path, orientation)
     is_remade = task.picture and file.thumbnail and stamp(file) == stamp(task.found)

@@ -10,7 +10,9 @@ from phototagger.descriptors import faces
 from phototagger.importing.faces import stage
 from phototagger.importing.faces.worker import faces_in_file
 from phototagger.media import decode
+from tests.collection import sidecar_of
 from tests.descriptors.real_faces import centre, group, head, real_faces  # noqa: F401
+from tests.media.samples import packet
 
 pytestmark = pytest.mark.usefixtures("real_faces")
 
@@ -98,6 +100,22 @@ def test_boxes_follow_a_photo_that_is_turned_upright(collection, index):
     (box,), (outside,) = index.store.faces.load().box, faces_in_file(path)
     assert centre(box) == pytest.approx((0.25, 0.55), abs=0.03)
     assert box == pytest.approx(outside.box)
+
+
+@pytest.mark.parametrize("at_import", [True, False])
+def test_a_named_region_is_a_face_though_none_is_seen_there(collection, index, at_import):
+    region = (
+        '<r:Regions xmlns:r="http://www.metadataworkinggroup.com/schemas/regions/"'
+        ' xmlns:a="http://ns.adobe.com/xmp/sType/Area#" rdf:parseType="Resource">'
+        '<r:RegionList><rdf:Bag><rdf:li><rdf:Description r:Type="Face" r:Name="Someone">'
+        '<r:Area a:x="0.5" a:y="0.25" a:w="0.25" a:h="0.25" a:unit="normalized"/>'
+        "</rdf:Description></rdf:li></rdf:Bag></r:RegionList></r:Regions>"
+    )
+    sidecar_of(collection.add("a.jpg")).write_bytes(packet(region))
+    collection.library.configure(faces=at_import)
+    collection.scan()
+    stage.turn_on(index)
+    assert index.store.faces.load().box.tolist() == [[0.375, 0.125, 0.625, 0.375]]
 
 
 def test_files_that_are_gone_or_changed_wait_for_a_later_scan(collection, index, tmp_path):

@@ -12,9 +12,9 @@ from PIL import Image
 from phototagger.core.arrays import Matrix
 from phototagger.store.derived import Thumbnails
 
-_BLOCK = 8
+_GRID = 24, 24
 _UNSEEN = 1.5
-"""The mean difference between blocks, in levels of 255."""
+"""The mean difference over that grid, in levels of 255."""
 
 
 def keep_or_add(thumbnails: Thumbnails, jpeg: bytes, earlier: Iterable[str]) -> str:
@@ -27,9 +27,10 @@ def keep_or_add(thumbnails: Thumbnails, jpeg: bytes, earlier: Iterable[str]) -> 
 
 def _look_the_same(first: bytes, second: bytes) -> bool:
     """One picture looks different after a change to its orientation or its colour profile."""
-    ours, theirs = _blocks(first), _blocks(second)
-    return ours.shape == theirs.shape and bool(np.abs(ours - theirs).mean() < _UNSEEN)
+    ours, theirs = (Image.open(io.BytesIO(jpeg)) for jpeg in (first, second))
+    is_same_size = np.allclose(ours.size, theirs.size, atol=1)  # It may be rounded either way.
+    return is_same_size and bool(np.abs(_coarse(ours) - _coarse(theirs)).mean() < _UNSEEN)
 
 
-def _blocks(jpeg: bytes) -> Matrix:
-    return np.asarray(Image.open(io.BytesIO(jpeg)).reduce(_BLOCK), np.float32)
+def _coarse(image: Image.Image) -> Matrix:
+    return np.asarray(image.convert("RGB").resize(_GRID, Image.Resampling.BILINEAR), np.float32)

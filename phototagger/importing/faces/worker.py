@@ -1,6 +1,7 @@
 """Finding the faces in one file. Workers run this, and only they load the face model."""
 
 import math
+from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -9,7 +10,7 @@ import numpy as np
 from PIL import Image
 
 from phototagger.core.arrays import Matrix, Vector
-from phototagger.core.errors import UnreadableFile
+from phototagger.core.errors import PhototaggerError, UnreadableFile
 from phototagger.core.files import File
 from phototagger.core.records.found_faces import FaceBox, FoundFace
 from phototagger.importing.pixels import describe_file, sidecars_beside
@@ -28,18 +29,24 @@ def decode_for_faces(path: Path, orientation: int | None) -> "Picture":
     return decode(path, _useful_pixels(path), orientation)
 
 
-def faces_in_picture(image: Image.Image, path: Path) -> list[FoundFace]:
+def faces_in_picture(image: Image.Image, path: Path, sidecars: Iterable[Path]) -> list[FoundFace]:
+    """A face that another program has named counts, even where the detector sees none."""
     from phototagger.descriptors.faces.finding import find_faces
+    from phototagger.media.metadata.regions import read_regions
 
-    return find_faces(image)
+    marked = []
+    with suppress(PhototaggerError):  # Reading its keywords reports the damage.
+        marked = [region.box for region in read_regions(path, sidecars)]
+    return find_faces(image, marked)
 
 
 def faces_in_file(path: Path) -> list[FoundFace]:
     """Return the faces of a photo that is not in the library, as if it were."""
     from phototagger.media.metadata.fields import read_orientation
 
-    orientation = read_orientation(path, sidecars_beside(path))
-    return faces_in_picture(decode_for_faces(path, orientation).image, path)
+    sidecars = sidecars_beside(path)
+    picture = decode_for_faces(path, read_orientation(path, sidecars))
+    return faces_in_picture(picture.image, path, sidecars)
 
 
 def describe_outsider(
@@ -52,7 +59,8 @@ def describe_outsider(
 
 def scan_file(file: File) -> list[FoundFace]:
     path = Path(file.path)
-    return faces_in_picture(_as_imported(file, decode_for_faces(path, file.orientation)), path)
+    image = _as_imported(file, decode_for_faces(path, file.orientation))
+    return faces_in_picture(image, path, sidecars_beside(path))
 
 
 def face_in_box(file: File, box: FaceBox) -> FoundFace:
