@@ -1,10 +1,11 @@
 """Measure what faces add to an import with SigLIP: python scripts/measure_faces.py FOLDER.
 
-It imports some of the folder's photos as they are, and as 24 MP JPEGs that show three of them side
+It imports some of the folder's photos as they are, and as camera JPEGs that show three of them side
 by side. Times are CPU times, of the workers too, so other programs disturb them little.
 """
 
 import os
+import shutil
 import sys
 import tempfile
 from pathlib import Path
@@ -16,13 +17,18 @@ from phototagger import Library
 from phototagger.descriptors import faces
 
 _COUNT, _TURNS = 30, 2
+_CAMERAS = (4032, 3024), (6000, 4000)
 
 
-def camera_jpeg(photos: list[Path], target: Path, grain: np.ndarray) -> None:
-    picture = Image.new("RGB", (6000, 4000), "slategrey")
-    for place, photo in enumerate(photos):
-        picture.paste(Image.open(photo).resize((2000, 2000)), (2000 * place, 1000))
-    Image.fromarray(np.minimum(np.asarray(picture), 240) + grain).save(target, quality=92)
+def write_groups(photos: list[Path], folder: Path, size: tuple[int, int]) -> None:
+    side = size[0] // 3
+    grain = np.random.default_rng(0).integers(0, 14, (*size[::-1], 1), np.uint8)  # As a sensor has.
+    for first in range(0, len(photos), 3):
+        picture = Image.new("RGB", size, "slategrey")
+        for place, photo in enumerate(photos[first : first + 3]):
+            picture.paste(Image.open(photo).resize((side, side)), (side * place, side // 2))
+        grainy = Image.fromarray(np.minimum(np.asarray(picture), 240) + grain)
+        grainy.save(folder / f"{first}.jpg", quality=92)
 
 
 def seconds_to_import(photos: Path, with_faces: bool) -> float:
@@ -34,20 +40,24 @@ def seconds_to_import(photos: Path, with_faces: bool) -> float:
         return sum(os.times()[:4]) - start
 
 
+def compare(title: str, folder: Path) -> None:
+    turns = [[seconds_to_import(folder, on) for on in (False, True)] for _ in range(_TURNS)]
+    without, with_faces = np.min(turns, axis=0) * 1000 / len([*folder.iterdir()])
+    added = with_faces / without - 1
+    print(f"{title}: {without:.0f} ms a photo, {with_faces:.0f} with faces ({added:+.0%})")
+
+
 def main() -> None:
     faces.install()
     photos = sorted(Path(sys.argv[1]).glob("*.jpg"))[: 3 * _COUNT]
-    grain = np.random.default_rng(0).integers(0, 14, (4000, 6000, 1), np.uint8)  # As a sensor has.
-    with tempfile.TemporaryDirectory() as given, tempfile.TemporaryDirectory() as large:
-        for photo in photos:
-            Path(given, photo.name).write_bytes(photo.read_bytes())
-        for first in range(0, len(photos), 3):
-            camera_jpeg(photos[first : first + 3], Path(large, f"{first}.jpg"), grain)
-        for title, folder in ("As given", Path(given)), ("24 MP, three in each", Path(large)):
-            turns = [[seconds_to_import(folder, on) for on in (False, True)] for _ in range(_TURNS)]
-            without, with_faces = np.min(turns, axis=0) * 1000 / len([*folder.iterdir()])
-            added = with_faces / without - 1
-            print(f"{title}: {without:.0f} ms a photo, {with_faces:.0f} with faces ({added:+.0%})")
+    with tempfile.TemporaryDirectory() as folder:
+        for photo in photos[:_COUNT]:
+            shutil.copy(photo, folder)
+        compare("As given", Path(folder))
+    for width, height in _CAMERAS:
+        with tempfile.TemporaryDirectory() as folder:
+            write_groups(photos, Path(folder), (width, height))
+            compare(f"{width}×{height}, three in each", Path(folder))
 
 
 if __name__ == "__main__":

@@ -69,8 +69,9 @@ def _look(
     file, path, faces = task.file, task.found.path, None
     if task.faces:
         picture = decode_for_faces(path, orientation)
+        sidecars = [sidecar.path for sidecar in task.found.sidecars]
         with suppress(Exception):  # The photo is imported all the same. A later stage tells why.
-            faces = faces_in_picture(picture.image, path, [it.path for it in task.found.sidecars])
+            faces = faces_in_picture(picture, path, sidecars, orientation)
         return *thumbnail_of(picture), faces
     jpeg, facts = thumbnail(path, orientation)
     is_remade = task.picture and file.thumbnail and stamp(file) == stamp(task.found)

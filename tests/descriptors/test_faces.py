@@ -50,6 +50,10 @@ class TestFinding:
         assert distance(left, right) < 0.35
         assert Image.open(io.BytesIO(left.crop)).size == (96, 96)
 
+    def test_the_quick_detector_keeps_to_one_scale(self, finding):
+        large, models = np.array(head(500)), finding.models()
+        assert (len(models.detector(large)), len(models.one_scale(large))) == (1, 0)
+
     def test_a_small_face_leads_to_the_smaller_ones_in_its_row(self, finding):
         picture = group((1500, 1000), (175, 300, 500), (105, 1200, 520))
         found = [centre(face.box)[0] for face in finding.find_faces(picture)]

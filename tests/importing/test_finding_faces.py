@@ -69,6 +69,15 @@ def test_an_import_decodes_each_photo_once(collection, index, decoded):
     assert sorted(decoded) == ["a.jpg", "b.png"]
 
 
+def test_only_small_faces_have_a_reduced_jpeg_decoded_again(collection, index, decoded):
+    group((2048, 1536), (800, 1024, 768)).save(collection.folder / "near.jpg")
+    group((2048, 1536), (250, 512, 768), (150, 1536, 768)).save(collection.folder / "far.jpg")
+    stage.turn_on(index)
+    collection.scan()
+    assert counts(index) == {"near.jpg": 1, "far.jpg": 2}
+    assert sorted(decoded) == ["far.jpg", "far.jpg", "near.jpg"]
+
+
 def test_a_picture_keeps_its_faces_when_it_is_touched_copied_or_loses_its_thumbnail(
     collection, index
 ):

@@ -1,7 +1,7 @@
 """From an upright RGB picture to its faces, each with a box, a vector and a crop."""
 
 import io
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 
 import dlib
 import numpy as np
@@ -9,7 +9,14 @@ from PIL import Image
 
 from phototagger.core.arrays import Ints, Vector
 from phototagger.core.records.found_faces import MOST_FACES, FaceBox, FoundFace
-from phototagger.descriptors.faces.detecting import Square, detect, fitted, is_face
+from phototagger.descriptors.faces.detecting import (
+    Square,
+    detect,
+    fitted,
+    is_face,
+    small_ones,
+    with_neighbours,
+)
 from phototagger.descriptors.faces.models import CHIP_SIDE, models
 
 _CHIP_MARGIN = 0.25  # As the network was trained.
@@ -17,10 +24,21 @@ _BOX_WIDTH, _BOX_HEIGHT = 0.78, 0.96  # Of a chip: from ear to ear, and from for
 _CROP_SIDE, _CROP_MARGIN, _CROP_QUALITY = 96, 1.2, 75
 
 
-def find_faces(image: Image.Image, marked: Iterable[FaceBox] = ()) -> list[FoundFace]:
-    """Return the faces from left to right, then those of the `marked` boxes that hold none."""
+def find_faces(
+    image: Image.Image,
+    marked: Iterable[FaceBox] = (),
+    larger: Callable[[], Image.Image] | None = None,
+) -> list[FoundFace]:
+    """Return the faces from left to right, then those of the `marked` boxes that hold none.
+
+    `larger` gives the picture with more pixels. It is called only if small faces need them.
+    """
     rgb, found = np.array(image), []
-    for square in sorted(detect(rgb)):
+    squares = detect(rgb)
+    if larger and small_ones(rgb, squares):
+        width, image = image.width, larger()
+        rgb, squares = np.array(image), [each.scaled(image.width / width) for each in squares]
+    for square in sorted(with_neighbours(rgb, squares)):
         chip, box = _aligned(rgb, square)
         if is_face(square, chip) and box[0] < box[2] and box[1] < box[3]:
             found.append(FoundFace(box, _vector(chip), _crop(image, box)))

@@ -19,7 +19,7 @@ if TYPE_CHECKING:
     from phototagger.media.decode import Picture
 
 _USEFUL_PIXELS = 1_500_000
-_LEAST_JPEG_PIXELS = 1_200_000
+_LEAST_JPEG_PIXELS = 700_000
 _PIXELS_A_FACE, _MOST_PIXELS = 200**2, 24_000_000
 
 
@@ -29,15 +29,21 @@ def decode_for_faces(path: Path, orientation: int | None) -> "Picture":
     return decode(path, _useful_pixels(path), orientation)
 
 
-def faces_in_picture(image: Image.Image, path: Path, sidecars: Iterable[Path]) -> list[FoundFace]:
+def faces_in_picture(
+    picture: "Picture", path: Path, sidecars: Iterable[Path], orientation: int | None
+) -> list[FoundFace]:
     """A face that another program has named counts, even where the detector sees none."""
     from phototagger.descriptors.faces.finding import find_faces
+    from phototagger.media.decode import decode
     from phototagger.media.metadata.regions import read_regions
 
     marked = []
     with suppress(PhototaggerError):  # Reading its keywords reports the damage.
         marked = [region.box for region in read_regions(path, sidecars)]
-    return find_faces(image, marked)
+    image, pixels = picture.image, math.prod(picture.image.size)
+    if image.width == picture.width or pixels > 0.8 * _USEFUL_PIXELS:
+        return find_faces(image, marked)
+    return find_faces(image, marked, lambda: decode(path, 4 * pixels, orientation).image)
 
 
 def faces_in_file(path: Path) -> list[FoundFace]:
@@ -45,8 +51,8 @@ def faces_in_file(path: Path) -> list[FoundFace]:
     from phototagger.media.metadata.fields import read_orientation
 
     sidecars = sidecars_beside(path)
-    picture = decode_for_faces(path, read_orientation(path, sidecars))
-    return faces_in_picture(picture.image, path, sidecars)
+    orientation = read_orientation(path, sidecars)
+    return faces_in_picture(decode_for_faces(path, orientation), path, sidecars, orientation)
 
 
 def describe_outsider(
@@ -59,8 +65,8 @@ def describe_outsider(
 
 def scan_file(file: File) -> list[FoundFace]:
     path = Path(file.path)
-    image = _as_imported(file, decode_for_faces(path, file.orientation))
-    return faces_in_picture(image, path, sidecars_beside(path))
+    picture = _as_imported(file, decode_for_faces(path, file.orientation))
+    return faces_in_picture(picture, path, sidecars_beside(path), file.orientation)
 
 
 def face_in_box(file: File, box: FaceBox) -> FoundFace:
@@ -70,14 +76,15 @@ def face_in_box(file: File, box: FaceBox) -> FoundFace:
 
     needed = _PIXELS_A_FACE / ((box[2] - box[0]) * (box[3] - box[1]))
     pixels = round(min(max(needed, _USEFUL_PIXELS), _MOST_PIXELS))
-    return marked_face(_as_imported(file, decode(Path(file.path), pixels, file.orientation)), box)
+    picture = _as_imported(file, decode(Path(file.path), pixels, file.orientation))
+    return marked_face(picture.image, box)
 
 
-def _as_imported(file: File, picture: "Picture") -> Image.Image:
+def _as_imported(file: File, picture: "Picture") -> "Picture":
     """Faces are stored with the thumbnail, which must still show this picture."""
     if (picture.fingerprint, picture.width) != (file.fingerprint, file.width):
         raise UnreadableFile("Its picture has changed since it was imported: rescan its folder.")
-    return picture.image
+    return picture
 
 
 def _useful_pixels(path: Path) -> int:
