@@ -9,6 +9,7 @@ from phototagger.core.progress import Progress, quiet
 from phototagger.core.records import Failure, ImportReport
 from phototagger.core.workers import Wanted
 from phototagger.descriptors import available
+from phototagger.descriptors.descriptor import Descriptor
 from phototagger.importing import tables
 from phototagger.importing.describing import describe_all
 from phototagger.importing.faces.stage import scan_all
@@ -38,6 +39,7 @@ def import_folders(
     folder_tags: bool = False,
     wanted: Wanted = tuple,
     progress: Progress = quiet,
+    describe: bool = True,
 ) -> ImportReport:
     """Bring the library up to date with these folders, or with all of its own if none is given."""
     # Mistakes in the request should show now, not after an hour of reading.
@@ -70,8 +72,7 @@ def import_folders(
         tagged = journal.news_since(db, before_tagging).decided
         unreadable = _problems(db, tops, found)
 
-    undescribed = describe_all(index, chosen, wanted, progress)
-    unscanned = scan_all(index, wanted, progress)
+    undescribed = describe_photos(index, chosen, wanted, progress) if describe else []
     switched = before.settings.descriptor not in (None, index.catalog().settings.descriptor)
 
     moved = {photo for photos, _ in news.values() for photo in photos}
@@ -81,11 +82,18 @@ def import_folders(
         added=len(added),
         updated=len((updated | moved | tagged) - added),
         missing=sum(photos[photo].path.startswith(prefixes) for photo in photos.missing),
-        failed=out_of_reach + unreadable + undescribed + unscanned,
+        failed=out_of_reach + unreadable + undescribed,
         videos=sum(each.videos for each in scans.values()),
         unmatched=unmatched,
         switched=len(before.photos) * switched,
     )
+
+
+def describe_photos(
+    index: Index, chosen: Descriptor | None, wanted: Wanted, progress: Progress
+) -> list[Failure]:
+    """The slow stages, which tags from elsewhere should not wait for."""
+    return describe_all(index, chosen, wanted, progress) + scan_all(index, wanted, progress)
 
 
 def _checked(catalog: Catalog, given: Path) -> Path:

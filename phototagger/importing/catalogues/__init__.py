@@ -35,7 +35,7 @@ def import_catalogue(
     folders = _choose_folders(index, whereabouts, matches)
     added = sum(map(len, matches.unheld.values()))
     if folders and not dry_run:
-        added = stages.import_folders(index, folders, progress=progress).added
+        added = stages.import_folders(index, folders, progress=progress, describe=False).added
         whereabouts, matches = locate()
         _choose_folders(index, whereabouts, matches)
         for folder in [*matches.unheld]:
@@ -54,6 +54,8 @@ def import_catalogue(
         with store.editing(action, f"Import from {source.program}") as edit:
             photos = {each: matches.held[each] for each in existing_photos(edit.db, matches.held)}
             (merge := Merge(edit.db, tags, photos, action)).apply(edit, progress)
+        if folders:
+            refused += stages.describe_photos(index, None, tuple, progress)
 
     return CatalogueReport(
         source.program,

@@ -3,6 +3,7 @@
 import pytest
 from sqlalchemy import Engine, event
 
+from phototagger import Cancelled
 from tests.catalogues import Darktable, Lightroom, details, shot
 from tests.collection import sidecar_of, state_elsewhere
 
@@ -72,6 +73,17 @@ def test_the_pieces_of_a_tag_that_a_photo_has_are_no_tags(collection, tmp_path):
     (catalogue := Darktable(tmp_path)).add(a, "People|Rivera", "Ana", "Paris", "sunset")
     assert library.import_catalogue(catalogue.path).new_tags == 1
     assert collection.tags() == {"a.jpg": {"People|Rivera, Ana", "Places|Paris", "sunset"}}
+
+
+def test_the_tags_are_in_before_the_photos_are_described(collection, catalogue):
+    def cancel(stage, done, total):
+        if stage.startswith("Describing"):
+            raise Cancelled
+
+    catalogue.add(shot(collection.folder / "a.jpg"), "beach")
+    with pytest.raises(Cancelled):
+        collection.library.import_catalogue(catalogue.path, progress=cancel)
+    assert collection.tags() == {"a.jpg": {"beach"}}
 
 
 def test_more_photos_take_no_more_statements(collection, tmp_path):
