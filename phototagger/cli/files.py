@@ -32,6 +32,8 @@ def import_photos(folders: tuple[str, ...], **options: Any) -> None:
     library, best = open_library(create=bool(folders)), DESCRIPTORS.choices[0]
     is_chosen = options["descriptor"] or library.settings.descriptor
     report = watch(library.import_photos, *folders, **options)
+    for note in report.notes:
+        warn(note)
     for failure in report.failed + report.unmatched:
         warn(f"{failure.path}: {failure.reason}")
     if not is_chosen and not library.catalog().descriptor.embed_text:

@@ -45,7 +45,8 @@ def import_folders(
     # Mistakes in the request should show now, not after an hour of reading.
     store, before = index.store, index.catalog()
     chosen = available(descriptor) if descriptor else None
-    rows = tables.read(table, encoding) if table else []
+    notes: list[str] = []
+    rows = tables.read(table, encoding, notes.append) if table else []
     given = [_checked(before, folder) for folder in folders]
     tops = outermost(given or [root.path for root in before.roots])
 
@@ -65,7 +66,7 @@ def import_folders(
     added, updated = reader.counts()
 
     before_tagging = index.catalog().head
-    unmatched = tables.apply(index, table, rows) if table else []
+    unmatched = tables.apply(index, table, rows, notes.append) if table else []
     for top in tops if folder_tags else ():
         tables.tag_by_folder(index, top)
     with store.reading() as db:
@@ -85,6 +86,7 @@ def import_folders(
         failed=out_of_reach + unreadable + undescribed,
         videos=sum(each.videos for each in scans.values()),
         unmatched=unmatched,
+        notes=notes,
         switched=len(before.photos) * switched,
     )
 

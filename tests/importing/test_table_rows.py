@@ -10,24 +10,30 @@ from phototagger.cli import main
 
 
 @pytest.fixture
-def apply(collection):
+def notes():
+    return []
+
+
+@pytest.fixture
+def apply(collection, notes):
     for name in "IMG_1.jpg", "2019/IMG_1.jpg", "2019/IMG_2.jpg":
         collection.add(name)
 
     def apply(table, text):
         table.write_text(text)
-        reasons = [each.reason for each in collection.scan(tags=table).unmatched]
+        notes.extend((report := collection.scan(tags=table)).notes)
+        reasons = [each.reason for each in report.unmatched]
         return {name: tags for name, tags in collection.tags().items() if tags}, reasons
 
     return apply
 
 
-def test_paths_may_start_where_exiftool_ran(collection, apply, caplog):
+def test_paths_may_start_where_exiftool_ran(collection, apply, notes):
     text = "SourceFile,Subject\nphotos/2019/IMG_1.jpg,heron\n../photos/IMG_1.jpg,lake\n"
     (collection.folder / "lists").mkdir()
     tags, reasons = apply(collection.folder / "lists/t.csv", text)
     assert (tags, reasons) == ({"2019/IMG_1.jpg": {"heron"}, "IMG_1.jpg": {"lake"}}, [])
-    assert "found by name" in caplog.text
+    assert "found by name" in notes[0]
 
 
 def test_a_name_that_fits_several_photos_tags_none(tmp_path, apply):
@@ -36,9 +42,9 @@ def test_a_name_that_fits_several_photos_tags_none(tmp_path, apply):
     assert reason.startswith("Line 2 is ambiguous")
 
 
-def test_names_mean_the_photos_beside_the_table(collection, apply, caplog):
+def test_names_mean_the_photos_beside_the_table(collection, apply, notes):
     assert apply(collection.folder / "t.csv", "IMG_1.jpg,heron") == ({"IMG_1.jpg": {"heron"}}, [])
-    assert "Several photos are called IMG_1.jpg" in caplog.text
+    assert "Several photos are called IMG_1.jpg" in notes[0]
 
 
 def test_but_not_if_it_lists_other_folders_too(collection, apply):

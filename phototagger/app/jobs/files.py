@@ -147,6 +147,8 @@ class FileJobs:
             elif isinstance(outcome, Exception):
                 session.report(outcome)
             else:
+                if outcome.notes:  # In the banner, where they stay until they are read.
+                    session.failed(" ".join(outcome.notes))
                 earlier = self.unread if folders else []
                 self.unread = [*dict.fromkeys(earlier + outcome.failed + outcome.unmatched)]
                 if not quietly or outcome.added or outcome.updated or outcome.missing:

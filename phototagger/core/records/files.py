@@ -26,6 +26,8 @@ class ImportReport:
     """Rows of the table that were not applied."""
     switched: int = 0
     """Photos that changed to another descriptor."""
+    notes: list[str] = field(default_factory=list)
+    """How the table was read, where it could have been meant otherwise."""
 
     def summary(self) -> str:
         parts = {
