@@ -29,8 +29,9 @@ _MOST_ROUNDS = 5  # Enough for a file to be identified, split from one photo and
 class Reader:
     """Reads files, and keeps count of the photos that were added and updated."""
 
-    def __init__(self, store: Store) -> None:
-        self._store = store
+    def __init__(self, store: Store, searched: Collection[Path] = ()) -> None:
+        """`searched` has the folders in which new and missing files were looked for."""
+        self._store, self._searched = store, searched
         self._first_read: set[int] = set()
         self._changed: set[int] = set()
         self._unidentified: list[_Update] = []
@@ -55,7 +56,9 @@ class Reader:
                 by_photo = {photo: _with_faces(its) for photo, its in by_photo.items()}
             ordered = wanted_first(by_photo, wanted)
             work_in_batches(read, ordered, self._save_batch, "Reading photos", len(tasks), progress)
-            again = self._identify() or settle(self._store, self._first_read, self._co_heirs)
+            again = self._identify() or settle(
+                self._store, self._first_read, self._co_heirs, self._searched
+            )
             again += [task.file for task in tasks if task.found is not found[task.file.path]]
             if not again:
                 return

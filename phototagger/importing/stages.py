@@ -61,7 +61,7 @@ def import_folders(
     for top, (_, paths) in news.items():
         list_new(store, top, paths, progress)
 
-    reader = Reader(store)
+    reader = Reader(store, tops)
     reader.run(tops, found, wanted, progress)
     added, updated = reader.counts()
 

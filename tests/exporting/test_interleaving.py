@@ -104,12 +104,15 @@ class Owner:
         self.carry(picture, to := self.free_place(), shutil.move)
         picture.path = to
 
+    def catch_up(self, picture):
+        """Until a photo is seen at its place, nobody can tell what is its copy or sidecar."""
+        if picture.unread or not picture.id or self.library.photo(picture.id).path != picture.path:
+            self.scan()
+
     def change_card(self, picture):
         if picture.copy:
             return
-        # A sidecar is only known to be left where its photo was last seen.
-        if picture.unread or not picture.id or self.library.photo(picture.id).path != picture.path:
-            self.scan()
+        self.catch_up(picture)
         away, path = [each for each in self.pictures if each not in self.present], picture.path
         self.carry(picture, to := self.drawer / f"{self.pictures.index(picture)}.jpg", shutil.move)
         picture.path = to
@@ -124,8 +127,7 @@ class Owner:
             self.shoot(path)
 
     def copy_or_delete(self, picture):
-        if picture.unread or not picture.id:
-            self.scan()
+        self.catch_up(picture)
         if not picture.copy:
             picture.copy = self.free_place()
             self.carry(picture, picture.copy, shutil.copy)

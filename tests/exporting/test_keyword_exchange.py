@@ -58,6 +58,25 @@ def test_another_programs_edits_follow_but_decisions_made_here_stay(collection):
     assert collection.tags() == {"a.jpg": {"kept", "new", "mine"}}
 
 
+def test_a_sidecar_that_is_made_anew_removes_nothing(collection):
+    sidecar = sidecar_of(collection.add("a.jpg"))
+    edit_elsewhere(sidecar, ["sea"])
+    collection.scan()
+    sidecar.unlink()
+    collection.scan()
+    edit_elsewhere(sidecar, ["sky"])
+    collection.scan()
+    assert collection.tags() == {"a.jpg": {"sea", "sky"}}
+
+
+def test_another_program_takes_its_own_removal_back(collection):
+    sidecar = sidecar_of(collection.add("a.jpg", "sea"))
+    for add, remove in (["sea"], []), ([], ["sea"]), (["sea"], []):
+        edit_elsewhere(sidecar, add, remove)
+        collection.scan()
+        assert collection.tags() == {"a.jpg": {*add}}
+
+
 def test_a_write_first_takes_in_what_changed(collection):
     path = collection.add("a.jpg")
     collection.scan()

@@ -17,7 +17,7 @@ from phototagger.store.derived import Thumbnails
 from phototagger.store.folder import Store
 from phototagger.store.joining import hand_over, join_photos
 from phototagger.store.journal import Edit
-from phototagger.store.tables import files, roots
+from phototagger.store.tables import files
 from phototagger.store.tables.keywords import load_sources
 from phototagger.store.tables.tags import load_decisions, load_tags, tag_paths
 
@@ -25,10 +25,14 @@ _Pairs = list[tuple[File, File]]
 
 
 def settle(
-    store: Store, just_read: Collection[int], co_heirs: Collection[tuple[int, int]]
+    store: Store,
+    just_read: Collection[int],
+    co_heirs: Collection[tuple[int, int]],
+    searched: Collection[Path],
 ) -> list[File]:
     """Split, join and hand over. Return the files that now belong with others than before.
 
+    A missing file was deleted only if a folder around it was `searched`. Else it may have moved.
     Pictures are compared while nothing is locked, so the user's edits need not wait for that.
     """
     with store.reading() as db:
@@ -49,11 +53,12 @@ def settle(
         claims = {f.id: f for f in files.load_files(edit.db, ids=chain(*co_heirs))}
         shared = [(claims[a], claims[b]) for a, b in co_heirs if a in claims and b in claims]
         hand_over(edit, _photos(heirs + shared))
-        deleted = _deleted(edit.db, heirs)
+        deleted = _deleted(heirs, searched)
         _join(edit, pairs + deleted, just_read)
         replaced = [gone for gone, heir in deleted if gone.fingerprint == heir.fingerprint]
         files.delete_files(edit, replaced)
-        files.mark_settled(edit.db, unsettled)
+        undecided = {gone for gone, _ in heirs} if not searched else set()
+        files.mark_settled(edit.db, (file for file in unsettled if file not in undecided))
     return [file for pair in pairs + deleted for file in pair]
 
 
@@ -132,9 +137,9 @@ def _split(edit: Edit, strangers: _Pairs) -> list[File]:
     return theirs
 
 
-def _deleted(db: Transaction, heirs: _Pairs) -> _Pairs:
+def _deleted(heirs: _Pairs, searched: Collection[Path]) -> _Pairs:
     """Return one heir for each photo that will not come back. Others only take its tags."""
-    tops = tuple(map(files.folder_prefix, reachable(root.path for root in roots.load_roots(db))))
+    tops = tuple(map(files.folder_prefix, reachable(searched)))
     chosen: dict[int, int] = {}
     return [
         (gone, heir)

@@ -42,6 +42,7 @@ def follow_tags(
         gained, lost = _difference(its, stale)
         # A rename or a deletion that waits to be written has left the old name in the files.
         outdated = _unwithdrawn(its) - carried[photo] if photo in unwritten else set()
+        outdated = {key for key in outdated & gained.keys() if not find_tag(edit.db, key)}
         added += [(photo, edit.ensure_tag(gained[key])) for key in gained if key not in outdated]
         written = keys_of(tag for save in its for w in save.exchange.writes for tag in w.added)
         for key in lost & carried[photo]:
@@ -71,6 +72,7 @@ def _difference(
     new = [
         [tag for tag in save.now.keywords if tag_key(tag) not in returned]
         + [tag for tag in was if (key := tag_key(tag)) in returned or key in stale[save].dropped]
+        + (was if not save.last.was_there else [])  # A sidecar made anew never had them.
         for save, was in zip(saves, old, strict=True)
     ]
     before, after = ({tag_key(tag): tag for tag in merge_keywords(each)} for each in (old, new))
