@@ -11,6 +11,7 @@ from phototagger.cli import (  # noqa: F401
     bench,
     catalogues,
     editing,
+    faces,
     files,
     finding,
     suggesting,
