@@ -610,11 +610,12 @@ class Library:
         """
         settings = self.settings if embed is None else replace(self.settings, embed=embed)
         with self._store.sandbox() if dry_run else nullcontext(self._store) as store:
-            return xmp.write(store, settings, settings.embed and not edited_only, dry_run, progress)
+            index = Index(store) if dry_run else self._index
+            return xmp.write(index, settings, settings.embed and not edited_only, dry_run, progress)
 
     def pending_writes(self, *, progress: Progress = quiet) -> records.Pending:
         """Count the photos whose files do not hold their tags yet."""
-        return pending.pending(self._store, self._index.catalog(), progress)
+        return pending.pending(self._index, progress)
 
     def export(self, table: AnyPath) -> int:
         """Write a table of tags and rejections. Return its number of photos."""

@@ -11,14 +11,13 @@ from pathlib import Path
 import numpy as np
 
 from phototagger.core.arrays import Ints, Matrix, unit_rows
-from phototagger.core.files import KeywordSource, SourceKind
+from phototagger.core.files import REGIONS, KeywordSource, SourceKind
 from phototagger.core.progress import Progress
 from phototagger.core.shots import Shot
 from phototagger.core.tags import Origin, State, TagPath
 from phototagger.demo.scenes import write_scenes
 from phototagger.descriptors.siglip import SIGLIP
 from phototagger.media.fields import FIELDS
-from phototagger.media.regions import REGIONS
 from phototagger.snapshot.names import BLANKS
 from phototagger.store.derived import save_arrays
 from phototagger.store.folder import Store

@@ -69,3 +69,17 @@ class KeywordSource(NamedTuple):
 
 GONE = KeywordSource([])
 """The reading of a source that is not there. A sidecar's tags outlast it, as a photo's do."""
+
+REGIONS, BY_SOURCE = "regions", "regions by source"
+"""What is stored among a file's fields: its named faces, and every face of each source."""
+
+
+class Maker(StrEnum):
+    """Our part in a face region."""
+
+    OTHER = "other"
+    NAMED = "named"
+    """Another program drew it, and we gave it its name or took that away."""
+    COPIED = "copied"
+    """We carried it from the photo into this sidecar."""
+    DRAWN = "drawn"

@@ -12,7 +12,8 @@ from phototagger.core.records import Exported, Failure
 from phototagger.core.tags import PhotoRef, name_key, tag_key
 from phototagger.core.workers import work_in_batches
 from phototagger.exporting.copy_worker import CopyTask, Drafts, draft_copies
-from phototagger.exporting.pending import Difference, wanted_tags
+from phototagger.exporting.faces import FaceWriting, FileFaces
+from phototagger.exporting.pending import Difference, as_paths, wanted_ids
 from phototagger.exporting.xmp import uses_short_names
 from phototagger.importing.identity.sidecars import Ownership
 from phototagger.media.bundles import require_outside
@@ -20,7 +21,6 @@ from phototagger.media.fields import EDITABLE
 from phototagger.media.formats import SIDECAR, suffix_of
 from phototagger.media.scan import scan
 from phototagger.snapshot.index import Index
-from phototagger.store.folder import Store
 from phototagger.store.tables.details import load_values
 from phototagger.store.tables.files import load_files
 from phototagger.store.tables.tags import load_tags, tag_paths
@@ -64,7 +64,7 @@ def export(
                 done[first.photo_id] = Drafts([], [Failure(Path(first.path), reason(error))])
 
     with hidden:
-        tasks = (task(files, Path(hidden.name)) for files in _files_of(index.store, ids))
+        tasks = (task(files, Path(hidden.name)) for files in _files_of(index, ids))
         work_in_batches(draft_copies, tasks, move_in, "Copying photos", len(ids), progress)
     outcomes = [done[photo] for photo in ids if photo in done]
     made = [file for each in outcomes for file in each.files]
@@ -98,21 +98,27 @@ class Stems:
         return stem
 
 
-def _files_of(store: Store, photos: list[int]) -> Iterator[list[Difference]]:
+def _files_of(index: Index, photos: list[int]) -> Iterator[list[Difference]]:
     """Yield each photo's files, with what they are to hold. The one that shows it comes first."""
-    names = [field.name for field in EDITABLE]
+    names, faces = [field.name for field in EDITABLE], FaceWriting.of(index)
     for start in range(0, len(photos), _A_BATCH):
         batch = photos[start : start + _A_BATCH]
-        with store.reading() as db:
+        with index.store.reading() as db:
             paths = tag_paths(rows := load_tags(db))
-            tags, values = wanted_tags(db, batch, paths), load_values(db, batch, names)
+            ids, values = wanted_ids(db, batch, paths), load_values(db, batch, names)
             files = sorted(load_files(db, batch), key=lambda file: file.precedence)
+            tags, named = as_paths(ids, paths), faces.load(db, files, ids, rows)
         headings = frozenset(tag_key(paths[tag]) for tag in rows if rows[tag].heading)
         for photo in filter(values.__contains__, batch):  # Others were forgotten meanwhile.
             details = {n: v for n, v in zip(names, values[photo], strict=True) if v is not None}
             theirs = [file for file in files if file.photo_id == photo]
             present = [file for file in theirs if not file.missing] or theirs[:1]
-            yield [Difference(file, tags[photo], {}, headings, details) for file in present]
+            yield [
+                Difference(
+                    file, tags[photo], {}, headings, details, named.get(file.id, FileFaces())
+                )
+                for file in present
+            ]
 
 
 def _move_in(drafts: list[Path], folder: Path) -> list[Path]:

@@ -10,12 +10,16 @@ from typing import NamedTuple
 from phototagger.core.errors import PhototaggerError, reason
 from phototagger.core.files import KeywordSource, SourceKind, stamp_of
 from phototagger.core.records import Failure
+from phototagger.core.tags import name_key
 from phototagger.exporting.pending import Difference
 from phototagger.exporting.worker import FAILED, WriteTask, write_photo
 from phototagger.importing.identity.verifying import holds_picture
 from phototagger.importing.worker import kind_of, read_source, stamp
 from phototagger.media.fields import EDITABLE, FIELDS
 from phototagger.media.formats import SIDECAR, can_embed, suffix_of
+from phototagger.media.regions import named_faces
+from phototagger.media.regions.naming import KnownFace
+from phototagger.media.regions.placing import has_others_regions
 from phototagger.media.scan import FoundFile
 from phototagger.store.derived import Thumbnails
 
@@ -79,7 +83,7 @@ def _draft(task: CopyTask, each: Difference, folder: Path) -> None:
     else:
         shutil.copyfile(source, copy)
     is_enough = task.size or (can_embed(copy) and not _say_more(sidecars, source))
-    _tag(copy, each, [] if is_enough else sidecars, task.short_names)
+    _tag(copy, _with_named_regions(each), [] if is_enough else sidecars, task.short_names)
     for draft in folder.iterdir():
         with draft.open("rb+") as file:  # A network drive may only now say that it is full.
             os.fsync(file.fileno())
@@ -87,8 +91,21 @@ def _draft(task: CopyTask, each: Difference, folder: Path) -> None:
         os.utime(copy, ns=(source.stat().st_mtime_ns,) * 2)
 
 
+def _with_named_regions(each: Difference) -> Difference:
+    """Count the original's named regions as known faces, since a copy may lack their source."""
+    known, outlines = each.faces.known, each.faces.outlines
+    faces = [*known.faces]
+    for box, name in named_faces(outlines):
+        tag = known.tag(name) or known.renamed.get(name_key(name), "")
+        if not known.face_at(box):
+            faces.append(KnownFace(box, tag))
+    return each._replace(faces=each.faces._replace(known=known._replace(faces=faces)))
+
+
 def _tag(copy: Path, each: Difference, sidecars: list[Path], short_names: bool) -> None:
     """Write to a copy as to any photo. The original's `sidecars` go along, with a RAW's edits."""
+    from phototagger.media.metadata.regions import read_outlines
+
     names = {
         SourceKind.SIDECAR: copy.with_name(f"{copy.name}.xmp"),
         SourceKind.SHORT_SIDECAR: copy.with_suffix(".xmp"),
@@ -96,9 +113,11 @@ def _tag(copy: Path, each: Difference, sidecars: list[Path], short_names: bool) 
     theirs = {kind_of(Path(each.file.path), sidecar): sidecar for sidecar in sidecars}
     kept = {kind: shutil.copyfile(sidecar, names[kind]) for kind, sidecar in theirs.items()}
     sources = {kind: _read(path) for kind, path in ({SourceKind.EMBEDDED: copy} | kept).items()}
-    wanted = each._replace(file=each.file._replace(path=str(copy)), sources=sources)
-    new_sidecar = names[SourceKind.SHORT_SIDECAR if short_names else SourceKind.SIDECAR]
-    task = WriteTask(wanted, True, can_embed(copy), [*kept.values()], new_sidecar)
+    faces = each.faces._replace(outlines=read_outlines(copy, beside := [*kept.values()]))
+    wanted = each._replace(file=each.file._replace(path=str(copy)), sources=sources, faces=faces)
+    is_short = short_names and not wanted.needs_own_sidecar
+    new_sidecar = names[SourceKind.SHORT_SIDECAR if is_short else SourceKind.SIDECAR]
+    task = WriteTask(wanted, True, can_embed(copy), beside, new_sidecar, None, beside)
     for line in write_photo(False, [task]).lines:
         if line.status == FAILED:
             raise PhototaggerError(line.note)
@@ -110,7 +129,18 @@ def _say_more(sidecars: list[Path], photo: Path) -> bool:
 
     changed = read_fields(photo, sidecars).items() - read_fields(photo).items() if sidecars else ()
     is_turned = read_orientation(photo, sidecars) is not None
-    return is_turned or any(FIELDS.get(name) not in EDITABLE for name, _ in changed)
+    return (
+        is_turned
+        or _have_others_regions(sidecars)
+        or any(name in FIELDS and FIELDS[name] not in EDITABLE for name, _ in changed)
+    )
+
+
+def _have_others_regions(sidecars: list[Path]) -> bool:
+    """Tell whether another program drew regions in them, which may hold more than we embed."""
+    from phototagger.media.metadata.fields import sidecar_packets
+
+    return any(map(has_others_regions, (packet for _, packet in sidecar_packets(sidecars))))
 
 
 def _read(path: Path) -> KeywordSource:

@@ -1,5 +1,7 @@
-"""Putting one photo's tags, rating and caption into its files. This runs in worker processes."""
+"""Putting one photo's tags, details and faces into its files. This runs in worker processes."""
 
+from collections.abc import Collection, Sequence
+from contextlib import suppress
 from itertools import count
 from pathlib import Path
 from typing import NamedTuple
@@ -10,7 +12,10 @@ from phototagger.core.records import Written
 from phototagger.core.tags import TagPath, format_tag, tag_key
 from phototagger.exporting.pending import Difference, holds, stale_inside
 from phototagger.importing.worker import kind_of, read_source, stamp, stamp_on_disk
+from phototagger.media.binary import mapped
 from phototagger.media.bundles import owner_of
+from phototagger.media.embed.regions import RegionEdit
+from phototagger.media.regions import as_fields
 from phototagger.media.scan import FoundFile
 
 WRITTEN, PENDING, UNCHANGED, FAILED = "written", "pending", "unchanged", "failed"
@@ -26,16 +31,20 @@ class WriteTask(NamedTuple):
     """The sidecar to make if the tags have nowhere else to go."""
     in_the_way: Path | None = None
     """One of that name that an earlier photo left."""
+    beside: Sequence[Path] = ()
+    """All that it is read with, also those that another photo shares."""
 
 
 class WriteResult(NamedTuple):
     lines: list[Written]
     readings: dict[int, dict[SourceKind, KeywordSource]]
     """By file id."""
+    fields: dict[int, dict[str, str | None]]
+    """The regions as they are now, of the files in which they may have changed."""
 
 
 def write_photo(dry_run: bool, tasks: list[WriteTask]) -> WriteResult:
-    outcome = WriteResult([], {})
+    outcome = WriteResult([], {}, {})
     done: dict[Path, KeywordSource | None] = {}
     for task in tasks:
         path = Path(task.difference.file.path)
@@ -53,13 +62,56 @@ def write_photo(dry_run: bool, tasks: list[WriteTask]) -> WriteResult:
         stale = [] if embedded else stale_inside(task.difference)
         if stale and not note:
             note = f"Still inside the photo: {', '.join(map(format_tag, stale))}."
-        for sidecar in task.sidecars or ([] if embedded else [task.new_sidecar]):
+        for sidecar in _sidecars(task, embedded):
             if sidecar not in done:
-                line, done[sidecar] = _write_sidecar(task, dry_run, sidecar, stale, note)
+                # Of the files that share it, the one whose faces it lacks has the say on those.
+                lacking = next((each for each in tasks if _lacks_regions(each, sidecar)), None)
+                line, done[sidecar] = _write_sidecar(task, dry_run, sidecar, stale, note, lacking)
                 outcome.lines.extend([line] if line.status != UNCHANGED or note else [])
             if reading := done[sidecar]:
                 readings[kind_of(path, sidecar)] = reading
+    for task in () if dry_run else tasks:
+        faces = task.difference.faces
+        if task.present and (faces.outlines or any(face.name for face in faces.known.faces)):
+            with suppress(OSError):  # The next rescan reads them.
+                outcome.fields[task.difference.file.id] = _regions_now(task, done)
     return outcome
+
+
+def _sidecars(task: WriteTask, embedded: bool) -> list[Path]:
+    is_enough = embedded or (task.sidecars and not task.difference.needs_own_sidecar)
+    return task.sidecars if is_enough else [*task.sidecars, task.new_sidecar]
+
+
+def _lacks_regions(task: WriteTask, sidecar: Path) -> bool:
+    kind = kind_of(Path(task.difference.file.path), sidecar)
+    is_its = task.present and sidecar in (*task.sidecars, task.new_sidecar)
+    return is_its and task.difference.lacks_regions(kind)
+
+
+def _region_edit(task: WriteTask, source: Path) -> RegionEdit:
+    """A sidecar hides the regions inside its photo from digiKam, so it takes those along."""
+    from phototagger.media.metadata.regions import frame_of, region_packets
+
+    path, faces = Path(task.difference.file.path), task.difference.faces
+    own, _ = frame_of(path, task.beside, path)
+    if source == path:
+        return RegionEdit(faces.known, own)
+    known = task.difference.names_in(kind_of(path, source))
+    frame, fits = frame_of(path, task.beside, source)
+    with path.open("rb") as file:
+        inside = region_packets(mapped(file))
+    is_alike = fits and known is faces.known and frame.lies_like(own)
+    return RegionEdit(known, frame, inside if is_alike else (), bool(inside))
+
+
+def _regions_now(task: WriteTask, written: Collection[Path]) -> dict[str, str | None]:
+    from phototagger.media.metadata.regions import read_outlines
+
+    path = Path(task.difference.file.path)
+    new = [task.new_sidecar] * (task.new_sidecar in written)
+    sidecars = sorted({*task.beside, *new}, key=lambda sidecar: kind_of(path, sidecar))
+    return as_fields(read_outlines(path, sidecars))
 
 
 def _embed(
@@ -72,12 +124,14 @@ def _embed(
     path, tags = Path(task.difference.file.path), task.difference.tags
     last = task.difference.sources.get(SourceKind.EMBEDDED, GONE)
     details = task.difference.lacking(last)
-    if holds(last, task.difference, []):
+    lacks_regions = task.difference.lacks_regions(SourceKind.EMBEDDED)
+    if holds(last, task.difference, []) and not lacks_regions:
         return True, None
     try:
         if not dry_run:
             _require_unchanged(path, last)
-            embed_keywords(path, *_changes(last, tags), task.difference.headings, details)
+            regions = _region_edit(task, path) if lacks_regions else None
+            embed_keywords(path, *_changes(last, tags), task.difference.headings, details, regions)
             readings[SourceKind.EMBEDDED] = _read_back(path, tags, {**last.details, **details})
     except CannotEmbed as error:
         return False, f"Not embedded. {error}"
@@ -89,8 +143,14 @@ def _embed(
 
 
 def _write_sidecar(
-    task: WriteTask, dry_run: bool, sidecar: Path, stale: list[TagPath], note: str | None
+    task: WriteTask,
+    dry_run: bool,
+    sidecar: Path,
+    stale: list[TagPath],
+    note: str | None,
+    lacking: WriteTask | None,
 ) -> tuple[Written, KeywordSource | None]:
+    """`lacking` is the task of the file whose regions it lacks, if any."""
     from phototagger.media.writing import write_sidecar
 
     path, tags = Path(task.difference.file.path), task.difference.tags
@@ -98,7 +158,7 @@ def _write_sidecar(
     last = task.difference.sources.get(kind_of(path, sidecar), GONE) if exists else GONE
     if last.problem:
         return Written(path, sidecar, FAILED, last.problem), None
-    if exists and holds(last, task.difference, stale):
+    if exists and holds(last, task.difference, stale) and not lacking:
         return Written(path, sidecar, UNCHANGED, note), last
     old = None if exists else task.in_the_way
     if old:
@@ -111,7 +171,9 @@ def _write_sidecar(
         if old:
             set_aside(old)
         _require_unchanged(sidecar, last)
-        if not write_sidecar(sidecar, *_changes(last, tags), stale, headings, details):
+        hides = not exists and SourceKind.EMBEDDED in task.difference.faces.outlines
+        regions = _region_edit(lacking or task, sidecar) if lacking or hides else None
+        if not write_sidecar(sidecar, *_changes(last, tags), stale, headings, details, regions):
             return Written(path, sidecar, UNCHANGED, note), None
         reading = _read_back(sidecar, tags, {**last.details, **details})
         return Written(path, sidecar, WRITTEN, note), reading

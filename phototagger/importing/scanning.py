@@ -6,12 +6,11 @@ from collections.abc import Collection, Mapping
 from itertools import islice
 from pathlib import Path
 
-from phototagger.core.files import File
+from phototagger.core.files import REGIONS, File
 from phototagger.core.tags import Origin, name_key
 from phototagger.importing.identity import sidecars
 from phototagger.importing.worker import ReadTask, sources_of, stamp
 from phototagger.media.fields import FIELDS
-from phototagger.media.regions import REGIONS
 from phototagger.media.scan import FoundFile
 from phototagger.store.folder import Store
 from phototagger.store.journal import Edit

@@ -12,9 +12,11 @@ from pathlib import Path
 
 from phototagger.core.atomic import replacing
 from phototagger.core.errors import PhototaggerError
+from phototagger.core.files import REGIONS
 from phototagger.core.tags import TagPath
 from phototagger.media.bundles import require_outside
 from phototagger.media.embed.edit import CannotEmbed, KeywordEdit, unmet
+from phototagger.media.embed.regions import RegionEdit
 from phototagger.media.embed.xmp import EMPTY_PACKET, edit_packet
 from phototagger.media.formats import can_embed, fingerprint, format_of
 from phototagger.media.metadata.fields import embedded_details, packet_details
@@ -24,6 +26,7 @@ from phototagger.media.metadata.keywords import (
     has_capture_date,
     packet_keywords,
 )
+from phototagger.media.metadata.regions import region_packets
 from phototagger.media.text import read_limited
 from phototagger.media.xmp import MAX_XMP_BYTES, Packet
 
@@ -39,6 +42,7 @@ def write_sidecar(
     withdrawn: Sequence[TagPath] = (),
     headings: Collection[TagPath] = (),
     details: Mapping[str, str] = {},
+    regions: RegionEdit | None = None,
 ) -> bool:
     """Edit a sidecar as `edited_xmp` does, creating it if needed. Return whether it changed."""
     try:
@@ -46,7 +50,7 @@ def write_sidecar(
     except FileNotFoundError:
         old = None
     packet = EMPTY_PACKET if old is None else old
-    if (new := edited_xmp(packet, add, remove, withdrawn, headings, details)) == packet:
+    if (new := edited_xmp(packet, add, remove, withdrawn, headings, details, regions)) == packet:
         return False
     _replace(sidecar, old, new)
     return True
@@ -59,6 +63,7 @@ def edited_xmp(
     withdrawn: Sequence[TagPath] = (),
     headings: Collection[TagPath] = (),
     details: Mapping[str, str] = {},
+    regions: RegionEdit | None = None,
 ) -> bytes:
     """Return an XMP packet, such as `EMPTY_PACKET`, with tags added and removed.
 
@@ -67,12 +72,15 @@ def edited_xmp(
     """
     before = Packet(packet)
     details = dict(details.items() - packet_details(before).items())
-    edit = KeywordEdit(packet_keywords(before), add, remove, headings, details)
+    regions = regions and regions.of([before])
+    edit = KeywordEdit(packet_keywords(before), add, remove, headings, details, regions)
     if not edit.changes_anything and set(before.withdrawn()) == set(withdrawn):
         return packet
     after = Packet(new := edit_packet(packet, edit, withdrawn))
     if not edit.is_done(packet_keywords(after)) or unmet(details, packet_details(after)):
         raise PhototaggerError("The changes would not read back as they were written.")
+    if regions:
+        regions.verify([after])
     return new
 
 
@@ -82,8 +90,9 @@ def embed_keywords(
     remove: Sequence[TagPath],
     headings: Collection[TagPath] = (),
     details: Mapping[str, str] = {},
+    regions: RegionEdit | None = None,
 ) -> bool:
-    """Add and remove tags, and set `details`, in a JPEG, TIFF or PNG. Return whether it changed."""
+    """Edit the tags, `details` and `regions` in a JPEG, TIFF or PNG. Return whether it changed."""
     if not can_embed(photo):
         raise CannotEmbed(_WRONG_FORMAT)
     try:
@@ -91,19 +100,23 @@ def embed_keywords(
         if not (editor := format_of(old).embed):
             raise CannotEmbed(_WRONG_FORMAT)
         details = unmet(details, embedded_details(old))
-        edit = KeywordEdit(embedded_keywords(old), add, remove, headings, details)
+        regions = regions and regions.of(region_packets(old))
+        edit = KeywordEdit(embedded_keywords(old), add, remove, headings, details, regions)
         if not edit.changes_anything:
             return False
         if photo.stat().st_nlink > 1:
             raise CannotEmbed("The file has hard links, which would no longer be the same file.")
         new = editor(old, edit)
-        was, now = ((fingerprint(each), all_but_keywords(each, details)) for each in (old, new))
+        edited = [*details, *[REGIONS] * bool(regions)]
+        was, now = ((fingerprint(each), all_but_keywords(each, edited)) for each in (old, new))
         if now != was:
             raise CannotEmbed("Something other than the keywords would change.")
         if not edit.is_done(embedded_keywords(new)):
             raise CannotEmbed("The file keeps keywords in a place that cannot be changed.")
         if left := unmet(details, embedded_details(new)):
             raise CannotEmbed(f"The file keeps its {min(left)} in a place that cannot be changed.")
+        if regions:
+            regions.verify(region_packets(new))
     except PhototaggerError as error:
         raise CannotEmbed(str(error)) from None
     except (struct.error, zlib.error, ValueError, OverflowError) as error:

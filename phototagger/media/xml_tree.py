@@ -14,6 +14,7 @@ Name = tuple[str, str]
 """A namespace without its final `/` or `#`, which programs disagree about, and a local name."""
 
 _TAG = re.compile(rb"""<(?:[^>"']+|"[^"]*"|'[^']*')*+>""")
+_ATTRIBUTE = re.compile(rb"""\s+([^\s=]+)\s*=\s*(?:"[^"]*"|'[^']*')""")
 # A run of zeros is a hole in the file, and is left for the parser to report.
 _CONTROL = re.compile("[\x01-\x08\x0b\x0c\x0e-\x1f]|(?<!\0)\0(?!\0)")
 _SURROGATE_BYTES = re.compile(rb"\xed[\xa0-\xbf][\x80-\xbf]")
@@ -117,6 +118,13 @@ def mend_characters(data: bytes) -> bytes:
     text = text.replace("\ufffe", "").replace("\uffff", "")
     # Two surrogates make a character, and one alone makes none.
     return text.encode("utf-16-le", "surrogatepass").decode("utf-16-le", "replace").encode()
+
+
+def attribute_span(data: bytes, element: Element, name: Name) -> tuple[int, int]:
+    """Return where an attribute is, with the space before it."""
+    written = element.written_attributes[name].encode()
+    matches = _ATTRIBUTE.finditer(data, element.start, element.content_start)
+    return next(match.span() for match in matches if match[1] == written)
 
 
 def name_in(namespace: str, local: str) -> Name:

@@ -27,6 +27,7 @@ Database Name Similarity={home}/
 
 [Metadata Settings]
 Save Tags=true
+Save FaceTags=true
 Save EXIF Comments=true
 Save Rating=true
 Use XMP Sidecar For Reading=true

@@ -4,6 +4,7 @@ from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 
 from phototagger.core.errors import PhototaggerError
 from phototagger.core.tags import TagPath, tag_key, tidy_path
+from phototagger.media.embed.regions import RegionEdit
 from phototagger.media.keywords import Keywords
 from phototagger.media.keywords.names import (
     can_be_tag,
@@ -39,8 +40,9 @@ class KeywordEdit:
         remove: Sequence[TagPath],
         headings: Collection[TagPath] = (),
         details: Mapping[str, str] = {},
+        regions: RegionEdit | None = None,
     ) -> None:
-        self.details = details
+        self.details, self.regions = details, regions
         self._found = found
         unwanted = set(map(tidy_path, remove))
         gone = set(map(tag_key, unwanted))
@@ -48,10 +50,10 @@ class KeywordEdit:
         # Removing one spelling and adding another respells the tag.
         wanted = (tag for tag in map(tidy_path, add) if tag not in unwanted)
         self.tags = unique([*kept, *filter(can_be_tag, wanted)])
-        self.changes_tags = set(self.tags) != set(found.tags)
+        # A tag that only a region gave becomes a keyword before that region changes.
+        self.changes_tags = set(self.tags) != set(found.tags) or bool(regions)
         self.changes_anything = self.changes_tags or bool(details)
         self.heading_tags = [tag for tag in self.tags if tag_key(tag) in headings]
-        self.untagged_people = found.people_without(self.tags)
         self.is_iptc_read_first = found.fields.digest_matches is False
         self._staying = kept + found.not_tags
         levels = kept + _levels(self.tags[len(kept) :])
@@ -68,6 +70,12 @@ class KeywordEdit:
     def is_done(self, found: Keywords) -> bool:
         """Say whether a source now holds exactly the wanted tags."""
         return set(map(tag_key, found.tags)) == set(map(tag_key, self.tags))
+
+    def untagged_people(self, was: list[str], now: list[str]) -> list[str]:
+        """Return whom the source names and no tag does, given a packet's people then and now."""
+        elsewhere = [name for name in self._found.fields.people if name not in was]
+        named, people = covered_names(self.tags), unique(tidy_path([n]) for n in elsewhere + now)
+        return [name for (name,) in people if flat_key(name) not in named]
 
     def paths(self, items: list[str], separator: str) -> list[str]:
         """Return the new items of a list of paths."""

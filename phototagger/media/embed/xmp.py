@@ -1,7 +1,6 @@
 """Splicing new fields into an XMP packet."""
 
 import html
-import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
@@ -12,9 +11,12 @@ from phototagger.core.tags import TagPath, format_tag, tidy_path
 from phototagger.media.binary import Splice, splice
 from phototagger.media.embed.details import detail_contents
 from phototagger.media.embed.edit import KeywordEdit
+from phototagger.media.embed.regions import edit_regions
 from phototagger.media.keywords.names import has_bar
+from phototagger.media.keywords.people import people_in
 from phototagger.media.rdf import RDF
-from phototagger.media.xml_tree import Element, Name
+from phototagger.media.regions.forms import region_fields
+from phototagger.media.xml_tree import Element, Name, attribute_span
 from phototagger.media.xmp import (
     ACDSEE,
     DIGIKAM,
@@ -26,6 +28,7 @@ from phototagger.media.xmp import (
     SUBJECT,
     WITHDRAWN,
     WRITTEN,
+    WRITTEN_REGIONS,
     Packet,
     XmpField,
 )
@@ -46,17 +49,24 @@ _escape = partial(html.escape, quote=False)
 
 
 def edit_packet(data: bytes, edit: KeywordEdit, withdrawn: Sequence[TagPath] = ()) -> bytes:
-    """Return the packet with its keywords, rating and caption edited."""
+    """Return the packet with its keywords, rating, caption and face regions edited."""
     packet = Packet(data)
     if not packet.descriptions:
         packet = Packet(EMPTY_PACKET)
+    before, records = packet, {}
+    if edit.regions:
+        packet, receipts = edit_regions(packet, edit.regions)
+        records[WRITTEN_REGIONS] = [*map(str, receipts)]
+    records |= _records(edit, withdrawn, before, packet)
     fields = KEYWORD_FIELDS if edit.changes_tags else ()
     contents = {f: lines for f in fields if (lines := _new_content(packet, f, edit)) is not None}
     contents |= detail_contents(packet, edit.details)
-    contents |= {field: _list(field, items) for field, items in _records(edit, withdrawn).items()}
+    contents |= {field: _list(field, items) for field, items in records.items()}
     edited = splice(packet.data, _changes(packet, contents))
     names = {field.name for field in contents}
-    if _all_else(Packet(edited), names) != _all_else(packet, names):
+    for each in (before, packet) if edit.regions else ():
+        names |= {field.name for _, field in region_fields(each.descriptions)}
+    if _all_else(Packet(edited), names) != _all_else(before, names):
         raise PhototaggerError("The XMP cannot be changed without harm to its other fields.")
     return edited
 
@@ -72,13 +82,16 @@ def edit_embedded_packet(data: bytes, edit: KeywordEdit, limit: int = 2**31) -> 
     return body + padding[: max(0, size - needed)] + trailer
 
 
-def _records(edit: KeywordEdit, withdrawn: Sequence[TagPath]) -> dict[XmpField, list[str]]:
+def _records(
+    edit: KeywordEdit, withdrawn: Sequence[TagPath], before: Packet, after: Packet
+) -> dict[XmpField, list[str]]:
     """Return the items of our own fields, by which a later reading tells what was removed."""
     records = {WITHDRAWN: [format_tag(tidy_path(tag)) for tag in withdrawn]}
     if edit.changes_tags:
         records[WRITTEN] = [format_tag(tag) for tag in edit.tags if tag not in edit.heading_tags]
         records[HEADINGS] = list(map(format_tag, edit.heading_tags))
-        records[NOT_KEYWORDS] = edit.untagged_people
+        was, now = (people_in(each.descriptions) for each in (before, after))
+        records[NOT_KEYWORDS] = edit.untagged_people(was, now)
     return records
 
 
@@ -135,10 +148,7 @@ def _deletion(
 ) -> Splice:
     if element:
         return len(data[: element.start].rstrip()), element.end, b""
-    name = description.written_attributes[field.name].encode()
-    attributes = re.compile(rb"""\s+([^\s=]+)\s*=\s*(?:"[^"]*"|'[^']*')""")
-    matches = attributes.finditer(data, description.start, description.content_start)
-    return *next(match.span() for match in matches if match[1] == name), b""
+    return *attribute_span(data, description, field.name), b""
 
 
 def _insertion(

@@ -10,7 +10,6 @@ from phototagger.media.keywords.names import (
     can_be_tag,
     covered_names,
     cut_names,
-    flat_key,
     is_machine_made,
     slash_key,
     unique,
@@ -55,12 +54,6 @@ class Keywords:
     def split(self, items: list[str]) -> list[str]:
         """Return the items of a flat field, with the keywords of a joined list in its place."""
         return [keyword for item in items for keyword in self._lists.get(item, [item])]
-
-    def people_without(self, tags: list[TagPath]) -> list[str]:
-        """Return the people in the file that none of these tags names."""
-        named = covered_names(tags)
-        people = unique(_single(self.fields.people))
-        return [name for (name,) in people if flat_key(name) not in named]
 
 
 def merge_keywords(readings: Iterable[list[TagPath]]) -> list[TagPath]:

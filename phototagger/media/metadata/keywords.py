@@ -6,6 +6,7 @@ from itertools import chain
 from pathlib import Path
 
 from phototagger.core.errors import PhototaggerError, UnreadableFile
+from phototagger.core.files import REGIONS
 from phototagger.core.tags import TagPath
 from phototagger.media.binary import Content, mapped
 from phototagger.media.embed.legacy import decode_iptc, decode_windows
@@ -30,6 +31,7 @@ _HOLDS_OFFSET = (
     r"(Preview(Image|ImageStart|Offset)|ThumbnailOffset|JPEGInterchangeFormat|CameraSettings)$"
 )
 _HOLDS_DETAIL = {
+    REGIONS: r"Xmp\.[^.]+\.(Regions|RegionInfo)\b",
     "rating": r"(Exif\.Image|Xmp\.[^.]+)\.([Rr]ating|RatingPercent)$",
     "caption": r"Exif\.Image\.ImageDescription|Iptc\.Application2\.Caption"
     r"|Xmp\.[^.]+\.(description|ImageDescription|UserComment|notes)$",

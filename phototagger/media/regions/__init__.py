@@ -2,15 +2,11 @@
 
 import json
 from collections.abc import Iterable, Mapping, Sequence
-from enum import StrEnum
 from typing import NamedTuple
 
-from phototagger.core.files import SourceKind
+from phototagger.core.files import BY_SOURCE, REGIONS, Maker, SourceKind
 from phototagger.core.records.found_faces import FaceBox
 from phototagger.core.tags import name_key
-
-REGIONS, BY_SOURCE = "regions", "regions by source"
-"""What is stored among a file's fields: its named faces, and every face of each source."""
 
 _LEAST_OVERLAP = 0.5  # Of the smaller box: programs draw the same face in very different sizes.
 
@@ -18,17 +14,6 @@ _LEAST_OVERLAP = 0.5  # Of the smaller box: programs draw the same face in very 
 class Region(NamedTuple):
     box: FaceBox
     name: str
-
-
-class Maker(StrEnum):
-    """Our part in a region."""
-
-    OTHER = "other"
-    NAMED = "named"
-    """Another program drew it, and we gave it its name or took that away."""
-    COPIED = "copied"
-    """We carried it from the photo into this sidecar."""
-    DRAWN = "drawn"
 
 
 class Outline(NamedTuple):

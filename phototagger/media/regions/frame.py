@@ -30,6 +30,11 @@ class Frame(NamedTuple):
             box = _turned(box, {6: 8, 8: 6}.get(turn, turn))
         return box
 
+    def lies_like(self, other: "Frame") -> bool:
+        """Tell whether the turns of both come to the same."""
+        lopsided = 0, 0, 0.25, 0.5
+        return self.upright(lopsided) == other.upright(lopsided)
+
     def lies_across(self, size: Sequence[float]) -> bool:
         """Tell whether one of this size and the stored one is a portrait, and one a landscape."""
         return (size[0] - size[1]) * (self.size[0] - self.size[1]) < 0

@@ -4,13 +4,22 @@ import json
 import math
 from collections.abc import Iterator
 from contextlib import suppress
+from itertools import chain
 from typing import NamedTuple
 
+from phototagger.core.files import Maker
 from phototagger.core.records.found_faces import FaceBox
 from phototagger.core.tags import tidy_name
-from phototagger.media.rdf import member_text, members
-from phototagger.media.regions import Maker, Outline, fit
-from phototagger.media.regions.forms import ACDSEE_FORM, MP_FORM, MWG_FORM, FaceRegion, face_regions
+from phototagger.media.rdf import member_items, member_text, members
+from phototagger.media.regions import Outline, fit
+from phototagger.media.regions.forms import (
+    ACDSEE_FORM,
+    MP_FORM,
+    MWG_FORM,
+    FaceRegion,
+    face_regions,
+    region_fields,
+)
 from phototagger.media.regions.frame import Frame, is_sideways
 from phototagger.media.xml_tree import Element
 from phototagger.media.xmp import WRITTEN_REGIONS, Packet
@@ -42,26 +51,39 @@ class Placed(NamedTuple):
     receipt: Receipt
 
 
-def placed(packet: Packet, frame: Frame) -> list[Placed]:
+def placed(packet: Packet, frame: Frame, receipts: list[Receipt] | None = None) -> list[Placed]:
     """Return the regions that are drawn around a human face, apart from a program's guesses."""
-    found, receipts = list[Placed](), [*_receipts(packet)]
+    found, receipts = list[Placed](), receipts or [*_receipts(packet)]
     for region in face_regions(packet.descriptions):
         is_pet = member_text(region.element, "Type").lower() == "pet"
         is_guess = member_text(region.element, "NameAssignType").lower() not in ("", "manual")
         if is_pet or is_guess or not (area := _area(region, frame)):
             continue
         name, form = tidy_name(region.name), region.form.label
-        ours = (r for r in receipts if (r.form, r.name) == (form, name) and _is_at(r.area, area))
+        fitting = [each for each in receipts if each.name == name and _is_at(each.area, area)]
+        # digiKam copies a region of ours into Microsoft's form, and that copy is ours too.
+        drawn = (each._replace(form=form) for each in fitting if each.maker == Maker.DRAWN)
+        ours = chain((each for each in fitting if each.form == form), drawn)
         receipt = next(ours, Receipt(Maker.OTHER, form, name, name, area, frame.size))
-        box = _upright(region, receipt._replace(area=area), frame)
+        if area == _WHOLE and receipt.maker != Maker.DRAWN:
+            continue
+        box = _upright(region, receipt := receipt._replace(area=area), frame)
         # Beside an MWG region of its name, another is a copy, in whichever frame it was left.
-        twins = [o.box for o, *_ in found if name and (o.form, o.name) == (MWG_FORM.label, name)]
+        theirs = (o for o, *_ in found if o.form == MWG_FORM.label and o.maker != Maker.DRAWN)
+        twins = [each.box for each in theirs if name and each.name == name]
         if region.form is not MWG_FORM and twins and not any(fit(box, each) for each in twins):
             box = twins[0]
         found.append(
             Placed(Outline(box, name, form, receipt.maker, receipt.former), region, receipt)
         )
     return found
+
+
+def has_others_regions(packet: Packet) -> bool:
+    """Tell whether a packet has a region of any kind that we neither drew nor copied."""
+    fields = region_fields(packet.descriptions)
+    ours = sum(receipt.maker != Maker.NAMED for receipt in _receipts(packet))
+    return sum(len(member_items(field, form.listing)) for form, field in fields) > ours
 
 
 def _receipts(packet: Packet) -> Iterator[Receipt]:
@@ -116,7 +138,7 @@ def _area(region: FaceRegion, frame: Frame) -> FaceBox | None:
     edges = left / across, top / down, (left + width) / across, (top + height) / down
     left, top, right, bottom = (min(max(edge, 0), 1) for edge in edges)
     box = left, top, right, bottom
-    return box if left < right and top < bottom and box != _WHOLE else None
+    return box if left < right and top < bottom else None
 
 
 def _applied_size(structure: Element) -> tuple[float, float] | None:

@@ -3,6 +3,7 @@
 A column that is not listed here may hold any JSON.
 """
 
+import json
 import operator
 import re
 from collections.abc import Callable
@@ -12,6 +13,7 @@ from typing import Any
 from sqlalchemy import JSON, Column, Dialect, TypeDecorator
 
 from phototagger.core.errors import PhototaggerError
+from phototagger.core.files import BY_SOURCE, REGIONS, Maker, SourceKind
 from phototagger.core.settings import Settings
 from phototagger.core.tags import MAX_DEPTH, Origin, State
 from phototagger.store.schema import changes, metadata, settings
@@ -96,6 +98,25 @@ def _is_details(value: Any) -> bool:
     return isinstance(value, dict) and _is_texts([*value.values()])
 
 
+def _is_box(value: Any) -> bool:
+    return _are_rows([value], *[lambda edge: isinstance(edge, int | float)] * 4)
+
+
+def _is_outlines(value: Any) -> bool:
+    shapes = lambda box: box is None or _is_box(box), _is_text, _is_text, [*Maker].__contains__
+    return (
+        isinstance(value, dict)
+        and value.keys() <= set(SourceKind)
+        and all(_are_rows(its, *shapes, _is_text) for its in value.values())
+    )
+
+
+_REGION_FIELDS: dict[str, CellShape] = {
+    REGIONS: lambda value: _are_rows(value, _is_box, _is_text),
+    BY_SOURCE: _is_outlines,
+}
+
+
 def _is_fields(value: Any) -> bool:
     return isinstance(value, dict) and all(
         text is None or (isinstance(text, str) and _is_parsable(name, text))
@@ -104,6 +125,11 @@ def _is_fields(value: Any) -> bool:
 
 
 def _is_parsable(field: str, text: str) -> bool:
+    if field in _REGION_FIELDS:
+        try:
+            return _REGION_FIELDS[field](json.loads(text))
+        except (ValueError, RecursionError):
+            return False
     return field not in _PARSED_FIELDS or bool(re.fullmatch(_PARSED_FIELDS[field], text))
 
 

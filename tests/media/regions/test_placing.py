@@ -10,6 +10,7 @@ from phototagger.media.decode import decode, stored_frame
 from phototagger.media.metadata import regions
 from phototagger.media.metadata.fields import read_fields
 from phototagger.media.metadata.regions import read_regions
+from phototagger.store.damage.shapes import fits
 from phototagger.store.schema import files
 from tests.collection import sidecar_of
 from tests.media.regions.drawing import (
@@ -115,3 +116,11 @@ def test_a_rescan_stores_them_out_of_sight(collection):
     catalog = library._index.catalog()
     assert catalog.details.of(catalog.require(photo)) == {}
     assert "regions" not in field_names()
+
+
+def test_a_damaged_record_of_them_is_told(tmp_path):
+    fields = read_fields(portrait(tmp_path / "a.jpg", xmp=packet(ANA)))
+    assert fits(files.c.fields, None, fields)
+    for name in "regions", "regions by source":
+        for damaged in fields[name][:-1], fields[name].replace("0.1, ", ""), "7":
+            assert not fits(files.c.fields, None, fields | {name: damaged})
