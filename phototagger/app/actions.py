@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from phototagger.app import commands, tagging
 from phototagger.app.app import App
-from phototagger.app.views import OUTINGS, WAITING, View
+from phototagger.app.views import OUTINGS, PEOPLE, WAITING, View
 from phototagger.library import Library
 
 Condition = Callable[[App], object]
@@ -57,6 +57,10 @@ def _on_tag(app: App) -> bool:
     return bool(app.tag)
 
 
+def _has_faces(app: App) -> bool:
+    return _selected(app) and app.face_scan.is_on
+
+
 def _decide(accept: bool, position: int | None = None) -> Callable[[App], None]:
     return lambda app: app.suggested.decide(accept, position)
 
@@ -68,7 +72,11 @@ def _highlight(by: int) -> Callable[[App], None]:
 def _judge_by(basis: str | None) -> Action:
     run, checked = partial(commands.judge_by, basis), partial(commands.is_judged_by, basis)
     caption = basis.capitalize() if basis else "What explains it best"
-    return Action(f"judge-by-{basis or 'auto'}", caption, "", _on_tag, run, checked)
+
+    def is_possible(app: App) -> bool:
+        return _on_tag(app) and (basis != "faces" or app.face_scan.is_on)
+
+    return Action(f"judge-by-{basis or 'auto'}", caption, "", is_possible, run, checked)
 
 
 def _rate(stars: int) -> Action:
@@ -126,6 +134,10 @@ PHOTO_ACTIONS = [
     Action("copy", "Copy tags", "Ctrl+C", _selected),
     Action("paste", "Paste tags", "Ctrl+V", _selected),
     Action("check-tags", "Mark tags as checked", "C", _selected, tagging.check_tags),
+]
+FACE_ACTIONS = [
+    Action("name-face", "Name a face", "P", _has_faces),
+    Action("draw-face", "Draw a missed face", "Shift+P", _has_faces),
 ]
 FILE_ACTIONS = [
     Action("export", "Export…", "Ctrl+Shift+E", _listed),
@@ -199,12 +211,14 @@ MENUS: dict[str, list[Action | None]] = {
         ),
         None,
         *PHOTO_ACTIONS,
+        *FACE_ACTIONS,
         None,
         *FILE_ACTIONS,
     ],
     "&Tags": [
         Action("waiting", "Review", "Ctrl+R", _has_photos, lambda a: a.browser.go(WAITING)),
         Action("outings", "Name outings", "", _has_photos, lambda a: a.browser.go(OUTINGS)),
+        Action("people", "Name people", "Ctrl+P", _has_photos, lambda a: a.browser.go(PEOPLE)),
         Action("bulk", "Accept everything above 95%…", "", _has_photos),
         None,
         *TAG_ACTIONS,
@@ -230,6 +244,14 @@ MENUS: dict[str, list[Action | None]] = {
         Action("actual-size", "100%", "Z", _selected),
         Action("larger", "Larger", "+ =", _has_cells),
         Action("smaller", "Smaller", "-", _has_cells),
+        Action(
+            "outlines",
+            "Outline faces",
+            "H",
+            _has_faces,
+            lambda a: a.prefer(outlines=not a.preferences.outlines),
+            lambda a: a.preferences.outlines,
+        ),
         None,
         Action(
             "rerank",

@@ -15,6 +15,11 @@ from phototagger.app.pages.outings import Outings
 from phototagger.app.pages.review import Review
 from phototagger.app.pages.waiting import Waiting
 from phototagger.app.peek import Peek
+from phototagger.app.people.groups import FaceGroups
+from phototagger.app.people.names import KnownPeople
+from phototagger.app.people.naming import FaceDecisions
+from phototagger.app.people.photo import PhotoFaces
+from phototagger.app.people.scan import FaceScan
 from phototagger.app.session import Preferences, Session
 from phototagger.app.suggestions import Suggested
 from phototagger.app.views import ALL, View
@@ -40,6 +45,10 @@ class App(Session):
             cause.connect(self._look_up_basis)
         self.suggested, self.nearest = Suggested(self), Nearest(self)
         self.comparison = Comparison(self, self.browser, self.nearest)
+        self.face_scan, self.known_people = FaceScan(self, self.jobs), KnownPeople(self)
+        self.naming = FaceDecisions(self, self.known_people)
+        self.people = FaceGroups(self, self.browser, self.face_scan, self.known_people, self.naming)
+        self.faces = PhotoFaces(self, self.browser)
         self.switch_wanted = Notifier()
         """With the folder of another library."""
         self.jobs.imported.connect(self.learner.want_survey)

@@ -11,7 +11,7 @@ from phototagger.app.jobs.learner import Learner
 from phototagger.app.jobs.queues import Notifier
 from phototagger.app.session import Session
 from phototagger.app.timeline import NO_PERIODS, Periods
-from phototagger.app.views import ALL, MODEL, WAITING, View
+from phototagger.app.views import ALL, MODEL, PEOPLE, WAITING, View
 from phototagger.core.arrays import Ints
 from phototagger.core.log import explain
 from phototagger.core.records import QueryPart
@@ -52,7 +52,7 @@ class Browser:
 
     @property
     def page(self) -> str:
-        if self.view.id in ("waiting", "review", "outings", "model"):
+        if self.view.id in ("waiting", "review", "outings", "people", "model"):
             return self.view.id
         if self.view.id == "stretches":
             return "outings"
@@ -80,6 +80,14 @@ class Browser:
         path = photo if isinstance(photo, Path) else self._session.catalog.photos.path(photo)
         self.go(View("similar", str(path)))
 
+    def show_among(self, view: View, photos: Ints, photo: int) -> None:
+        """List these photos, and show one of them in the loupe."""
+        self._session.queries.drop("listing")
+        self.view = view
+        self._show(Listing(view, photos), fresh=True)
+        self._session.select(self._session.catalog.photos.remaining(np.array([photo])))
+        self.show_loupe()
+
     def sort_by(self, sort: str) -> None:
         self._session.prefer(order=sort)
         self._open(self.view)
@@ -102,6 +110,8 @@ class Browser:
             self.compare()
         elif self.view.id in ("review", "stretches"):
             self.go(WAITING)
+        elif self.listing.view.id == "faces" and self.view.id in ("faces", "people"):
+            self.go(ALL if self.view == PEOPLE else PEOPLE)
         elif self.view.id == "chunklet" and not self.in_loupe:
             self.go(MODEL)
         elif self.view.is_search and not self.in_loupe:

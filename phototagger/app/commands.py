@@ -4,6 +4,7 @@ from functools import partial
 from pathlib import Path
 
 from phototagger.app.app import App
+from phototagger.app.pages.review import EVERYWHERE
 from phototagger.app.views import ALL
 from phototagger.core.progress import Progress
 from phototagger.core.records import Relocation
@@ -62,6 +63,26 @@ def open_demo(app: App) -> None:
 def install_from_folder(app: App) -> None:
     if folder := app.ask_path("folder", "The folder with model.safetensors and tokenizer.json"):
         app.jobs.switch_descriptor(None, folder)
+
+
+def faces_on_from_folder(app: App) -> None:
+    if folder := app.ask_path("folder", "The folder with dlib's two model files"):
+        app.face_scan.start(folder)
+
+
+def turn_faces_off(app: App) -> None:
+    question = (
+        "Delete every stored face? People stay on their photos as tags. If you turn faces on"
+        " again, every photo is searched anew."
+    )
+    if app.confirm("Turn faces off", question):
+        app.face_scan.turn_off()
+
+
+def review_person(app: App) -> None:
+    if app.people.person:
+        app.review.scope = EVERYWHERE
+        app.review.start(app.people.person, by_photo=True)
 
 
 def tag_by_folder(app: App) -> None:
@@ -177,3 +198,5 @@ def select_same_shot(app: App) -> None:
 def cancel(app: App) -> None:
     app.files.cancel()
     app.learning.cancel()
+    app.face_scan.queue.cancel()
+    app.people.queue.cancel()

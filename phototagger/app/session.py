@@ -41,6 +41,8 @@ class Preferences:
     reranker: str = "default"
     device: str = ""
     offer_siglip: bool = True
+    outlines: bool = True
+    """Whether the loupe outlines faces."""
     export_folder: str = ""
     export_size: int = 0
     """The long side in pixels; 0 for the originals."""

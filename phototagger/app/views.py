@@ -60,6 +60,8 @@ _KINDS = {
     "review": ViewKind("Which are “{tag}”?"),
     "outings": ViewKind("Outings to name", "outings"),
     "stretches": ViewKind("Which outings are “{tag}”?"),
+    "people": ViewKind("People", "people"),
+    "faces": ViewKind("Photos of {subject}", hint="Esc goes back to People"),
     "model": ViewKind("Model", "model"),
     "heading": ViewKind("{subject}"),
 }
@@ -98,7 +100,7 @@ class SidebarLine(NamedTuple):
 
 
 ALL, WAITING, OUTINGS = View("all"), View("waiting"), View("outings")
-MODEL = View("model")
+MODEL, PEOPLE = View("model"), View("people")
 SEARCHES, FOLDERS, TAGS = (View("heading", title) for title in ("SEARCHES", "FOLDERS", "TAGS"))
 
 
@@ -110,6 +112,7 @@ def sidebar_lines(catalog: Catalog, survey: Survey | None) -> dict[View, Sidebar
         View("untagged"): len(photos) - int(decisions.tagged.sum()),
         WAITING: (survey and sum(survey.waiting().values())) or None,
         OUTINGS: None,
+        PEOPLE: None,
         View("unchecked"): int(decisions.with_unchecked.sum()),
         View("missing"): len(photos.missing),
         **dict.fromkeys(map(View, ["recent", "doubtful", "model"])),

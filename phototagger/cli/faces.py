@@ -5,11 +5,11 @@ from dataclasses import asdict
 import click
 
 import phototagger
-from phototagger.app.people import WHAT_IS_STORED
+from phototagger.app.people import WHAT_IS_STORED, photo_of
 from phototagger.cli.output import say, warn, watch
 from phototagger.cli.root import COUNT, Commands, open_library, root
 from phototagger.core.records import Face, FaceGroup
-from phototagger.core.records.found_faces import MOST_FACES, FaceBox
+from phototagger.core.records.found_faces import FaceBox
 from phototagger.core.wording import counted, percent
 
 _MOST_PRINTED = 8
@@ -97,7 +97,7 @@ def people() -> None:
 def ignored() -> None:
     """List the faces that are ignored."""
     library = open_library()
-    for photo in dict.fromkeys(face // MOST_FACES for face in library.ignored_faces()):
+    for photo in dict.fromkeys(map(photo_of, library.ignored_faces())):
         _say_faces(library, [face for face in library.faces(photo) if face.ignored])
 
 
@@ -174,7 +174,7 @@ def _say_faces(library: "phototagger.Library", found: list[Face]) -> None:
 
 def _say_group(library: "phototagger.Library", group: FaceGroup, who: str) -> None:
     photos = library.catalog().photos
-    paths = [photos.path(face // MOST_FACES) for face in group.faces]
+    paths = [photos.path(photo_of(face)) for face in group.faces]
     ids = " ".join(map(str, group.faces[:_MOST_PRINTED])) + " …" * (len(paths) > _MOST_PRINTED)
     line = f"{counted(len(paths), 'face')}\t{who}\t{ids}\t{paths[0]}"
     say(asdict(group) | {"paths": paths}, line)

@@ -34,6 +34,7 @@ _ON_WIDGETS: dict[str, Callable[[Window], object]] = {
     "copy": lambda w: QApplication.clipboard().setText(tagging.copy_tags(w.app)),
     "copy-files": lambda w: desktop.copy_files(w.app),
     "copy-paths": lambda w: desktop.copy_paths(w.app),
+    "draw-face": lambda w: w.photos.loupe.start_drawing(),
     "edit": lambda w: desktop.open_in_editor(w.app),
     "export": lambda w: ExportDialog(w, w.app).open(),
     "guide": lambda w: GuideDialog(w).show(),
@@ -41,6 +42,7 @@ _ON_WIDGETS: dict[str, Callable[[Window], object]] = {
     "keys": show_keys,
     "larger": lambda w: w.zoom(1),
     "log": lambda w: desktop.open_path(w.app, log_file()),
+    "name-face": lambda w: w.photos.loupe.name_next(),
     "open": lambda w: desktop.open_photos(w.app),
     "paste": lambda w: tagging.paste_tags(w.app, QApplication.clipboard().text()),
     "problems": lambda w: w.status.show_problems(),
@@ -80,7 +82,7 @@ class Menus(QObject):
             window.sidebar, actions.TAG_ACTIONS, actions.FOLDER_ACTIONS, actions.SEARCH_ACTIONS
         )
         for view in window.photos.grid, window.photos.loupe, window.strip.list:
-            self._give_menu(view, actions.PHOTO_ACTIONS, actions.FILE_ACTIONS)
+            self._give_menu(view, actions.PHOTO_ACTIONS, actions.FACE_ACTIONS, actions.FILE_ACTIONS)
         app = window.app
         listen(self, self._update, app.changed, app.selected, app.inputs_changed, app.browser.moved)
         listen(self, self._update, app.judged)

@@ -6,6 +6,7 @@ from PySide6.QtCore import QBuffer, QRect, QRectF, QSize, Qt
 from PySide6.QtGui import QColor, QImage, QImageReader, QPainter, QPixmap, QPixmapCache
 
 from phototagger.app.jobs.queues import Notifier
+from phototagger.app.people import photo_of
 from phototagger.app.session import Session
 from phototagger.gui import theme
 
@@ -40,14 +41,20 @@ class Pictures:
         self._absent: set[str] = set()
         session.changed.connect(self._absent.clear)  # A rescan makes damaged ones again.
         QPixmapCache.setCacheLimit(_CACHE_KB)
+        self._had_faces = session.catalog.settings.faces
+        session.changed.connect(self._forget_faces)
+
+    def paint_face(self, painter: QPainter, face: int, box: Box) -> Box | None:
+        file = self._session.catalog.photos.get(photo_of(face))
+        return self.paint(painter, file and file.thumbnail, box, crop=True, face=face)
 
     def paint(
-        self, painter: QPainter, digest: str | None, box: Box, crop: bool = False
+        self, painter: QPainter, digest: str | None, box: Box, crop: bool = False, face: int = 0
     ) -> Box | None:
         """Draw a thumbnail in a box. Return where it lies, or None if a blank stands in for it."""
         ratio = painter.device().devicePixelRatioF()
         room = round(box.width * ratio), round(box.height * ratio)
-        if not (pixmap := self.get(digest, room, crop)):
+        if not (pixmap := self.get(digest, room, crop, face)):
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             painter.setPen(Qt.PenStyle.NoPen)
             painter.setBrush(QColor(theme.colours().raised))
@@ -60,18 +67,21 @@ class Pictures:
         painter.drawPixmap(QRectF(x, y, width, height), pixmap, _WHOLE)
         return Box(x, y, width, height)
 
-    def get(self, digest: str | None, room: tuple[int, int], crop: bool) -> QPixmap | None:
+    def get(
+        self, digest: str | None, room: tuple[int, int], crop: bool, face: int = 0
+    ) -> QPixmap | None:
         """Return a thumbnail made for this many device pixels, or another size until that loads."""
-        if not digest or digest in self._absent or min(room) <= 0:
+        name = f"{digest} {face}"
+        if not digest or name in self._absent or min(room) <= 0:
             return None
-        pixmap, any_size = QPixmap(), f"{digest} {crop}"
+        pixmap, any_size = QPixmap(), f"{name} {crop}"
         if QPixmapCache.find(key := f"{any_size} {room}", pixmap):
             return pixmap
         self.misses += 1
 
         def keep(image: QImage) -> None:
             if image.isNull():
-                self._absent.add(digest)
+                self._absent.add(name)
             else:
                 QPixmapCache.insert(key, loaded := QPixmap.fromImage(image))
                 QPixmapCache.insert(any_size, loaded)
@@ -81,11 +91,21 @@ class Pictures:
             self._queue.drop_all()
         if not self._queue.has(key):
             size = QSize(*room)
-            self._queue.submit(lambda _: self._load(digest, size, crop), keep, key=key, first=True)
+            self._queue.submit(
+                lambda _: self._load(digest, face, size, crop), keep, key=key, first=True
+            )
         return pixmap if QPixmapCache.find(any_size, pixmap) else None
 
-    def _load(self, digest: str, room: QSize, crop: bool) -> QImage:
-        (jpeg := QBuffer()).setData(self._session.library.thumbnail(digest) or b"")
+    def _forget_faces(self) -> None:
+        """Deleted faces must leave memory too, and a later scan uses their ids again."""
+        if self._had_faces and not self._session.catalog.settings.faces:
+            QPixmapCache.clear()
+        self._had_faces = self._session.catalog.settings.faces
+
+    def _load(self, digest: str, face: int, room: QSize, crop: bool) -> QImage:
+        library = self._session.library
+        stored = library.face_crop(face) if face else library.thumbnail(digest)
+        (jpeg := QBuffer()).setData(stored or b"")
         modes = Qt.AspectRatioMode
         fit = modes.KeepAspectRatioByExpanding if crop else modes.KeepAspectRatio
         # A reader gives up the GIL while it decodes and scales, which QImage's own methods do not.

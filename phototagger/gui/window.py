@@ -13,6 +13,7 @@ from phototagger.gui.dialogs.catalogue import CatalogueDialog
 from phototagger.gui.pages.compare import ComparePage
 from phototagger.gui.pages.model import ModelPage
 from phototagger.gui.pages.outings import OutingsPage
+from phototagger.gui.pages.people.page import PeoplePage
 from phototagger.gui.pages.photos.page import PhotosPage
 from phototagger.gui.pages.review import ReviewPage
 from phototagger.gui.pages.waiting import WaitingPage
@@ -43,6 +44,7 @@ class Window(QMainWindow):
         self.waiting, self.review, self.model = WaitingPage(app), ReviewPage(app), ModelPage(app)
         self.welcome, self.error, self.offer = Welcome(app), ErrorBanner(app), ModelOffer(app)
         self.outings, self.compare = OutingsPage(app), ComparePage(app)
+        self.people = PeoplePage(app)
         self._lay_out()
         self.setWindowTitle(f"{app.library.folder.name} – phototagger")
         self.setAcceptDrops(True)
@@ -106,7 +108,7 @@ class Window(QMainWindow):
     def start_typing(self) -> None:
         self.show_full_screen(False)
         entries = {"review": self.review.entry, "waiting": self.waiting.entry}
-        entries["outings"] = self.outings.entry
+        entries |= {"outings": self.outings.entry, "people": self.people.entry}
         entries.get(self._page, self.inspector.entry).setFocus()
 
     def back(self) -> None:
@@ -116,10 +118,15 @@ class Window(QMainWindow):
             self.error.hide()
         elif app.peek.photo:
             app.peek.show(None)
+        elif self.photos.loupe.is_busy:
+            self.photos.loupe.leave_face()
         elif self._hidden:
             self.show_full_screen(False)
         elif isinstance(focus, TagEntry | Caption) and focus.is_typed_in:
             focus.clear()
+            self.focus_page()
+        elif self._page == "people" and self.people.faces.marked.any():
+            self.people.faces.clearSelection()
             self.focus_page()
         elif focus is self.strip.list or (isinstance(focus, QLineEdit) and self._page != "waiting"):
             if focus is self.strip.list and app.anchor:
@@ -162,6 +169,7 @@ class Window(QMainWindow):
             "photos": workspace,
             "welcome": self.welcome,
             "outings": self.outings,
+            "people": self.people,
             "compare": self.compare,
             **others,
         }

@@ -30,6 +30,8 @@ class FileJobs:
         self.pending = Pending(0, [])
         self.unread: list[Failure] = []
         self.updated, self.imported = Notifier(), Notifier()
+        self.import_ended = Notifier()
+        """After any import, whether or not it changed something."""
         self.catalogue_given = Notifier()
         """With the path of a catalogue that was given in place of a folder or a table."""
         self._session, self._queue, self._library = session, session.files, session.library
@@ -76,6 +78,7 @@ class FileJobs:
             self._session.refresh()
             self.imported()
             self.updated()
+            self.import_ended()
 
         self._queue.submit(work, ended, title="Importing")
 
@@ -157,6 +160,7 @@ class FileJobs:
             session.refresh()
             self.updated()
             self._next_import()
+            self.import_ended()
 
         title = "Importing" if folders or "tags" in options else "Rescanning"
         self._queue.submit(work, ended, failed=ended, key="import", title=title)

@@ -10,7 +10,7 @@ from phototagger.gui.widgets.parts import STRETCH, Line, across, down
 _BEYOND_MENUS = {
     "Grid and loupe": {
         "Arrows": "Move; with Shift, select or pan",
-        "Enter": "Loupe, or go to a similar photo",
+        "Enter": "Loupe; play a video; go to a similar photo",
         "Alt+1…9": "Accept the nth suggestion",
         "0 to 5": "Rate",
         "Click a date": "Select its photos",
@@ -28,6 +28,13 @@ _BEYOND_MENUS = {
         "T": "Review another tag",
     },
     "Outings": {"A, X": "Yes, no", "Enter": "Give the typed name, or skip"},
+    "People": {
+        "Enter": "Give the typed or the offered name",
+        "Up, Down": "Another group",
+        "Tab, X, Space": "To the faces; take out; see the photo",
+        "Del, Ctrl+D": "Ignore; split",
+        "Ctrl+Tab": "To name, named, ignored",
+    },
 }
 _COLUMNS = (("Photo", "Edit"), ("View", "Tags", "File"), tuple(_BEYOND_MENUS))
 

@@ -3,7 +3,6 @@
 from collections.abc import Mapping
 from dataclasses import asdict
 from functools import partial
-from itertools import cycle
 from pathlib import Path
 from typing import Any
 
@@ -14,6 +13,7 @@ from phototagger.gui import desktop, theme
 from phototagger.gui.dialogs.dialog import Dialog
 from phototagger.gui.dialogs.plain_words import OPENCL, RECIPROCAL, RLSIM
 from phototagger.gui.panels.banners import download_text
+from phototagger.gui.panels.face_switch import FaceSwitch
 from phototagger.gui.panels.timing import DeviceChooser
 from phototagger.gui.qt_app import QtApp
 from phototagger.gui.widgets.parts import (
@@ -34,6 +34,7 @@ _SIDECARS = {
     "IMG.ext.xmp": "IMG.ext.xmp (digiKam, darktable)",
     "IMG.xmp": "IMG.xmp (Adobe, Capture One)",
 }
+_ON_THE_LEFT = "SUGGESTIONS", "WRITING KEYWORDS"
 _NOTES = {
     "Voters, k": "Tags are suggested by a vote of so many similar photos.",
     "Descriptor": "How photos are compared. SigLIP knows subjects and words; the classic one knows"
@@ -77,6 +78,7 @@ class SettingsDialog(Dialog):
                 "Where": self._switch("embed", "Inside JPEG, TIFF and PNG files"),
                 "New sidecars": self._choice("sidecar_names", _SIDECARS),
             },
+            "PEOPLE": {"Faces": FaceSwitch(app)},
             "WINDOW": {
                 "Theme": self._choice("theme", {name: name for name in theme.THEMES}),
                 "Editor": self._editor(),
@@ -84,7 +86,8 @@ class SettingsDialog(Dialog):
         }
         self.fields = {name: each for fields in sections.values() for name, each in fields.items()}
         forms = [QFormLayout(horizontalSpacing=20, verticalSpacing=6) for _ in range(2)]
-        for form, (title, fields) in zip(cycle(forms), sections.items()):
+        for title, fields in sections.items():
+            form = forms[title not in _ON_THE_LEFT]
             form.addRow(across(Line(title, "section"), margins=(0, 6)))
             for name, field in fields.items():
                 field.setAccessibleName(name)

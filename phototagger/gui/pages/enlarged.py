@@ -5,7 +5,7 @@ from PySide6.QtGui import QColor, QPainter, QPaintEvent
 from PySide6.QtWidgets import QWidget
 
 from phototagger.gui import theme
-from phototagger.gui.pages.photos.loupe import Loupe
+from phototagger.gui.pages.photos.loupe import Loupe, paint_outline
 from phototagger.gui.qt_app import QtApp
 from phototagger.gui.widgets.parts import listen
 
@@ -29,9 +29,14 @@ class Enlarged(Loupe):
             (veil := QColor(theme.colours().canvas)).setAlpha(235)
             painter.fillRect(self.rect(), veil)
         super().paintEvent(event)
+        if box := self._app.peek.box:
+            with QPainter(self) as painter:
+                painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+                paint_outline(painter, self.outline(box), QColor("white"), Qt.PenStyle.SolidLine)
 
     def _appear(self) -> None:
         self.setGeometry(QRect(QPoint(), self._page.size()))
         self.setVisible(bool(self.wanted()) and self._page.isVisible())
         self.raise_()
         self._follow()
+        self.update()

@@ -23,6 +23,7 @@ class StatusBar(QStatusBar):
         super().__init__(sizeGripEnabled=False)
         self.notice = Line(role="muted")
         self.files, self.learning = JobProgress(app.files), JobProgress(app.learning)
+        self.faces, grouping = JobProgress(app.face_scan.queue), JobProgress(app.people.queue)
         self.problems = _text_button("warning", self.show_problems)
         self.write = _text_button("write", lambda: write_tags(self.window(), app))
         self.examples = _text_button("compare", tuple)
@@ -31,7 +32,8 @@ class StatusBar(QStatusBar):
         self.notice.setContentsMargins(8, 0, 8, 0)
         self.notice.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
         self.addWidget(self.notice, 1)
-        for widget in self.examples, self.files, self.learning, self.problems, self.write:
+        running = self.files, self.faces, grouping, self.learning
+        for widget in self.examples, *running, self.problems, self.write:
             self.addPermanentWidget(widget)
             widget.hide()
         self.setFixedHeight(self.write.sizeHint().height() + 5)
@@ -41,11 +43,11 @@ class StatusBar(QStatusBar):
             lambda report: self.examples.setVisible(bool(report.examples)),
             app.learner.trained,
         )
-        listen(self, self._count, app.jobs.updated)
+        listen(self, self._count, app.jobs.updated, app.face_scan.updated)
 
     def show_problems(self) -> None:
         jobs = self._jobs
-        listed = failure_list(jobs.pending.failed + jobs.unread)
+        listed = failure_list(jobs.pending.failed + jobs.unread + self._app.face_scan.failed)
         advice = paragraph(
             "Nothing is lost: all tags are safe in the library. Mend the cause, then retry."
         )
@@ -66,6 +68,7 @@ class StatusBar(QStatusBar):
     def _count(self) -> None:
         waiting, failed = self._jobs.pending.photos, len(self._jobs.pending.failed)
         counts = {"not written": failed, "not imported": len(self._jobs.unread)}
+        counts["not searched for faces"] = len(self._app.face_scan.failed)
         self.problems.setText(", ".join(f"{n:,} {what}" for what, n in counts.items() if n))
         self.problems.setVisible(any(counts.values()))
         self.write.setText(f"Write {counted(waiting, 'photo')}")

@@ -4,7 +4,7 @@ from PySide6.QtCore import QEvent, QModelIndex, Qt, Signal
 from PySide6.QtGui import QKeyEvent, QKeySequence, QStandardItem, QStandardItemModel
 from PySide6.QtWidgets import QCompleter, QLineEdit
 
-from phototagger.app.tagging import MOST_COMPLETIONS, completions, split_tags
+from phototagger.app.tagging import MOST_COMPLETIONS, Offer, completions, split_tags
 from phototagger.core.errors import PhototaggerError
 from phototagger.gui.qt_app import QtApp
 from phototagger.gui.widgets.parts import ENTER
@@ -40,6 +40,12 @@ class TagEntry(QLineEdit):
     def is_typed_in(self) -> bool:
         return bool(self.text())
 
+    def offers(self, text: str) -> list[Offer]:
+        return completions(text, self._app.catalog)
+
+    def read(self, text: str) -> list[str]:
+        return split_tags(text, self._app.catalog)
+
     def event(self, event: QEvent) -> bool:
         if event.type() == QEvent.Type.ShortcutOverride and isinstance(event, QKeyEvent):
             keys = QKeySequence.StandardKey
@@ -65,7 +71,7 @@ class TagEntry(QLineEdit):
         return not self.popup.isVisible() and super().focusNextPrevChild(forwards)
 
     def _complete(self, text: str) -> None:
-        choices = completions(text, self._app.catalog)
+        choices = self.offers(text)
         self._choices.clear()
         for completed, label in choices:
             self._choices.appendRow(item := QStandardItem(label))
@@ -83,7 +89,7 @@ class TagEntry(QLineEdit):
     def _enter(self) -> None:
         self.popup.hide()
         try:
-            tags = split_tags(self.text(), self._app.catalog)
+            tags = self.read(self.text())
         except PhototaggerError as error:
             self._app.report(error)
             return

@@ -2,10 +2,11 @@
 
 from PySide6 import QtGui
 from PySide6.QtCore import QPointF, QRectF, QSizeF, Qt
-from PySide6.QtGui import QColor, QImage, QPainter, QPixmap
+from PySide6.QtGui import QColor, QImage, QPainter, QPen, QPixmap
 from PySide6.QtWidgets import QWidget
 
 from phototagger.core.errors import reason
+from phototagger.core.records.found_faces import FaceBox
 from phototagger.gui import theme
 from phototagger.gui.desktop import play
 from phototagger.gui.qt_app import QtApp
@@ -18,6 +19,7 @@ _FEWEST_PIXELS, _MOST_PIXELS = 3_000_000, 250_000_000
 _MOST_ZOOM = 8
 _MARK_SIDE = 40
 _THUMBNAIL_SIZE = (800, 800)
+_SHADOW = QColor(0, 0, 0, 90)
 _ARROWS = {
     Qt.Key.Key_Left: (-1, 0),
     Qt.Key.Key_Right: (1, 0),
@@ -127,6 +129,13 @@ class Loupe(QWidget):
         left = start(self.width(), size.width(), self._centre.x())
         return QRectF(QPointF(left, start(self.height(), size.height(), self._centre.y())), size)
 
+    def outline(self, box: FaceBox) -> QRectF:
+        """Return where a face lies, at the present zoom and pan."""
+        area, (left, top, right, bottom) = self.area(), box
+        width, height = area.width(), area.height()
+        corner = area.topLeft() + QPointF(left * width, top * height)
+        return QRectF(corner, corner + QPointF((right - left) * width, (bottom - top) * height))
+
     def _in_view(self) -> Box:
         part = self.area().intersected(QRectF(self.rect()))
         return Box(part.x(), part.y(), part.width(), part.height())
@@ -196,3 +205,12 @@ class Loupe(QWidget):
 
         if limit not in self.images and not self._queue.has(limit):
             self._queue.submit(work, done, failed=failed, key=limit)
+
+
+def paint_outline(
+    painter: QPainter, box: QRectF, colour: QColor, style: Qt.PenStyle, width: float = 1.5
+) -> None:
+    painter.setBrush(Qt.BrushStyle.NoBrush)
+    for pen in QPen(_SHADOW, width + 2), QPen(colour, width, style):  # It must show on any picture.
+        painter.setPen(pen)
+        painter.drawRoundedRect(box, 6, 6)
