@@ -8,7 +8,7 @@ import time
 from collections.abc import Callable, Collection, Iterable, Iterator
 from pathlib import Path
 
-from phototagger.bench import parts, synthetic
+from phototagger.bench import faces, parts, synthetic
 from phototagger.bench.measuring import Measurement, milliseconds, peak_memory, percentile
 from phototagger.bench.photos import describing, importing
 from phototagger.core.arrays import small_matrices
@@ -36,9 +36,10 @@ def measure(
         "prca": lambda: parts.prca(photos),
         "siglip": lambda: describing(torch_python),
         "import": lambda: importing(photos),
-        "train": lambda: _in_fresh_process(library()),
+        "train": lambda: _in_fresh_process(_train, library()),
         "queries": lambda: _queries(library()),
         "window": lambda: window(library()),
+        "faces": lambda: _faces(faces.build(home / f"{photos}-faces", photos, progress)),
     }
     found: list[Measurement] = []
     for group in groups:
@@ -70,9 +71,13 @@ def _queries(folder: Path) -> Iterator[Measurement]:
         library.undo()
 
 
-def _in_fresh_process(folder: Path) -> list[Measurement]:
+def _faces(folder: Path) -> list[Measurement]:
+    return [*_in_fresh_process(faces.grouping, folder), *faces.answering(folder)]
+
+
+def _in_fresh_process(work: Callable[[Path], list[Measurement]], folder: Path) -> list[Measurement]:
     with Worker() as worker:
-        return worker.call(_train, folder, timeout=_SECONDS)
+        return worker.call(work, folder, timeout=_SECONDS)
 
 
 def _train(folder: Path) -> list[Measurement]:

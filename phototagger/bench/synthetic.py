@@ -3,12 +3,15 @@
 A folder is a trip of five days, with an event and a town. Two trips in three have positions.
 """
 
+import io
 import os
 import random
 from datetime import datetime, timedelta
+from functools import cache
 from pathlib import Path
 
 import numpy as np
+from PIL import Image
 
 from phototagger.core.arrays import Ints, Matrix, unit_rows
 from phototagger.core.files import REGIONS, KeywordSource, SourceKind
@@ -40,8 +43,11 @@ _KITS = (
 _SUBJECTS = ("The harbour", "Breakfast", "Market day", "The old bridge", "Evening light", "Rain")
 
 
-def build(home: Path, count: int, progress: Progress) -> Path:
-    """Return the library's folder. Its files link to a few scenes, so a rescan is real."""
+def build(home: Path, count: int, progress: Progress, own_thumbnails: bool = False) -> Path:
+    """Return the library's folder. Its files link to a few scenes, so a rescan is real.
+
+    With `own_thumbnails`, no two photos share one, and they are tiny.
+    """
     folder, done = home / "library", home / "done"
     if done.exists():
         return folder
@@ -69,6 +75,9 @@ def build(home: Path, count: int, progress: Progress) -> Path:
         tags[rng.random(len(numbers)) > _TAGGED] = -1
         scenes = zip(theme % _PICTURES, numbers % copies, strict=True)
         shown = [(pictures[scene], digests[scene][copy]) for scene, copy in scenes]
+        if own_thumbnails:
+            ends = (b"%d" % number for number in numbers.tolist())
+            shown = [(path, store.thumbnails.add(_tiny(path) + next(ends))) for path, _ in shown]
         _add(store, home / "photos", numbers, shown, vectors, tags)
     trips = {name for first in range(0, count, _A_FOLDER) for _, name in _trip_tags(first)}
     names = [*BLANKS, *(name.lower() for name in trips), *map(tag_name, range(TAGS))]
@@ -83,6 +92,12 @@ def build(home: Path, count: int, progress: Progress) -> Path:
 
 def tag_name(tag: int) -> str:
     return f"tag{tag:04}"
+
+
+@cache
+def _tiny(picture: Path) -> bytes:
+    Image.open(picture).reduce(8).save(jpeg := io.BytesIO(), "JPEG")
+    return jpeg.getvalue()
 
 
 def _trip_tags(number: int) -> list[TagPath]:

@@ -18,7 +18,10 @@ from phototagger.cli.root import COUNT, FILE, Commands, open_library, root
 if TYPE_CHECKING:
     from phototagger.bench.measuring import Measurement
 
-_GROUPS = ("nearest", "rerank", "lce", "prca", "siglip", "import", "train", "queries", "window")
+_GROUPS = (
+    *("nearest", "rerank", "lce", "prca", "siglip", "import"),
+    *("train", "queries", "window", "faces"),
+)
 _PARTS = ("Initialise", "Update distances", "Sort lists", "Transfers", "Total")
 _EXISTING = click.Path(exists=True, dir_okay=False, path_type=Path)
 _FOLDER = click.Path(file_okay=False, path_type=Path)
