@@ -90,7 +90,7 @@ def grouping(folder: Path, truth: Truth) -> str:
             who |= {face.id: min(tags) for face in faces[:1] if tags}
         groups = [each.faces for each in library.face_groups() if len(each.faces) > 1]
     tops = [Counter(who.get(face, face) for face in faces).most_common(1)[0] for faces in groups]
-    largest = {person: count for person, count in sorted(tops, key=lambda top: top[1])}
+    largest = dict(sorted(tops, key=lambda top: top[1]))
     gathered = sum(largest.get(person, 1) for person in set(who.values())) / len(who)
     purity = sum(count for _, count in tops) / sum(map(len, groups))
     return f"{len(groups)} of two or more, {purity:.3f} pure; a person's largest has {gathered:.3f}"

@@ -17,7 +17,7 @@ def together(labels):
 
 
 def test_one_block_is_scipys_average_linkage():
-    vectors, who = crowd(20, 10, 0.0312)
+    vectors, who = crowd(20, 10, 0.029)
     tree = linkage(pdist(vectors, "sqeuclidean"), "average")
     expected = fcluster(tree, grouping._REACH, "distance")
     assert len({*who}) < len({*expected}) < len(who) / 2

@@ -13,7 +13,7 @@ from phototagger.algorithms.faces import squared_lengths
 from phototagger.core.arrays import Ints, Mask, Matrix, Vector
 from phototagger.core.progress import Progress, quiet
 
-_REACH = 0.5**2
+_REACH = 0.47**2
 _A_BLOCK, _PASSES = 2000, 8
 _STAGE = "Grouping faces"
 
