@@ -9,7 +9,7 @@ from phototagger.algorithms.nearest import largest
 from phototagger.core.arrays import Ints, Mask, Matrix, Vector
 
 TERMS = {
-    "intercept": (0.0, 0.3),
+    "intercept": (-0.5, 0.3),
     "nearest": (20.0, 2.0),
     "smoothed": (8.0, 1.5),
     "refused": (-30.0, 1.0),

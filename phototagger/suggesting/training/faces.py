@@ -12,6 +12,7 @@ from phototagger.snapshot.space import stable_sample
 from phototagger.suggesting.evidence.faces import compare
 
 _MOST_QUESTIONS, _FEWEST_ANSWERS = 400, 20
+_STRANGERS = 3.0  # For each face of someone who has a name.
 
 
 @small_matrices()
@@ -37,5 +38,5 @@ def fitted_face_weights(people: People | None, progress: Progress) -> Weights | 
     if min(sum(right), len(right) - sum(right)) < _FEWEST_ANSWERS:
         return None
     priors, deviations = np.array([*TERMS.values()]).T
-    fitted = fit_logistic(np.array(terms), np.array(right), np.ones(len(right)), priors, deviations)
+    fitted = fit_logistic(np.array(terms), np.array(right), np.where(right, 1, _STRANGERS), priors, deviations)
     return dict(zip(TERMS, fitted.tolist(), strict=True))
