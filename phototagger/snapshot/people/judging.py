@@ -22,6 +22,7 @@ _TRIED, _COMPARED, _ELSEWHERE = 16, 60, 3000  # Photos.
 _ESTABLISHED = 300  # With so many photos, one more changes nothing in the others.
 _FEW_TAGS = 8
 _MOSTLY, _OFTEN = 0.6, 0.25
+_PLAINLY = 0.45  # A distance.
 _LONGEST_EVENT = 30 * DAY
 
 
@@ -43,7 +44,7 @@ class Judge:
         likely = self._told | hints.headed | hints.capitalised
         tags = np.flatnonzero((touched | rearranged) & (likely | people.is_person))
         again = []
-        for tag in tags[np.lexsort([~hints.headed[tags], ~self._told[tags]])].tolist():
+        for tag in self._surest_first(tags):
             photos = self._photos_of(tag, self._catalog.decisions.confirmed, len(tags))
             unseen = self._photos_of(tag, self._catalog.decisions.unchecked, len(tags))
             seen = np.setdiff1d(photos, unseen, assume_unique=True) if len(unseen) else photos
@@ -57,6 +58,17 @@ class Judge:
                 again.append((tag, photos, seen))
         for each in again:  # Other names may since have taken the faces that were in doubt.
             self._name(*each)
+
+    def _surest_first(self, tags: Ints) -> list[int]:
+        """Where two tags could have one face, the first takes it."""
+        if len(tags) > 1:
+            decisions = self._catalog.decisions
+            counts = decisions.counts[tags]
+            shown = ((self._faces.counts > 0).astype(np.int32) @ decisions.confirmed)[tags]
+            keys = -counts, -(shown / counts.clip(1)).round(1), ~self._hints.headed[tags]
+            tags = tags[np.lexsort([*keys, ~self._told[tags]])]
+        order: list[int] = tags.tolist()
+        return order
 
     def _photos_of(self, tag: int, matrix: csr_array, asked: int) -> Ints:
         if not matrix.nnz:
@@ -108,7 +120,10 @@ class Judge:
             return False
         found = self._carriers(tag, photos, photos)
         if is_name and len(tried) <= 3:
-            return bool(found.chances.sum() > 0.4 * len(tried))
+            is_shown = found.chances.sum() > 0.4 * len(tried)
+            return bool(is_shown) and not self._is_known(
+                self._faces.of(photos)[found.commonest], tag
+            )
         if len(found.recurs_in) < least or found.chances[found.commonest] < 1 - SURE:
             return False
         if is_name:
@@ -116,6 +131,14 @@ class Judge:
         times = self._catalog.photos.contexts.all.time[photos[found.recurs_in]]
         is_event = not is_headed and np.ptp(times) < _LONGEST_EVENT  # Unknown times are NaN.
         return not is_event and self._is_only_theirs(tag, self._faces.of(photos)[found.commonest])
+
+    def _is_known(self, face: int, tag: int) -> bool:
+        """Tell whether a face is plainly someone else's, such as that of a pet's owner."""
+        faces, people = self._faces, self._people
+        named = stable_sample(np.flatnonzero(people.chances >= SURE), _ELSEWHERE)
+        (apart,) = distances(faces.vectors(np.array([face])), faces.vectors(named))
+        alike = people.tags[named[apart < _PLAINLY]]
+        return bool(np.bincount(alike[alike != tag]).max(initial=0) >= 3)
 
     def _is_only_theirs(self, tag: int, face: int) -> bool:
         """Tell whether most of the tagged photos that show a face have the tag."""

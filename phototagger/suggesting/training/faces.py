@@ -38,5 +38,7 @@ def fitted_face_weights(people: People | None, progress: Progress) -> Weights | 
     if min(sum(right), len(right) - sum(right)) < _FEWEST_ANSWERS:
         return None
     priors, deviations = np.array([*TERMS.values()]).T
-    fitted = fit_logistic(np.array(terms), np.array(right), np.where(right, 1, _STRANGERS), priors, deviations)
+    fitted = fit_logistic(
+        np.array(terms), np.array(right), np.where(right, 1, _STRANGERS), priors, deviations
+    )
     return dict(zip(TERMS, fitted.tolist(), strict=True))
