@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from PySide6.QtCore import QEvent, QKeyCombination, QObject, Qt
 from PySide6.QtGui import QKeyEvent, QKeySequence, QShortcut
-from PySide6.QtWidgets import QApplication, QLabel, QTabBar, QWidget
+from PySide6.QtWidgets import QLabel, QTabBar, QWidget
 
 from phototagger.app import commands
 from phototagger.app.people.groups import IGNORED, NAMED, TABS, UNNAMED
@@ -151,7 +151,7 @@ class PeoplePage(QWidget):
 
     def _show(self) -> None:
         people, scan = self._people, self._app.face_scan
-        had_focus = self.isAncestorOf(QApplication.focusWidget() or self.window())
+        had_focus = self.isAncestorOf(self.window().focusWidget() or self.window())
         self._views.setCurrentWidget(self._on if scan.is_on else self._off)
         self._body.setCurrentWidget(self._groups if people.listed else self.empty)
         is_awaited = scan.is_running and people.tab == UNNAMED
