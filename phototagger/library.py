@@ -126,15 +126,16 @@ class Library:
         progress: Progress = quiet,
         encoding: str | None = None,
         first: Wanted = tuple,
+        catch_up: bool = True,
     ) -> records.ImportReport:
         """Add or rescan folders, or with none given rescan all, then apply a table of `tags`.
 
-        `first` is asked again and again for the ids of the photos to read next.
+        `first` is asked again and again for the ids of the photos to read next. Without
+        `catch_up`, faces are sought only in new pictures, and the rest wait for `scan_faces`.
         """
         paths, table = [*map(Path, folders)], _path(tags)
-        report = stages.import_folders(
-            self._index, paths, table, encoding, descriptor, folder_tags, first, progress
-        )
+        options = encoding, descriptor, folder_tags, first, progress
+        report = stages.import_folders(self._index, paths, table, *options, catch_up=catch_up)
         _log.info("Imported %s: %s", [*map(str, paths)] or "all folders", report.summary())
         return report
 
@@ -464,6 +465,12 @@ class Library:
         The model's weights may be given in a `folder`. Return the photos that could not be read.
         """
         return face_scan.turn_on(self._index, _path(folder), progress, first)
+
+    def scan_faces(
+        self, *, progress: Progress = quiet, first: Wanted = tuple
+    ) -> list[records.Failure]:
+        """Search the photos that are left, if faces are on. It never downloads."""
+        return face_scan.scan_all(self._index, first, progress)
 
     def turn_faces_off(self) -> None:
         """Delete every face's vector and crop. Tags stay."""

@@ -27,7 +27,10 @@ def name(index: Index, person: str, ids: Iterable[int], strays: Iterable[int]) -
     people = index.require_people()
     faces, path = people.faces.require(ids), _filed(people, person)
     others = np.setdiff1d(people.faces.require(strays), faces)
-    with index.store.editing("name", f"Name {counted(len(faces), 'face')} “{shown(path)}”") as edit:
+    caption = f"Name {counted(len(faces), 'face')} “{shown(path)}”"
+    if not len(faces):
+        caption = f"Mark {counted(len(others), 'face')} as not “{shown(path)}”"
+    with index.store.editing("name", caption) as edit:
         if not len(faces) + len(others):
             return 0
         tag = edit.ensure_tag(path)

@@ -40,6 +40,7 @@ def import_folders(
     wanted: Wanted = tuple,
     progress: Progress = quiet,
     describe: bool = True,
+    catch_up: bool = True,
 ) -> ImportReport:
     """Bring the library up to date with these folders, or with all of its own if none is given."""
     # Mistakes in the request should show now, not after an hour of reading.
@@ -73,7 +74,7 @@ def import_folders(
         tagged = journal.news_since(db, before_tagging).decided
         unreadable = _problems(db, tops, found)
 
-    undescribed = describe_photos(index, chosen, wanted, progress) if describe else []
+    undescribed = describe_photos(index, chosen, wanted, progress, catch_up) if describe else []
     switched = before.settings.descriptor not in (None, index.catalog().settings.descriptor)
 
     moved = {photo for photos, _ in news.values() for photo in photos}
@@ -92,10 +93,15 @@ def import_folders(
 
 
 def describe_photos(
-    index: Index, chosen: Descriptor | None, wanted: Wanted, progress: Progress
+    index: Index,
+    chosen: Descriptor | None,
+    wanted: Wanted,
+    progress: Progress,
+    catch_up: bool = True,
 ) -> list[Failure]:
     """The slow stages, which tags from elsewhere should not wait for."""
-    return describe_all(index, chosen, wanted, progress) + scan_all(index, wanted, progress)
+    failed = describe_all(index, chosen, wanted, progress)
+    return failed + scan_all(index, wanted, progress) if catch_up else failed
 
 
 def _checked(catalog: Catalog, given: Path) -> Path:

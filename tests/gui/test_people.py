@@ -174,3 +174,15 @@ def test_without_the_extra_the_switch_says_what_is_missing(album, open_window, m
     switch = user.window.people.switch
     assert (switch.missing.text(), switch.on.isEnabled()) == ("No dlib.", False)
     assert not user.menus["name-face"].isEnabled()
+
+
+def test_a_search_goes_on_at_the_next_start_apart_from_the_rescan(album, open_window, monkeypatch):
+    album.add("ana")
+    album.library.turn_faces_off()
+    album.library.configure(faces=True)
+    searches = []
+    monkeypatch.setattr(Library, "scan_faces", lambda *_, **__: searches.append("own") or [])
+    monkeypatch.setattr("phototagger.importing.stages.scan_all", lambda *_: searches.append(""))
+    monkeypatch.setattr("phototagger.library.missing_for_faces", lambda: None)
+    open_window(album.library)
+    assert searches == ["own"]

@@ -139,7 +139,11 @@ class FileJobs:
         def work(progress: Progress) -> ImportReport:
             progress = session.giving_way(progress) if quietly else progress
             return self._library.import_photos(
-                *folders, **options, first=lambda: session.on_screen, progress=progress
+                *folders,
+                **options,
+                first=lambda: session.on_screen,
+                progress=progress,
+                catch_up=False,  # That can take hours, so it has a queue of its own.
             )
 
         def ended(outcome: ImportReport | Exception) -> None:

@@ -1,5 +1,7 @@
 """Turning faces on and off, and searching the photos for them while other work goes on."""
 
+from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 
 from phototagger.app.jobs.files import FileJobs
@@ -42,12 +44,13 @@ class FaceScan:
 
     def start(self, folder: Path | None = None) -> None:
         """Turn faces on, with the model's files from `folder` if one is given, or go on."""
+        self._run(partial(self._library.turn_faces_on, folder))
+
+    def _run(self, scan: Callable[..., list[Failure]]) -> None:
         session = self._session
 
         def work(progress: Progress) -> list[Failure]:
-            return self._library.turn_faces_on(
-                folder, progress=session.giving_way(progress), first=lambda: session.on_screen
-            )
+            return scan(progress=session.giving_way(progress), first=lambda: session.on_screen)
 
         def ended(outcome: list[Failure] | Exception) -> None:
             self._is_paused = isinstance(outcome, Exception)
@@ -84,7 +87,7 @@ class FaceScan:
         if self._is_due and not (self._session.files.has("import") or self.queue.pending):
             self._is_due = False
             if status.on and status.unscanned and not status.missing:
-                self.start()
+                self._run(self._library.scan_faces)
         self.updated()
 
     def _catch_up(self) -> None:
