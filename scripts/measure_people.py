@@ -28,11 +28,11 @@ def portraits(data: Path) -> Truth:
 
 def composed(truth: Truth, folder: Path) -> Truth:
     """Put every portrait once into a row of two to four different people."""
-    rng, groups = random.Random(0), {}
+    rng, groups = random.Random(0), Truth()
     left = rng.sample([*truth], len(truth))
     folder.mkdir(parents=True, exist_ok=True)
     while left:
-        size, row, tags = rng.randint(2, 4), [], set[str]()
+        size, row, tags = rng.randint(2, 4), list[Path](), set[str]()
         for path in left:
             if len(row) < size and not truth[path] & tags:
                 row.append(path)
@@ -83,7 +83,7 @@ def naming(folder: Path, truth: Truth, examples: int) -> str:
 def grouping(folder: Path, truth: Truth) -> str:
     """A portrait's label goes to its most central face. Every other face is its own stranger."""
     with Library.open(folder) as library:
-        who = {}
+        who: dict[int, object] = {}
         for path, tags in truth.items():
             faces = library.faces(path)
             faces.sort(key=lambda f: abs(f.box[0] + f.box[2] - 1) + abs(f.box[1] + f.box[3] - 1))
