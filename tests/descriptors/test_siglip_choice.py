@@ -9,8 +9,9 @@ from phototagger.app.commands import install_from_folder
 from phototagger.cli import main
 from phototagger.demo.scenes import write_scenes
 from phototagger.descriptors import DESCRIPTORS
-from phototagger.descriptors.siglip import as_descriptor, download
+from phototagger.descriptors.siglip import as_descriptor
 from phototagger.descriptors.siglip.checkpoint import FIRST, SECOND
+from phototagger.descriptors.weights import download
 from tests.app.test_app import Headless
 from tests.descriptors.tiny_siglip import WIDTH, tiny_checkpoint
 

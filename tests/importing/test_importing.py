@@ -34,7 +34,7 @@ def test_rescanning_an_unchanged_folder_opens_no_photo(collection, monkeypatch):
     collection.scan()
     opened = []
     monkeypatch.setattr(decode, "decode", lambda path, *_: opened.append(path))
-    monkeypatch.setattr(keywords, "read_keywords", opened.append)
+    monkeypatch.setattr(keywords, "keywords_in", opened.append)
     monkeypatch.setattr(fields, "read_fields", opened.append)
     report = collection.scan()
     assert (opened, report.added, report.updated, report.failed) == ([], 0, 0, [])
