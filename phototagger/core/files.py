@@ -4,6 +4,7 @@ import os
 from collections.abc import Mapping, Sequence
 from datetime import datetime
 from enum import StrEnum
+from pathlib import Path
 from typing import NamedTuple
 
 from phototagger.core.tags import TagPath
@@ -47,6 +48,13 @@ class SourceKind(StrEnum):
     SHORT_SIDECAR = "IMG.xmp"
     TAKEOUT = "takeout"
     """Google Takeout's JSON, which is only ever read."""
+
+
+def kind_of(photo: Path, sidecar: Path) -> SourceKind:
+    if sidecar.suffix.lower() == ".json":
+        return SourceKind.TAKEOUT
+    is_short = sidecar.name.count(".") == photo.name.count(".")
+    return SourceKind.SHORT_SIDECAR if is_short else SourceKind.SIDECAR
 
 
 class KeywordSource(NamedTuple):

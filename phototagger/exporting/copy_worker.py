@@ -8,13 +8,13 @@ from tempfile import mkdtemp
 from typing import NamedTuple
 
 from phototagger.core.errors import PhototaggerError, reason
-from phototagger.core.files import KeywordSource, SourceKind, stamp_of
+from phototagger.core.files import KeywordSource, SourceKind, kind_of, stamp_of
 from phototagger.core.records import Failure
 from phototagger.core.tags import name_key
 from phototagger.exporting.pending import Difference
 from phototagger.exporting.worker import FAILED, WriteTask, write_photo
 from phototagger.importing.identity.verifying import holds_picture
-from phototagger.importing.worker import kind_of, read_source, stamp
+from phototagger.importing.worker import read_source, stamp
 from phototagger.media.fields import EDITABLE, FIELDS
 from phototagger.media.formats import SIDECAR, can_embed, suffix_of
 from phototagger.media.regions import named_faces
@@ -125,7 +125,8 @@ def _tag(copy: Path, each: Difference, sidecars: list[Path], short_names: bool) 
 
 def _say_more(sidecars: list[Path], photo: Path) -> bool:
     """Tell whether sidecars give what is never embedded, such as a position or a title."""
-    from phototagger.media.metadata.fields import read_fields, read_orientation
+    from phototagger.media.metadata.fields import read_fields
+    from phototagger.media.metadata.orientation import read_orientation
 
     changed = read_fields(photo, sidecars).items() - read_fields(photo).items() if sidecars else ()
     is_turned = read_orientation(photo, sidecars) is not None
@@ -138,7 +139,7 @@ def _say_more(sidecars: list[Path], photo: Path) -> bool:
 
 def _have_others_regions(sidecars: list[Path]) -> bool:
     """Tell whether another program drew regions in them, which may hold more than we embed."""
-    from phototagger.media.metadata.fields import sidecar_packets
+    from phototagger.media.metadata.texts import sidecar_packets
 
     return any(map(has_others_regions, (packet for _, packet in sidecar_packets(sidecars))))
 

@@ -10,7 +10,8 @@ from PIL import Image, ImageCms
 from phototagger.media.binary import mapped
 from phototagger.media.decode import decode
 from phototagger.media.metadata.exiv import open_image, opened
-from phototagger.media.metadata.fields import read_fields, read_orientation
+from phototagger.media.metadata.fields import read_fields
+from phototagger.media.metadata.orientation import read_orientation
 
 _QUALITY, _SRGB = 90, 1
 _SHOT = "DateTime|OffsetTime|SubSecTime|GPS(?!Tag)|Exposure|FNumber|ISO|FocalLength|Lens|Metering"

@@ -2,16 +2,15 @@
 
 from collections.abc import Collection, Sequence
 from contextlib import suppress
-from itertools import count
 from pathlib import Path
 from typing import NamedTuple
 
 from phototagger.core.errors import PhototaggerError, reason
-from phototagger.core.files import GONE, KeywordSource, SourceKind, stamp_of
+from phototagger.core.files import GONE, KeywordSource, SourceKind, kind_of, stamp_of
 from phototagger.core.records import Written
 from phototagger.core.tags import TagPath, format_tag, tag_key
 from phototagger.exporting.pending import Difference, holds, stale_inside
-from phototagger.importing.worker import kind_of, read_source, stamp, stamp_on_disk
+from phototagger.importing.worker import read_source, stamp, stamp_on_disk
 from phototagger.media.binary import mapped
 from phototagger.media.bundles import owner_of
 from phototagger.media.embed.regions import RegionEdit
@@ -151,7 +150,7 @@ def _write_sidecar(
     lacking: WriteTask | None,
 ) -> tuple[Written, KeywordSource | None]:
     """`lacking` is the task of the file whose regions it lacks, if any."""
-    from phototagger.media.writing import write_sidecar
+    from phototagger.media.writing import set_aside, spare_name, write_sidecar
 
     path, tags = Path(task.difference.file.path), task.difference.tags
     exists = sidecar in task.sidecars
@@ -179,16 +178,6 @@ def _write_sidecar(
         return Written(path, sidecar, WRITTEN, note), reading
     except (PhototaggerError, OSError) as error:
         return Written(path, sidecar, FAILED, reason(error)), None
-
-
-def spare_name(sidecar: Path) -> Path:
-    """Return a free name for a sidecar, by which no program takes it for a photo's."""
-    names = (sidecar.with_name(f"{sidecar.name}.old{number or ''}") for number in count())
-    return next(name for name in names if not name.exists())
-
-
-def set_aside(sidecar: Path) -> None:
-    sidecar.rename(spare_name(sidecar))
 
 
 def _changes(last: KeywordSource, tags: list[TagPath]) -> tuple[list[TagPath], list[TagPath]]:

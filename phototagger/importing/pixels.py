@@ -31,7 +31,8 @@ def describe_thumbnail(
 
 def describe_file(descriptor: str, path: Path) -> tuple[Vector, dict[str, str | None]]:
     """Return the vector and the fields of a photo that is not in the library, as if it were."""
-    from phototagger.media.metadata.fields import read_fields, read_orientation
+    from phototagger.media.metadata.fields import read_fields
+    from phototagger.media.metadata.orientation import read_orientation
 
     sidecars = sidecars_beside(path)
     jpeg, _ = thumbnail(path, read_orientation(path, sidecars))

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from phototagger.core.errors import PhototaggerError, UnreadableFile, reason
-from phototagger.core.files import File, KeywordSource, SourceKind, stamp_of
+from phototagger.core.files import File, KeywordSource, SourceKind, kind_of, stamp_of
 from phototagger.core.records.found_faces import FoundFace
 from phototagger.core.shots import Shot
 from phototagger.core.tags import clean_path
@@ -36,7 +36,8 @@ class Reading(NamedTuple):
 
 
 def read(task: ReadTask) -> Reading:
-    from phototagger.media.metadata.fields import read_fields, read_orientation
+    from phototagger.media.metadata.fields import read_fields
+    from phototagger.media.metadata.orientation import read_orientation
     from phototagger.media.metadata.shot import read_shot
 
     file, found = task.file, task.found
@@ -86,13 +87,6 @@ def sources_of(found: FoundFile) -> dict[SourceKind, FoundFile]:
     """Return the places that may hold a file's keywords."""
     sidecars = {kind_of(found.path, sidecar.path): sidecar for sidecar in found.sidecars[::-1]}
     return {SourceKind.EMBEDDED: found, **dict(sorted(sidecars.items()))}
-
-
-def kind_of(photo: Path, sidecar: Path) -> SourceKind:
-    if sidecar.suffix.lower() == ".json":
-        return SourceKind.TAKEOUT
-    is_short = sidecar.name.count(".") == photo.name.count(".")
-    return SourceKind.SHORT_SIDECAR if is_short else SourceKind.SIDECAR
 
 
 def read_source(found: FoundFile, photo: str = "") -> KeywordSource:

@@ -8,6 +8,7 @@ import struct
 import zlib
 from collections.abc import Collection, Mapping, Sequence
 from contextlib import suppress
+from itertools import count
 from pathlib import Path
 
 from phototagger.core.atomic import replacing
@@ -125,6 +126,16 @@ def embed_keywords(
     mtime_ns = None if has_capture_date(old) else photo.stat().st_mtime_ns + _LEAST_TIME_STEP_NS
     _replace(photo, old, new, mtime_ns)
     return True
+
+
+def spare_name(sidecar: Path) -> Path:
+    """Return a free name for a sidecar, by which no program takes it for a photo's."""
+    names = (sidecar.with_name(f"{sidecar.name}.old{number or ''}") for number in count())
+    return next(name for name in names if not name.exists())
+
+
+def set_aside(sidecar: Path) -> None:
+    sidecar.rename(spare_name(sidecar))
 
 
 def _replace(path: Path, old: bytes | None, new: bytes, mtime_ns: int | None = None) -> None:

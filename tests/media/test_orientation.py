@@ -2,7 +2,7 @@
 
 import pytest
 
-from phototagger.media.metadata.fields import read_orientation
+from phototagger.media.metadata.orientation import read_orientation
 from tests.media.samples import make_dng, scene
 from tests.media.statements import photo, sidecars_of, takeout, xmp
 

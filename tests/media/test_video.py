@@ -13,8 +13,9 @@ from phototagger.importing.pixels import describe_file
 from phototagger.media.decode import decode
 from phototagger.media.formats import UNKNOWN, fingerprint, format_of
 from phototagger.media.formats.video import streams
-from phototagger.media.metadata.fields import embedded_texts, read_fields
+from phototagger.media.metadata.fields import read_fields
 from phototagger.media.metadata.keywords import read_keywords
+from phototagger.media.metadata.texts import embedded_texts
 from tests.media.clips import APPLE, box, make_clip, make_live_clip
 from tests.media.samples import difference, exiftool, save, scene, sidecar
 

@@ -10,6 +10,8 @@ from phototagger.core.arrays import Ints, Matrix, Vector
 FACE_IDENTITY = "dlib-resnet-1"
 """Changes whenever the vectors do, so that old ones are never compared with new."""
 FACE_SIZE = 128
+CHIP_SIDE = 150
+"""Of the aligned face that the network takes."""
 MOST_FACES = 1000
 """In one picture."""
 

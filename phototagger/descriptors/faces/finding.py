@@ -8,7 +8,7 @@ import numpy as np
 from PIL import Image
 
 from phototagger.core.arrays import Ints, Vector
-from phototagger.core.records.found_faces import MOST_FACES, FaceBox, FoundFace
+from phototagger.core.records.found_faces import CHIP_SIDE, MOST_FACES, FaceBox, FoundFace
 from phototagger.descriptors.faces.detecting import (
     Square,
     detect,
@@ -17,7 +17,7 @@ from phototagger.descriptors.faces.detecting import (
     small_ones,
     with_neighbours,
 )
-from phototagger.descriptors.faces.models import CHIP_SIDE, models
+from phototagger.descriptors.faces.models import models
 
 _CHIP_MARGIN = 0.25  # As the network was trained.
 _BOX_WIDTH, _BOX_HEIGHT = 0.78, 0.96  # Of a chip: from ear to ear, and from forehead to chin.

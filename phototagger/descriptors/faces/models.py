@@ -8,8 +8,6 @@ import dlib
 from phototagger.descriptors.faces.installation import ALIGNER, DETECTOR, NETWORK, installed
 from phototagger.descriptors.weights.sessions import open_session
 
-CHIP_SIDE = 150
-"""Of the aligned face that the network takes."""
 # Python cannot set the limit on scales, but it stands in the header of a saved detector.
 _THOUSAND_SCALES, _ONE_SCALE = b"\x02\xe8\x03", b"\x01\x01"
 

@@ -13,7 +13,7 @@ import numpy as np
 from onnx import NodeProto, TensorProto, helper, numpy_helper
 
 from phototagger.core.arrays import Matrix, Vector
-from phototagger.descriptors.faces.models import CHIP_SIDE
+from phototagger.core.records.found_faces import CHIP_SIDE
 
 _MEAN_COLOUR = 122.782, 117.001, 104.298
 

@@ -48,7 +48,7 @@ def faces_in_picture(
 
 def faces_in_file(path: Path) -> list[FoundFace]:
     """Return the faces of a photo that is not in the library, as if it were."""
-    from phototagger.media.metadata.fields import read_orientation
+    from phototagger.media.metadata.orientation import read_orientation
 
     sidecars = sidecars_beside(path)
     orientation = read_orientation(path, sidecars)

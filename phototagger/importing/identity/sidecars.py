@@ -11,9 +11,9 @@ from dataclasses import replace
 from functools import cache
 from pathlib import Path
 
-from phototagger.core.files import GONE, File, KeywordSource, SourceKind
+from phototagger.core.files import GONE, File, KeywordSource, SourceKind, kind_of
 from phototagger.core.tags import name_key
-from phototagger.importing.worker import Reading, kind_of, sources_of, stamp, stamp_on_disk
+from phototagger.importing.worker import Reading, sources_of, stamp, stamp_on_disk
 from phototagger.media.formats import SIDECAR
 from phototagger.media.scan import FoundFile
 from phototagger.store.database import Transaction

@@ -1,19 +1,25 @@
 """The turn that a sidecar gives its photo, numbered as in EXIF."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from pathlib import Path
 
-from phototagger.media.binary import Content
+from phototagger.core.files import SourceKind, kind_of
+from phototagger.media.binary import Content, mapped
 from phototagger.media.fields.field import TextOf
-from phototagger.media.formats import PHOTOS, format_of, is_raw
+from phototagger.media.formats import PHOTOS, format_of, is_raw, is_video
 from phototagger.media.formats.heif import AVIF, HEIC
 from phototagger.media.metadata.exiv import open_image
+from phototagger.media.metadata.texts import (
+    DARKTABLE,
+    embedded_texts,
+    packet_texts,
+    sidecar_packets,
+)
 from phototagger.media.xml_tree import Element, name_in
 from phototagger.media.xmp import RDF, Packet, XmpField
 
-DARKTABLE = "http://darktable.sf.net/"
 _HISTORY, _HISTORY_END = (XmpField("darktable", n, DARKTABLE) for n in ("history", "history_end"))
 # The bits of darktable's flip module: 1 upends, 2 mirrors, and 4 then exchanges the axes.
 _FLIPS = {f"0{bits}000000": turn for bits, turn in enumerate([1, 4, 2, 3, 5, 6, 8, 7])}
@@ -21,6 +27,41 @@ _SIZE_KEYS = (
     ("Xmp.tiff.ImageWidth", "Xmp.tiff.ImageLength"),
     ("Xmp.exif.PixelXDimension", "Xmp.exif.PixelYDimension"),
 )
+
+
+def read_orientation(path: Path, sidecars: Iterable[Path]) -> int | None:
+    """Return the EXIF orientation that a sidecar gives its photo, in place of the photo's own.
+
+    That is None where the photo's own stands, even if a sidecar repeats it.
+    """
+    for sidecar, packet in () if is_video(path) else sidecar_packets(sidecars):
+        text_of = packet_texts(packet)
+        if turn := darktable_turn(packet) or stated_turn(text_of):
+            is_shared = kind_of(path, sidecar) == SourceKind.SHORT_SIDECAR
+            return turn if _is_news(turn, text_of, path, is_shared) else None
+    return None
+
+
+def _is_news(turn: int, sidecar: TextOf, path: Path, is_shared: bool) -> bool:
+    """Tell whether a sidecar's turn is one that the photo has not had."""
+    if turn == (own := _own_turn(path)):
+        return False
+    if is_raw(path):
+        return True
+    with path.open("rb") as file:
+        if is_turned_by_container(content := mapped(file)):
+            return False
+        is_tall = is_portrait(content)
+    if is_shared and (raw := next(raws_beside(path), None)):
+        # The turn is the RAW's. It holds for the camera's JPEG, but a developed one is upright.
+        return own == _own_turn(raw) and not is_tall
+    # The pixels themselves may have been turned since the sidecar was written.
+    return {is_tall, was_portrait(sidecar)} != {True, False}
+
+
+def _own_turn(path: Path) -> int:
+    with path.open("rb") as file:
+        return stated_turn(embedded_texts(mapped(file))) or 1
 
 
 def stated_turn(text_of: TextOf) -> int | None:

@@ -5,13 +5,13 @@ from contextlib import suppress
 from pathlib import Path
 
 from phototagger.core.errors import PhototaggerError, UnreadableFile
-from phototagger.core.files import SourceKind
+from phototagger.core.files import SourceKind, kind_of
 from phototagger.media.binary import Content, mapped
 from phototagger.media.decode import stored_frame
 from phototagger.media.formats import is_raw, is_video
 from phototagger.media.metadata.exiv import opened
-from phototagger.media.metadata.fields import read_orientation, sidecar_packets
-from phototagger.media.metadata.orientation import raws_beside
+from phototagger.media.metadata.orientation import raws_beside, read_orientation
+from phototagger.media.metadata.texts import sidecar_packets
 from phototagger.media.regions import Outline, Outlines, Region, named_faces
 from phototagger.media.regions.forms import REGION_MARKS, region_fields
 from phototagger.media.regions.frame import Frame, is_same_shape
@@ -73,10 +73,7 @@ def frame_of(path: Path, sidecars: Sequence[Path], source: Path) -> tuple[Frame,
 
 
 def _kind(path: Path, source: Path) -> SourceKind:
-    if source == path:
-        return SourceKind.EMBEDDED
-    is_short = source.name.count(".") == path.name.count(".")
-    return SourceKind.SHORT_SIDECAR if is_short else SourceKind.SIDECAR
+    return SourceKind.EMBEDDED if source == path else kind_of(path, source)
 
 
 def _has_regions(packet: Packet) -> bool:

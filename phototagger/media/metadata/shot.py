@@ -10,7 +10,7 @@ from pathlib import Path
 from phototagger.core.shots import Shot
 from phototagger.media.binary import mapped
 from phototagger.media.formats import is_video
-from phototagger.media.metadata.fields import embedded_texts
+from phototagger.media.metadata.texts import embedded_texts
 
 _TIME_KEYS = (
     *("Exif.Photo.DateTimeOriginal", "Exif.Image.DateTimeOriginal", "Xmp.exif.DateTimeOriginal"),
