@@ -103,6 +103,10 @@ def test_a_pair_survives_a_corrected_clock_and_a_copy_is_another_pair(collection
     assert collection.tags().keys() == {"one/a.jpg", "two/a.jpg"}
 
 
+def test_an_early_raw_has_its_time(shared_data):
+    assert read_shot(next(shared_data.glob("formats/rawpy/*.KDC"))).time == "1997-04-23T08:00:47"
+
+
 def test_a_real_live_photo_has_its_id(shared_data):
     path = shared_data / "formats/pigallery2/live_photo/IMG_7943.HEIC"
     assert (

@@ -2,20 +2,21 @@
 
 import re
 import struct
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from contextlib import suppress
 from datetime import datetime
 from pathlib import Path
 
 from phototagger.core.shots import Shot
 from phototagger.media.binary import mapped
-from phototagger.media.formats import is_video
+from phototagger.media.formats import is_raw, is_video
 from phototagger.media.metadata.texts import embedded_texts
 
 _TIME_KEYS = (
     *("Exif.Photo.DateTimeOriginal", "Exif.Image.DateTimeOriginal", "Xmp.exif.DateTimeOriginal"),
     *("Exif.Photo.DateTimeDigitized", "Xmp.photoshop.DateCreated", "Xmp.xmp.CreateDate"),
 )
+_RAW_TIME_KEYS = ("Exif.Image.DateTime",)  # Early cameras wrote no other, and a RAW is not edited.
 _TIME = re.compile(r"\s*(\d{4})\D(\d\d)\D(\d\d)\D(\d\d):(\d\d):(\d\d)")
 _APPLE_HEADER, _CONTENT_IDENTIFIER = b"Apple iOS\0\0\1MM", 0x11
 
@@ -26,7 +27,7 @@ def read_shot(path: Path) -> Shot:
         # In a still, this field is no id: some phones write the same into every photo.
         live_id = text_of("Xmp.exif.ImageUniqueID") if is_video(path) else _live_id(text_of)
         return Shot(
-            _time(text_of),
+            _time(text_of, _TIME_KEYS + _RAW_TIME_KEYS * is_raw(path)),
             text_of("Exif.Photo.SubSecTimeOriginal")[:2].rstrip("0"),  # Editors round the rest.
             (text_of("Exif.Image.Model") or text_of("Xmp.tiff.Model")).casefold(),
             text_of("Exif.Photo.BodySerialNumber").lstrip("0"),
@@ -34,8 +35,8 @@ def read_shot(path: Path) -> Shot:
         )
 
 
-def _time(text_of: Callable[[str], str]) -> str:
-    for key in _TIME_KEYS:
+def _time(text_of: Callable[[str], str], keys: Iterable[str]) -> str:
+    for key in keys:
         if found := _TIME.match(text_of(key)):
             with suppress(ValueError):  # Such as all zeros.
                 return datetime.fromisoformat(
