@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from phototagger.core.errors import PhototaggerError, UnreadableFile
 from phototagger.core.tags import TagPath, parse_tag, tidy_path
 from phototagger.media.keywords.fields import KeywordFields
-from phototagger.media.keywords.people import PEOPLE_MARKS, people_in
+from phototagger.media.keywords.people import PEOPLE_MARKS, people_in, pets_in
 from phototagger.media.rdf import RDF as RDF
 from phototagger.media.rdf import items_of, member_items, member_text, texts_of
 from phototagger.media.text import decode_text
@@ -156,6 +156,7 @@ def keyword_fields(packets: Sequence[Packet]) -> KeywordFields:
         lightroom=paths(LIGHTROOM),
         exact=[paths(MEDIA_PRO), paths(MWG), paths(ACDSEE)],
         slashed=[paths(DIGIKAM), paths(WINDOWS)],
+        pets=[name for packet in packets for name in pets_in(packet.descriptions)],
         people=[name for packet in packets for name in people_in(packet.descriptions)],
         saved_by_darktable=has(_DARKTABLE),
         written=[tag for packet in packets for tag in packet.tags(WRITTEN)],

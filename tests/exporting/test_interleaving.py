@@ -99,6 +99,7 @@ class Owner:
         sidecar, old = sidecar_of(picture.path), picture.remembered
         if old is not None and sidecar.exists() and sidecar not in self.left and not picture.copy:
             edit_elsewhere(sidecar, old - held(sidecar), held(sidecar) - old)
+            picture.unread.add("a stale save")
 
     def move(self, picture):
         self.carry(picture, to := self.free_place(), shutil.move)

@@ -149,6 +149,12 @@ def test_a_new_photo_that_brings_its_own_sidecar_has_its_tags(collection, weddin
     assert present(collection) == {"card/IMG_1.jpg": {"wedding", "speeches"}}
 
 
+def test_a_sidecar_made_at_a_photos_new_place_removes_nothing(collection, wedding):
+    edit_elsewhere(sidecar_of(wedding.rename(wedding.with_name("b.jpg"))), ["speeches"])
+    collection.scan()
+    assert present(collection) == {"card/b.jpg": {"wedding", "speeches"}}
+
+
 def test_a_photo_that_comes_back_has_its_sidecar_again(collection, library, wedding, tmp_path):
     away = wedding.rename(tmp_path / "away.jpg")
     collection.scan()

@@ -81,13 +81,6 @@ def test_a_tag_that_faces_do_not_explain_keeps_its_other_evidence(album, library
     assert with_faces[tag] == confidence()[tag]
 
 
-def test_a_pet_does_not_get_the_face_of_its_known_owner(album, library):
-    *known, walk = album.add(*["ana"] * 5)
-    library.accept(ANA, *known)
-    library.accept("People|Rex", walk)
-    assert (album.names(walk), album.suggested(walk)) == ([None], {ANA})
-
-
 def test_a_name_without_a_heading_needs_more_proof_or_the_users_word(album, library):
     *own, new = album.add("ana", "ana ?", "ana")
     library.accept("Ana", own[0])

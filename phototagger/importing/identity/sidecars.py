@@ -18,7 +18,7 @@ from phototagger.media.formats import SIDECAR
 from phototagger.media.scan import FoundFile
 from phototagger.store.database import Transaction
 from phototagger.store.tables import files
-from phototagger.store.tables.keywords import load_sources
+from phototagger.store.tables.keywords import load_sources, save_readings
 from phototagger.store.tables.sidecars import LeftSidecar, add_left, drop_left, load_left
 
 _NANOSECONDS = 10**9
@@ -63,7 +63,9 @@ def note_replaced(
             now = reading.sources.get(kind, GONE)
             if kind == SourceKind.EMBEDDED or _is_unchanged(brought, now):
                 continue
-            is_added_to = last.keywords and {*last.keywords} <= {*now.keywords}
+            is_added_to = (
+                last.keywords and {*last.keywords} <= {*now.keywords} and not brought.was_there
+            )
             if _is_unchanged(last, now) or (is_added_to and sidecar.mtime_ns < found.mtime_ns):
                 left += _left(sidecar.place, file, now)
     _note(db, left)
@@ -73,19 +75,25 @@ def _is_unchanged(last: KeywordSource, now: KeywordSource) -> bool:
     return last.was_there and (stamp(last), {*last.keywords}) == (stamp(now), {*now.keywords})
 
 
-def _left(sidecar: str, file: File, last: KeywordSource) -> list[LeftSidecar]:
+def _left(sidecar: str, file: File, last: KeywordSource) -> list[tuple[File, LeftSidecar]]:
     size, mtime_ns = stamp_on_disk(Path(sidecar))
     if size is None or mtime_ns is None or not file.fingerprint:
         return []
-    return [LeftSidecar(sidecar, file.fingerprint, size, mtime_ns, last.keywords)]
+    return [(file, LeftSidecar(sidecar, file.fingerprint, size, mtime_ns, last.keywords))]
 
 
-def _note(db: Transaction, left: list[LeftSidecar]) -> None:
+def _note(db: Transaction, left: list[tuple[File, LeftSidecar]]) -> None:
     """One that an earlier photo left is still that photo's."""
     known = {(each.name, each.size, each.mtime_ns) for each in load_left(db)} if left else set()
-    left = [each for each in left if (each.name, each.size, each.mtime_ns) not in known]
-    drop_left(db, [each.name for each in left])
-    add_left(db, left)
+    left = [(f, each) for f, each in left if (each.name, each.size, each.mtime_ns) not in known]
+    drop_left(db, [each.name for _, each in left])
+    add_left(db, [each for _, each in left])
+    # Any sidecar at these files' new places is another, whose lack of a tag is no edit.
+    sources = load_sources(db, [file.id for file, _ in left])
+    for file, each in left:
+        if last := sources[file.id].get(kind := kind_of(Path(file.path), Path(each.name))):
+            sources[file.id][kind] = last._replace(size=None, mtime_ns=None, problem=None)
+    save_readings(db, sources)
 
 
 def forget_removed(db: Transaction) -> None:

@@ -46,7 +46,8 @@ class Keywords:
         keywords = paths + [tag for tag in flat if not _among(tag, copies)]
 
         named = covered_names([*keywords, *stale, *_single(fields.not_keywords)])
-        people = [(PEOPLE, *name) for name in _single(fields.people) if not _among(name, named)]
+        pets, names = _single(fields.pets), _single(fields.people)
+        people = [("Pets" if n in pets else PEOPLE, *n) for n in names if not _among(n, named)]
         self.people = [tag for tag in unique(people) if can_be_tag(tag)]
         self.tags = [tag for tag in unique(keywords) if can_be_tag(tag)] + self.people
         self.not_tags = [keyword for keyword in unique(keywords) if not can_be_tag(keyword)]

@@ -21,6 +21,8 @@ class KeywordFields:
     slashed: list[list[TagPath]] = field(default_factory=list)
     """The paths of each field that splits at `/`, perhaps in the middle of a name."""
     people: list[str] = field(default_factory=list)
+    pets: list[str] = field(default_factory=list)
+    """Those of the `people` that are animals."""
     saved_by_darktable: bool = False
 
     written: list[TagPath] = field(default_factory=list)

@@ -15,6 +15,11 @@ _PERSON, _DETAILS, _REGION = (
 )
 
 
+def pets_in(descriptions: Sequence[Element]) -> list[str]:
+    regions = face_regions(descriptions)
+    return [each.name for each in regions if member_text(each.element, "Type").lower() == "pet"]
+
+
 def people_in(descriptions: Sequence[Element]) -> list[str]:
     names = [region.name for region in face_regions(descriptions)]
     regions = (item for each in elements_named(descriptions, _REGION) for item in items_of(each))

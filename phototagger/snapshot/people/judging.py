@@ -22,7 +22,6 @@ _TRIED, _COMPARED, _ELSEWHERE = 16, 60, 3000  # Photos.
 _ESTABLISHED = 300  # With so many photos, one more changes nothing in the others.
 _FEW_TAGS = 8
 _MOSTLY, _OFTEN = 0.6, 0.25
-_PLAINLY = 0.45  # A distance.
 _LONGEST_EVENT = 30 * DAY
 
 
@@ -120,10 +119,7 @@ class Judge:
             return False
         found = self._carriers(tag, photos, photos)
         if is_name and len(tried) <= 3:
-            is_shown = found.chances.sum() > 0.4 * len(tried)
-            return bool(is_shown) and not self._is_known(
-                self._faces.of(photos)[found.commonest], tag
-            )
+            return bool(found.chances.sum() > 0.4 * len(tried))
         if len(found.recurs_in) < least or found.chances[found.commonest] < 1 - SURE:
             return False
         if is_name:
@@ -131,14 +127,6 @@ class Judge:
         times = self._catalog.photos.contexts.all.time[photos[found.recurs_in]]
         is_event = not is_headed and np.ptp(times) < _LONGEST_EVENT  # Unknown times are NaN.
         return not is_event and self._is_only_theirs(tag, self._faces.of(photos)[found.commonest])
-
-    def _is_known(self, face: int, tag: int) -> bool:
-        """Tell whether a face is plainly someone else's, such as that of a pet's owner."""
-        faces, people = self._faces, self._people
-        named = stable_sample(np.flatnonzero(people.chances >= SURE), _ELSEWHERE)
-        (apart,) = distances(faces.vectors(np.array([face])), faces.vectors(named))
-        alike = people.tags[named[apart < _PLAINLY]]
-        return bool(np.bincount(alike[alike != tag]).max(initial=0) >= 3)
 
     def _is_only_theirs(self, tag: int, face: int) -> bool:
         """Tell whether most of the tagged photos that show a face have the tag."""
