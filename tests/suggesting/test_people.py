@@ -2,6 +2,7 @@
 
 import numpy as np
 import pytest
+from scipy.spatial.distance import cdist
 
 from phototagger import Guess, Library, PhototaggerError
 from phototagger.algorithms.faces import matching
@@ -194,6 +195,17 @@ def test_a_name_is_corrected_and_follows_its_tag(album, library):
     assert (album.names(photo), library.photo(photo).tags) == ([None, None], ())
     library.undo()
     assert album.names(photo) == [None, "Bo"]
+
+
+def test_the_quick_scan_is_close_to_the_true_distances(album, library):
+    album.add("ana bo")
+    library.face_groups()
+    album.add("? ana", "cy")
+    faces = library._index.people().faces
+    vectors = faces.vectors(np.arange(5))
+    assert faces.distances(vectors[:1])[0, 1:] == pytest.approx(
+        cdist(vectors, vectors)[0, 1:], abs=0.01
+    )
 
 
 def test_mistakes_are_named(album, library):

@@ -10,10 +10,10 @@ def squared_lengths(vectors: Matrix) -> Vector:
     return lengths
 
 
-def distances(these: Matrix, those: Matrix, their_lengths: Vector | None = None) -> Matrix:
-    """Return those between all pairs. `their_lengths` are squared."""
+def distances(these: Matrix, those: Matrix) -> Matrix:
+    """Return those between all pairs."""
     squares: Matrix = (those @ (-2 * these.T)).T
-    squares += squared_lengths(those) if their_lengths is None else their_lengths
+    squares += squared_lengths(those)
     squares += squared_lengths(these)[:, None]
     return np.sqrt(squares.clip(0, out=squares), out=squares)
 

@@ -2,11 +2,13 @@
 
 from collections.abc import Iterable
 from functools import cached_property
-from typing import TypeVar
+from typing import Any, TypeVar
 
 import numpy as np
+from numpy.typing import NDArray
 
-from phototagger.algorithms.faces import distances, squared_lengths
+from phototagger.algorithms.faces import squared_lengths
+from phototagger.algorithms.nearest import dot_products, quantise
 from phototagger.core.arrays import Ints, Matrix, Vector
 from phototagger.core.errors import PhototaggerError
 from phototagger.core.records.found_faces import MOST_FACES, FaceBox, FaceRows
@@ -26,7 +28,8 @@ class Faces:
     Copies of a picture share its stored rows.
     """
 
-    def __init__(self, stored: FaceRows, photos: Photos) -> None:
+    def __init__(self, stored: FaceRows, photos: Photos, last: "Faces | None") -> None:
+        """`last` has the first of these rows, whose codes need not be made again."""
         self.stored, self.photos = stored, photos
         order = np.lexsort([stored.number, stored.thumbnail])
         digests, shown = stored.thumbnail[order], photos.digests
@@ -36,6 +39,11 @@ class Faces:
         self.ids: Ints = face_id(self.photo, stored.number[self.rows])
         self.counts: Ints = np.bincount(self.photo, minlength=photos.size)
         self._starts = self.counts.cumsum() - self.counts
+        new = stored.vector[len(last.stored.vector) if last else 0 :]
+        (codes, scales), squares = quantise(new), squared_lengths(new)
+        self._coded: list[NDArray[Any]] = [codes, scales * np.sqrt(squares), squares]
+        if last:
+            self._coded = [*map(np.concatenate, zip(last._coded, self._coded, strict=True))]
 
     def __len__(self) -> int:
         return len(self.ids)
@@ -65,8 +73,13 @@ class Faces:
         return left, top, right, bottom
 
     def distances(self, vectors: Matrix) -> Matrix:
-        """Return those from these vectors to every face."""
-        return distances(vectors, self.stored.vector, self._lengths).take(self.rows, axis=1)
+        """Return those from these vectors to every face, to about 0.01: bytes are quick to scan."""
+        codes, scales, _ = self._coded
+        squares = np.array([dot_products(codes, scales, self.rows, -2 * each) for each in vectors])
+        squares += self._squares
+        squares += squared_lengths(vectors)[:, None]
+        apart: Matrix = np.sqrt(squares.clip(0, out=squares), out=squares)
+        return apart
 
     def at(self, photos: Ints, boxes: Matrix) -> Ints:
         """Return the face that lies in each of these boxes of these photos, or -1."""
@@ -82,8 +95,8 @@ class Faces:
         return found
 
     @cached_property
-    def _lengths(self) -> Vector:
-        return squared_lengths(self.stored.vector)
+    def _squares(self) -> Vector:
+        return self._coded[2].take(self.rows)
 
 
 def _runs(starts: Ints, lengths: Ints) -> Ints:

@@ -25,7 +25,7 @@ def load_people(store: Store, catalog: Catalog, last: People | None) -> People:
     if last and last.faces.stored is stored and last.faces.photos is catalog.photos:
         faces = last.faces
     else:
-        faces = Faces(stored, catalog.photos)
+        faces = Faces(stored, catalog.photos, last.faces if last else None)
 
     with store.reading() as db:
         changed = _changed(journal.news_since(db, last.catalog.head), last, faces) if last else None

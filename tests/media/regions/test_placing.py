@@ -9,6 +9,7 @@ from phototagger.finding.query import field_names
 from phototagger.media.decode import decode, stored_frame
 from phototagger.media.metadata import regions
 from phototagger.media.metadata.fields import read_fields
+from phototagger.media.metadata.keywords import read_keywords
 from phototagger.media.metadata.regions import read_regions
 from phototagger.store.damage.shapes import fits
 from phototagger.store.schema import files
@@ -25,7 +26,7 @@ from tests.media.regions.drawing import (
     red_box,
     region,
 )
-from tests.media.samples import make_dng, packet
+from tests.media.samples import make_dng, packet, sidecar
 
 ANA = mwg(region(FACE, "Ana"))
 AT_6 = 0.5, 0.1, 0.8, 0.3
@@ -124,3 +125,8 @@ def test_a_damaged_record_of_them_is_told(tmp_path):
     for name in "regions", "regions by source":
         for damaged in fields[name][:-1], fields[name].replace("0.1, ", ""), "7":
             assert not fits(files.c.fields, None, fields | {name: damaged})
+
+
+def test_a_pets_name_is_not_filed_among_people(tmp_path):
+    drawn = sidecar(tmp_path, mwg(region(OTHER, "Rex", "Pet"), region(FACE, "Ana")))
+    assert read_keywords(drawn) == [("Pets", "Rex"), ("People", "Ana")]
