@@ -10,6 +10,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 _Grey = NDArray[Any]
+_Cornered = tuple[_Grey, Any, Any]
+"""A picture, its corners, and their descriptors."""
 
 _SIDE = 96
 _LEAST_CORRELATION = 0.8
@@ -32,7 +34,9 @@ def alike(first: bytes | None, second: bytes | None) -> bool:
     turns = (np.rot90(side, quarters) for side in (other, other.T) for quarters in range(4))
     if max(np.vdot(one, turned) for turned in turns) >= _LEAST_CORRELATION:
         return True
-    return _is_crop(ours, theirs) or _is_crop(theirs, ours)
+    finder = cv2.SIFT.create(200)
+    both = [(grey, *finder.detectAndCompute(grey, None)) for grey in (ours, theirs)]
+    return _is_crop(*both) or _is_crop(*both[::-1])
 
 
 def _detail(grey: _Grey) -> _Grey:
@@ -47,14 +51,11 @@ def _detail(grey: _Grey) -> _Grey:
     return unit
 
 
-def _is_crop(part: _Grey, whole: _Grey) -> bool:
-    """Place `part` on `whole` by their corners, then compare it with what lies under it."""
+def _is_crop(first: _Cornered, second: _Cornered) -> bool:
+    """Place the first on the second by their corners, then compare it with what lies under it."""
     import cv2
 
-    finder = cv2.SIFT.create(200)
-    (ours, our_marks), (theirs, their_marks) = (
-        finder.detectAndCompute(each, None) for each in (part, whole)
-    )
+    (part, ours, our_marks), (whole, theirs, their_marks) = first, second
     if min(len(ours), len(theirs)) < _LEAST_CORNERS:
         return False
     matches = cv2.BFMatcher(crossCheck=True).match(our_marks, their_marks)
