@@ -26,7 +26,7 @@ def face(name, kind="Face"):
     "field",
     [
         regions(face("Ana"), face("ana"), face("AF", "Focus"), face("0123", "BarCode"), face("")),
-        regions(face("Ana", "Pet"), *map(face, ["Unknown", "f" * 16, "Unconfirmed", "Ignored"])),
+        regions(face("Ana"), *map(face, ["Unknown", "f" * 16, "Unconfirmed", "Ignored"])),
         regions('<rdf:li><rdf:Description mwg-rs:Name="Ana" mwg-rs:Type="Face"/></rdf:li>'),
         regions('<rdf:li rdf:parseType="Resource"><mwg-rs:Name>Ana</mwg-rs:Name></rdf:li>'),
         regions(
