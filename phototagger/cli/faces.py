@@ -9,7 +9,7 @@ from phototagger.app.people import WHAT_IS_STORED, photo_of
 from phototagger.cli.output import say, warn, watch
 from phototagger.cli.root import COUNT, Commands, open_library, root
 from phototagger.core.records import Face, FaceGroup
-from phototagger.core.records.found_faces import FaceBox
+from phototagger.core.records.found_faces import FACES_OFF, FaceBox
 from phototagger.core.wording import counted, percent
 
 _MOST_PRINTED = 8
@@ -154,7 +154,7 @@ def add(photo: str, box: FaceBox) -> None:
 
 def _with_faces() -> "phototagger.Library":
     if not (library := open_library()).settings.faces:
-        raise click.ClickException("Faces are off: turn them on with `phototagger faces on`.")
+        raise click.ClickException(FACES_OFF)
     return library
 
 

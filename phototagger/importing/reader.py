@@ -20,7 +20,7 @@ from phototagger.media.scan import FoundFile, scan
 from phototagger.store.folder import Store
 from phototagger.store.journal import Edit
 from phototagger.store.tables import files
-from phototagger.store.tables.keywords import load_sources, save_sources
+from phototagger.store.tables.keywords import load_sources, save_readings
 
 _Update = tuple[ReadTask, Reading]
 _MOST_ROUNDS = 5  # Enough for a file to be identified, split from one photo and joined to another.
@@ -176,7 +176,7 @@ class Reader:
             new = fresh.keys() - stored[file.id].keys() - {SourceKind.EMBEDDED}
             if new:
                 first_seen[file] = {kind: (found[kind], fresh[kind]) for kind in new}
-        save_sources(edit.db, sidecars.inherited(edit.db, first_seen))
+        save_readings(edit.db, sidecars.inherited(edit.db, first_seen))
         changed = follow_keywords(edit, {file.photo_id for file in updates}, readings)
         self._changed |= {file.id for file in updates if file.photo_id in changed}
 

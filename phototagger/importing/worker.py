@@ -12,6 +12,7 @@ from phototagger.core.shots import Shot
 from phototagger.core.tags import clean_path
 from phototagger.importing.faces.worker import decode_for_faces, faces_in_picture
 from phototagger.importing.pixels import thumbnail, thumbnail_of
+from phototagger.media.keywords import PEOPLE
 from phototagger.media.scan import FoundFile
 from phototagger.media.sidecars.takeout import TAKEOUT
 from phototagger.store.derived import thumbnail_digest
@@ -97,7 +98,7 @@ def read_source(found: FoundFile, photo: str = "") -> KeywordSource:
 
     try:
         if found.path.suffix.lower() == TAKEOUT:
-            people = [clean_path(["People", name]) for name in read_people(found.path, photo)]
+            people = [clean_path([PEOPLE, name]) for name in read_people(found.path, photo)]
             return KeywordSource(people, *stamp(found), details=read_details(found.path, photo))
         held, withdrawn = keywords_in(found.path), read_withdrawn(found.path)
         details = read_details(found.path)

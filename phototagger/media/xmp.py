@@ -43,7 +43,8 @@ MEDIA_PRO = XmpField("mediapro", "CatalogSets", "http://ns.iview-multimedia.com/
 ACDSEE = XmpField("acdsee", "categories", "http://ns.acdsee.com/iptc/1.0/")
 MWG = XmpField("mwg-kw", "Keywords", "http://www.metadataworkinggroup.com/schemas/keywords/")
 KEYWORD_FIELDS = (SUBJECT, LIGHTROOM, DIGIKAM, WINDOWS, MEDIA_PRO, ACDSEE, MWG)
-_DARKTABLE = XmpField("darktable", "xmp_version", "http://darktable.sf.net/")
+DARKTABLE = "http://darktable.sf.net/"
+_DARKTABLE_VERSION = XmpField("darktable", "xmp_version", DARKTABLE)
 
 _OURS = "urn:phototagger:xmp:1.0/"
 # Removed keywords that are still inside the photo, for a new library to ignore.
@@ -158,7 +159,7 @@ def keyword_fields(packets: Sequence[Packet]) -> KeywordFields:
         slashed=[paths(DIGIKAM), paths(WINDOWS)],
         pets=[name for packet in packets for name in pets_in(packet.descriptions)],
         people=[name for packet in packets for name in people_in(packet.descriptions)],
-        saved_by_darktable=has(_DARKTABLE),
+        saved_by_darktable=has(_DARKTABLE_VERSION),
         written=[tag for packet in packets for tag in packet.tags(WRITTEN)],
         headings=[tag for packet in packets for tag in packet.tags(HEADINGS)],
         not_keywords=values(NOT_KEYWORDS),

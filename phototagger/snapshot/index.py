@@ -6,6 +6,7 @@ from typing import Any
 
 from phototagger.core.errors import PhototaggerError
 from phototagger.core.locations import cache_folder
+from phototagger.core.records.found_faces import FACES_OFF
 from phototagger.descriptors.descriptor import Descriptor
 from phototagger.snapshot.catalog import Catalog, load_catalog
 from phototagger.snapshot.details import Loader
@@ -69,7 +70,7 @@ class Index:
     def require_people(self) -> People:
         if people := self.people():
             return people
-        raise PhototaggerError("Faces are off: turn them on with `phototagger faces on`.")
+        raise PhototaggerError(FACES_OFF)
 
     def model(self) -> Model | None:
         return self._model_of(self.catalog().descriptor)

@@ -71,7 +71,7 @@ files = _numbered(
     Column("fields", JSON),  # By name, each of `media.fields.FIELDS` that was looked for.
     Column("video", Boolean, nullable=False, server_default="0"),
     Column("orientation", Integer),  # As a sidecar states it, in place of the file's own.
-    Column("shot", Text, index=True),  # What the camera wrote of it: see `core.shots`.
+    Column("shot", Text),  # What the camera wrote of it: see `core.shots`.
     # Whether it was looked at beside the other files, since its picture was read.
     Column("settled", Boolean, nullable=False, server_default="0"),
 )

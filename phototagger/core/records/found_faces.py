@@ -14,6 +14,9 @@ CHIP_SIDE = 150
 """Of the aligned face that the network takes."""
 MOST_FACES = 1000
 """In one picture."""
+LEAST_OVERLAP = 0.5
+"""Of the smaller of two boxes on one face, which programs draw in very different sizes."""
+FACES_OFF = "Faces are off: turn them on with `phototagger faces on`."
 
 FaceBox = tuple[float, float, float, float]
 """Left, top, right and bottom, as fractions of the upright picture."""

@@ -15,7 +15,7 @@ from phototagger.importing.catalogues.places import FileFinder
 from phototagger.importing.catalogues.remapping import Whereabouts
 from phototagger.media.catalogues import read_catalogue
 from phototagger.snapshot.index import Index
-from phototagger.store.tables.files import existing_photos, load_files
+from phototagger.store.tables.files import existing_photos, load_files, outermost
 from phototagger.store.tables.roots import load_roots
 
 
@@ -100,7 +100,7 @@ def _choose_folders(index: Index, whereabouts: Whereabouts, matches: Matches) ->
                 "Its folder holds much else, so it is not added unasked. Add it, and import again."
             )
             matches.give_up_on(folder, why)
-    return sorted(folder for folder in chosen if chosen.isdisjoint(folder.parents))
+    return outermost(chosen)
 
 
 def _lies_in(folder: str, tops: set[Path]) -> bool:

@@ -5,13 +5,14 @@ from collections.abc import Sequence
 from datetime import datetime, timedelta
 
 from phototagger.core.files import File
+from phototagger.core.shots import WIDEST_ZONE, ZONE_STEP
 from phototagger.media.catalogues.manager import ForeignPhoto
 from phototagger.media.formats import suffix_of
 
 _UNCOMPRESSED = ".tif", ".tiff", ".bmp"
 _METADATA_BYTES = 2**16
 _SIDE_SHARE = 0.02
-_SECONDS, _ZONE_STEP, _FARTHEST_ZONE = 2, 15 * 60, 14 * 3600
+_SECONDS = 2
 
 
 def confirms(listed: ForeignPhoto, file: File) -> bool:
@@ -65,5 +66,5 @@ def _has_time(listed: ForeignPhoto, file: File) -> bool:
 
 def _in_some_zone(times: Sequence[datetime], *ours: datetime) -> bool:
     gaps = (abs((time - each).total_seconds()) for time in times for each in ours)
-    near = (gap for gap in gaps if gap <= _FARTHEST_ZONE + _SECONDS)
-    return any(abs(math.remainder(gap, _ZONE_STEP)) <= _SECONDS for gap in near)
+    near = (gap for gap in gaps if gap <= WIDEST_ZONE + _SECONDS)
+    return any(abs(math.remainder(gap, ZONE_STEP)) <= _SECONDS for gap in near)

@@ -8,7 +8,7 @@ from phototagger.core.errors import PhototaggerError, UnreadableFile, naming_fil
 from phototagger.core.files import File
 from phototagger.core.progress import Progress, quiet
 from phototagger.core.records import Failure
-from phototagger.core.records.found_faces import MOST_FACES, FaceBox, FoundFace
+from phototagger.core.records.found_faces import FACES_OFF, MOST_FACES, FaceBox, FoundFace
 from phototagger.core.workers import (
     SECONDS_A_FILE,
     Wanted,
@@ -24,8 +24,6 @@ from phototagger.store.folder import Store
 from phototagger.store.journal import Edit
 from phototagger.store.tables.files import load_files
 from phototagger.store.tables.settings import load_settings, save_settings
-
-_OFF = "Faces are off: turn them on with `phototagger faces on`."
 
 
 def turn_on(
@@ -104,7 +102,7 @@ def describe_box(index: Index, photo_id: int, box: FaceBox) -> int:
     store, (left, top, right, bottom) = index.store, box
     if not (0 <= left < right <= 1 and 0 <= top < bottom <= 1):
         raise PhototaggerError("A face's box is its left, top, right and bottom, each from 0 to 1.")
-    if obstacle := _obstacle() if index.catalog().settings.faces else _OFF:
+    if obstacle := _obstacle() if index.catalog().settings.faces else FACES_OFF:
         raise PhototaggerError(obstacle)
     faces.install()
     with store.reading() as db:
@@ -118,7 +116,7 @@ def describe_box(index: Index, photo_id: int, box: FaceBox) -> int:
         face = worker.call(face_in_box, file, box, timeout=SECONDS_A_FILE)
     with store.editing("faces") as edit:
         if not save_scans(edit, store, {picture: found}):
-            raise PhototaggerError(_OFF)
+            raise PhototaggerError(FACES_OFF)
         if (number := store.faces.add({picture: []}).get(picture, 0)) == MOST_FACES:
             raise PhototaggerError(f"A photo can have at most {MOST_FACES:,} faces.")
         store.faces.add({picture: [face]})

@@ -12,7 +12,7 @@ from itertools import combinations, product
 from pathlib import Path
 
 from phototagger.core.files import File
-from phototagger.core.shots import Shot
+from phototagger.core.shots import WIDEST_ZONE, ZONE_STEP, Shot
 from phototagger.core.tags import name_key
 from phototagger.importing.identity.pictures import look_alike
 from phototagger.media.formats import PHOTOS
@@ -20,7 +20,6 @@ from phototagger.store.derived import Thumbnails
 from phototagger.store.tables.files import folder_of
 
 _SECONDS_APART, _SECONDS_TO_A_CLIP = 2, 5
-_ZONE_STEP, _WIDEST_ZONE = 900, 14 * 3600
 _MOST_IN_A_SECOND = 120  # More than any camera takes: their clock has stopped.
 # What phones and converters add to the name that the files of one shot share.
 _ADDED = re.compile(
@@ -48,12 +47,12 @@ def is_one_shot(first: File, second: File, thumbnails: Thumbnails) -> bool:
         return bool(ours.camera and ours.camera == theirs.camera and ours.is_surely(theirs))
     if apart is not None and not other_camera and ours.is_timed:
         if first.video or second.video:  # A clip's time may be in UTC.
-            is_near = (apart + _SECONDS_TO_A_CLIP) % _ZONE_STEP <= 2 * _SECONDS_TO_A_CLIP
-            return is_near and apart <= _WIDEST_ZONE + _SECONDS_TO_A_CLIP
+            is_near = (apart + _SECONDS_TO_A_CLIP) % ZONE_STEP <= 2 * _SECONDS_TO_A_CLIP
+            return is_near and apart <= WIDEST_ZONE + _SECONDS_TO_A_CLIP
         if apart <= _SECONDS_APART:
             return True
     # A phone may name itself differently in its RAW, and a zone be corrected in one file only.
-    if (apart or 0) > (_SECONDS_APART if other_camera else _WIDEST_ZONE):
+    if (apart or 0) > (_SECONDS_APART if other_camera else WIDEST_ZONE):
         return False
     if any(file.raw and not file.thumbnail for file in (first, second)):
         return not (other_camera or apart)  # A camera that LibRaw lacks: only the name is left.

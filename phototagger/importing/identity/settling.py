@@ -93,12 +93,11 @@ def _strangers(
             shot = [kept]
             for file in others:
                 # A clock that is corrected in one file does not part what was found to be a pair.
-                is_known = kept.id not in new and look_alike(kept, file, thumbnails)
-                if is_known or any(
+                if any(
                     each.fingerprint == file.fingerprint is not None
                     or is_one_shot(each, file, thumbnails)
                     for each in shot
-                ):
+                ) or (kept.id not in new and look_alike(kept, file, thumbnails)):
                     shot.append(file)
                 else:
                     found.append((kept, file))
@@ -121,12 +120,11 @@ def _split(edit: Edit, strangers: _Pairs) -> list[File]:
         for kind, source in sources[file.id].items():
             names = ((file.photo_id, name_key(path[-1])) for path in source.keywords)
             held[(file.id, kind) in dropped].update(names)
-    paths = tag_paths(load_tags(edit.db))
+    paths, only_dropped = tag_paths(load_tags(edit.db)), held[True] - held[False]
     not_theirs = [
         (photo, tag)
         for (photo, tag), made in load_decisions(edit.db, {f.photo_id for f in theirs}).items()
-        if made.origin == Origin.FILE
-        and (photo, name_key(paths[tag][-1])) in held[True] - held[False]
+        if made.origin == Origin.FILE and (photo, name_key(paths[tag][-1])) in only_dropped
     ]
     edit.decide(not_theirs, None, Origin.FILE)
     files.forget_sources(edit.db, dropped)

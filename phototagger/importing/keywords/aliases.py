@@ -6,6 +6,7 @@ from functools import cached_property
 from phototagger.core.tags import TagPath, tag_key
 from phototagger.importing.keywords.pieces import Piece, explain, head_of, piece_of
 from phototagger.importing.keywords.saves import Save
+from phototagger.media.keywords import slash_key
 from phototagger.snapshot.people.names import is_people_heading
 from phototagger.store.database import Transaction
 from phototagger.store.tables.exchange import note_cut_names, tags_cut_to
@@ -92,7 +93,7 @@ class _Originals:
 
     def of_slashed(self, keyword: TagPath) -> TagPath | None:
         for depth in range(len(keyword), 1, -1):
-            fitting = self._slashed.get(_at_slashes(keyword[:depth]), [])
+            fitting = self._slashed.get(slash_key(keyword[:depth]), [])
             if len(fitting) == 1 and not find_tag(self._db, keyword[:depth]):
                 return fitting[0] + keyword[depth:]
         return None
@@ -108,7 +109,7 @@ class _Originals:
     def _slashed(self) -> dict[TagPath, list[TagPath]]:
         found: dict[TagPath, list[TagPath]] = {}
         for tag in tags_containing(self._db, "/"):
-            found.setdefault(_at_slashes(tag), []).append(tag)
+            found.setdefault(slash_key(tag), []).append(tag)
         return found
 
     @cached_property
@@ -136,7 +137,3 @@ def _as_given(keyword: TagPath, tag: TagPath, given: Iterable[TagPath]) -> TagPa
     parent = _topmost(keyword, tag) or tag
     rest = (k for k in given if piece_of(k, tag_key(tag)) and not piece_of(k, tag_key(parent)))
     return tag if any(rest) else parent
-
-
-def _at_slashes(tag: TagPath) -> TagPath:
-    return tuple(name for part in "/".join(tag_key(tag)).split("/") if (name := part.strip()))

@@ -12,13 +12,12 @@ from phototagger.media.formats import PHOTOS, format_of, is_raw, is_video
 from phototagger.media.formats.heif import AVIF, HEIC
 from phototagger.media.metadata.exiv import open_image
 from phototagger.media.metadata.texts import (
-    DARKTABLE,
     embedded_texts,
     packet_texts,
     sidecar_packets,
 )
 from phototagger.media.xml_tree import Element, name_in
-from phototagger.media.xmp import RDF, Packet, XmpField
+from phototagger.media.xmp import DARKTABLE, RDF, Packet, XmpField
 
 _HISTORY, _HISTORY_END = (XmpField("darktable", n, DARKTABLE) for n in ("history", "history_end"))
 # The bits of darktable's flip module: 1 upends, 2 mirrors, and 4 then exchanges the axes.

@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from datetime import timedelta, timezone
 from typing import NamedTuple
 
+from phototagger.core.shots import WIDEST_ZONE, ZONE_STEP
 from phototagger.media.fields import FIELDS
 from phototagger.media.fields.date import DATE, ZONE, date_fields, digitised_dates, taken_dates
 from phototagger.media.fields.date.moment import Moment
@@ -16,8 +17,7 @@ from phototagger.media.fields.field import Field, TextOf
 from phototagger.media.fields.position import POSITION
 from phototagger.media.metadata.takeout import TakeoutRecord
 
-# In seconds. Every zone is whole quarters of an hour from UTC.
-_WIDEST_ZONE, _ZONE_STEP, _SLACK = 14 * 3600, 900, 60
+_SLACK = 60  # Seconds.
 
 
 class Statements(NamedTuple):
@@ -121,12 +121,12 @@ def _takeout_date(seconds: float | None, named: Moment | None) -> Moment | None:
 def _zone_between(local: Moment, seconds: float, slack: int = _SLACK) -> timezone | None:
     """Return the zone in which a clock showed this at a Unix time, if there is one."""
     ahead = Moment(local.text).seconds - seconds
-    if not abs(ahead) <= _WIDEST_ZONE + slack:
+    if not abs(ahead) <= WIDEST_ZONE + slack:
         return None
-    zone = round(ahead / _ZONE_STEP) * _ZONE_STEP
+    zone = round(ahead / ZONE_STEP) * ZONE_STEP
     return timezone(timedelta(seconds=zone)) if abs(ahead - zone) <= slack else None
 
 
 def _differ_by_a_zone(instant: Moment, local: Moment) -> bool:
     """Google guesses the zone of a clock, so its time may be off by any."""
-    return abs(Moment(local.text).seconds - instant.seconds) <= _WIDEST_ZONE + _SLACK
+    return abs(Moment(local.text).seconds - instant.seconds) <= WIDEST_ZONE + _SLACK

@@ -14,9 +14,8 @@ from phototagger.media.formats import suffix_of
 from phototagger.media.metadata.exiv import opened, stored_bytes
 from phototagger.media.sidecars.takeout import TAKEOUT
 from phototagger.media.text import read_limited
-from phototagger.media.xmp import MAX_XMP_BYTES, Packet, XmpField
+from phototagger.media.xmp import DARKTABLE, MAX_XMP_BYTES, Packet, XmpField
 
-DARKTABLE = "http://darktable.sf.net/"
 _NAMESPACES = {"darktable": DARKTABLE}  # exiv2 knows the others.
 
 

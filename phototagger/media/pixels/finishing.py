@@ -10,6 +10,7 @@ from PIL import Image
 from phototagger.core.errors import UnreadableFile
 from phototagger.media.formats.format import Declaration
 from phototagger.media.pixels.colour import to_srgb
+from phototagger.media.regions.frame import undoing
 
 MAX_PIXELS = 500_000_000
 Size = tuple[int, int]
@@ -48,11 +49,6 @@ class Decoded(NamedTuple):
         for turn in reversed(self.turns):
             stored = stored.turned(undoing(turn))
         return stored._replace(turns=[]).turned(orientation)
-
-
-def undoing(orientation: int) -> int:
-    """Return the EXIF orientation that undoes another. All but quarter turns undo themselves."""
-    return {6: 8, 8: 6}.get(orientation, orientation)
 
 
 def check_size(size: Size) -> None:

@@ -18,10 +18,9 @@ from phototagger.media.pixels.finishing import (
     check_size,
     finish,
     reduced_size,
-    undoing,
 )
 from phototagger.media.pixels.spaces import ADOBE_RGB, is_adobe_rgb
-from phototagger.media.regions.frame import Frame
+from phototagger.media.regions.frame import Frame, undoing
 
 # LibRaw's flip as an EXIF orientation.
 _ORIENTATIONS = {0: 1, 1: 2, 2: 4, 3: 3, 4: 5, 5: 8, 6: 6, 7: 7}

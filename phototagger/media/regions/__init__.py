@@ -5,10 +5,8 @@ from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
 
 from phototagger.core.files import BY_SOURCE, REGIONS, Maker, SourceKind
-from phototagger.core.records.found_faces import FaceBox
+from phototagger.core.records.found_faces import LEAST_OVERLAP, FaceBox
 from phototagger.core.tags import name_key
-
-_LEAST_OVERLAP = 0.5  # Of the smaller box: programs draw the same face in very different sizes.
 
 
 class Region(NamedTuple):
@@ -39,7 +37,7 @@ def fit(first: FaceBox | None, second: FaceBox | None) -> float:
     left, top = map(max, first[:2], second[:2])
     right, bottom = map(min, first[2:], second[2:])
     shared, areas = _area((left, top, right, bottom)), (_area(first), _area(second))
-    return shared / sum(areas) if shared > _LEAST_OVERLAP * min(areas) else 0
+    return shared / sum(areas) if shared > LEAST_OVERLAP * min(areas) else 0
 
 
 def named_faces(sources: Outlines) -> list[Region]:

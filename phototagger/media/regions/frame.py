@@ -27,7 +27,7 @@ class Frame(NamedTuple):
 
     def stored(self, box: FaceBox) -> FaceBox:
         for turn in reversed(self.turns):
-            box = _turned(box, {6: 8, 8: 6}.get(turn, turn))
+            box = _turned(box, undoing(turn))
         return box
 
     def lies_like(self, other: "Frame") -> bool:
@@ -38,6 +38,11 @@ class Frame(NamedTuple):
     def lies_across(self, size: Sequence[float]) -> bool:
         """Tell whether one of this size and the stored one is a portrait, and one a landscape."""
         return (size[0] - size[1]) * (self.size[0] - self.size[1]) < 0
+
+
+def undoing(orientation: int) -> int:
+    """Return the EXIF orientation that undoes another. All but quarter turns undo themselves."""
+    return {6: 8, 8: 6}.get(orientation, orientation)
 
 
 def is_sideways(turns: Sequence[int]) -> bool:

@@ -11,10 +11,9 @@ from phototagger.algorithms.faces import squared_lengths
 from phototagger.algorithms.nearest import dot_products, quantise
 from phototagger.core.arrays import Ints, Matrix, Vector
 from phototagger.core.errors import PhototaggerError
-from phototagger.core.records.found_faces import MOST_FACES, FaceBox, FaceRows
+from phototagger.core.records.found_faces import LEAST_OVERLAP, MOST_FACES, FaceBox, FaceRows
 from phototagger.snapshot.photos import Photos
 
-_LEAST_OVERLAP = 0.5  # Of the smaller box: programs draw the same face in very different sizes.
 _Numbers = TypeVar("_Numbers", int, Ints)
 
 
@@ -42,7 +41,9 @@ class Faces:
         new = stored.vector[len(last.stored.vector) if last else 0 :]
         (codes, scales), squares = quantise(new), squared_lengths(new)
         self._coded: list[NDArray[Any]] = [codes, scales * np.sqrt(squares), squares]
-        if last:
+        if last and not len(new):
+            self._coded = last._coded
+        elif last:
             self._coded = [*map(np.concatenate, zip(last._coded, self._coded, strict=True))]
 
     def __len__(self) -> int:
@@ -88,7 +89,7 @@ class Faces:
         ours, theirs = self.boxes(faces), boxes[asked]
         corners = np.maximum(ours[:, :2], theirs[:, :2]), np.minimum(ours[:, 2:], theirs[:, 2:])
         shared, areas = _areas(np.hstack(corners)), np.array([_areas(ours), _areas(theirs)])
-        fitting = np.flatnonzero(shared > _LEAST_OVERLAP * areas.min(axis=0))
+        fitting = np.flatnonzero(shared > LEAST_OVERLAP * areas.min(axis=0))
         best_last = fitting[np.argsort((shared / areas.sum(axis=0))[fitting], kind="stable")]
         found = np.full(len(photos), -1)
         found[asked[best_last]] = faces[best_last]

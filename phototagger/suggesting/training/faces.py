@@ -21,11 +21,8 @@ def fitted_face_weights(people: People | None, progress: Progress) -> Weights | 
     if not people:
         return None
     faces, days = people.faces, people.catalog.photos.contexts.days
-    asked, terms, right = (
-        stable_sample(np.flatnonzero(people.weights >= SURE), _MOST_QUESTIONS),
-        [],
-        [],
-    )
+    asked = stable_sample(np.flatnonzero(people.weights >= SURE), _MOST_QUESTIONS)
+    terms, right = [], []
     for done, face in enumerate(asked.tolist()):
         progress("Fitting confidence", done, len(asked))
         photo, tag = faces.photo[face], people.tags[face]

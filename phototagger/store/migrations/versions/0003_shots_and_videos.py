@@ -15,7 +15,6 @@ def upgrade() -> None:
     op.add_column("files", sa.Column("orientation", sa.Integer))
     op.add_column("files", sa.Column("shot", sa.Text))
     op.add_column("files", sa.Column("settled", sa.Boolean, nullable=False, server_default="0"))
-    op.create_index("ix_files_shot", "files", ["shot"])
     op.create_table(
         "left_sidecars",
         sa.Column("name", sa.LargeBinary, nullable=False),
