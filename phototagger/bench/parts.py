@@ -8,18 +8,12 @@ from scipy.sparse import csr_array
 
 from phototagger.algorithms.lce import LCE
 from phototagger.algorithms.prca import PRCA
-from phototagger.algorithms.rerank.devices import run
-from phototagger.algorithms.rerank.job import TRIVIAL, Job
-from phototagger.algorithms.rerank.lists import lists_by_cosine
-from phototagger.bench import reranking
-from phototagger.bench.measuring import Measurement, milliseconds, peak_memory, peer, percentile
+from phototagger.bench.measuring import Measurement, milliseconds, peer, percentile
 from phototagger.core.arrays import Ints, Matrix, Vector, unit_rows
-from phototagger.core.workers import Worker
 from phototagger.snapshot.index import Index
 
 PAPER_PHOTOS = 205_442
 _TRAINING_SHARE, _CHUNKLETS = 16_588 / PAPER_PHOTOS, 500
-_SECONDS = 3600
 
 
 def nearest(index: Index) -> Iterator[Measurement]:
@@ -44,29 +38,6 @@ def nearest(index: Index) -> Iterator[Measurement]:
         theirs, its = measure(lambda query: space.ids[shards.search(query[None], 1000)[1][0]])
         name += f", {its}"
     yield Measurement(f"Nearest 1,000, {recall}", ours, "ms", name, theirs)
-
-
-def rerank_all(photos: int) -> Iterator[Measurement]:
-    job, times = _large_job(photos), {}
-    for design, device, runner in reranking.runners():
-        if device != "serial":
-            times[design] = min(runner(job)[1].total_ms for _ in range(2))
-        if device != "serial" and design == reranking.INVERTED:
-            work = f"RL-Sim*, L = 200, shuffled ids, on {device[:24]}"
-            yield Measurement(
-                work, times[design], "ms", "the pairwise kernel", times[reranking.PAIRWISE]
-            )
-    with Worker() as worker:
-        grown = worker.call(_rerank_memory, photos, timeout=_SECONDS)
-    yield Measurement("Growth of peak memory in RL-Sim*, with its lists", grown, "MB")
-
-
-def _rerank_memory(photos: int) -> float:
-    """Run this in a fresh process, since a peak never falls."""
-    run(TRIVIAL, None)
-    before = peak_memory()
-    run(_large_job(photos), None)
-    return peak_memory() - before
 
 
 def lce(photos: int) -> Iterator[Measurement]:
@@ -115,16 +86,6 @@ def prca(photos: int) -> Iterator[Measurement]:
     time, rounds = np.subtract(fit(7), fit(2))
     work, theirs = f"One pRCA iteration, {count:,} × 297", percentile(products, range(8), 0)
     yield Measurement(work, time / rounds, "ms", "its matrix products", theirs)
-
-
-def _large_job(photos: int) -> Job:
-    """Rank within clusters of 500, whose ids are scattered over the whole collection."""
-    rng, length = np.random.default_rng(0), 200
-    lists = np.empty((photos, length), np.int32)
-    for ids in np.array_split(rng.permutation(photos), max(photos // 500, 1)):
-        points = unit_rows(rng.normal(size=(len(ids), 8))).astype(np.float32)
-        lists[ids] = ids[lists_by_cosine(points @ points.T)[:, :length]]
-    return Job(lists, 15, 3, "jaccard")
 
 
 def _likelihood(tokens: csr_array, mixtures: Matrix, words: Matrix) -> float:

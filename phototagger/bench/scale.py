@@ -11,6 +11,7 @@ from pathlib import Path
 from phototagger.bench import faces, parts, synthetic
 from phototagger.bench.measuring import Measurement, milliseconds, peak_memory, percentile
 from phototagger.bench.photos import describing, importing
+from phototagger.bench.reranking import made_up
 from phototagger.core.arrays import small_matrices
 from phototagger.core.errors import PhototaggerError
 from phototagger.core.progress import Progress
@@ -31,7 +32,7 @@ def measure(
 
     benchmarks: dict[str, Callable[[], Iterable[Measurement]]] = {
         "nearest": lambda: parts.nearest(Index(Store(library()))),
-        "rerank": lambda: parts.rerank_all(photos),
+        "rerank": lambda: made_up.rerank_all(photos),
         "lce": lambda: parts.lce(photos),
         "prca": lambda: parts.prca(photos),
         "siglip": lambda: describing(torch_python),

@@ -7,7 +7,8 @@ import numpy as np
 import pytest
 
 from phototagger.algorithms.rerank.job import Job
-from phototagger.bench import pairwise, photos, reranking, synthetic
+from phototagger.bench import photos, reranking, synthetic
+from phototagger.bench.reranking import pairwise
 from phototagger.cli import main
 from phototagger.core.progress import quiet
 from phototagger.library import Library

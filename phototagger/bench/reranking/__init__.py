@@ -11,7 +11,7 @@ from scipy.stats import t as student
 from phototagger.algorithms.rerank import reciprocal
 from phototagger.algorithms.rerank.devices import devices, engine_with, run
 from phototagger.algorithms.rerank.job import COMPILED, Job, Outcome
-from phototagger.bench import pairwise
+from phototagger.bench.reranking import pairwise
 from phototagger.core.arrays import Ints, Mask, Matrix
 from phototagger.core.errors import PhototaggerError
 from phototagger.core.progress import Progress
@@ -105,7 +105,7 @@ def runners() -> Iterator[tuple[str, str, Runner]]:
     yield INVERTED, "serial", partial(run, device=COMPILED)
     for device in devices():
         if device.usable and device.kind != "compiled":
-            from phototagger.bench.pairwise_opencl import PairwiseKernels
+            from phototagger.bench.reranking.pairwise_opencl import PairwiseKernels
 
             yield PAIRWISE, device.name, engine_with(device.name, PairwiseKernels).run
             yield INVERTED, device.name, partial(run, device=device.name)
