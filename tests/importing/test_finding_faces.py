@@ -146,7 +146,7 @@ class TestWithFewWorkers:
         for number in range(6):
             portrait(collection, f"{number}.jpg", 100 + number)
         collection.scan()
-        monkeypatch.setattr(workers, "_SECONDS_A_BATCH", 0)
+        monkeypatch.setattr(workers.pool, "_SECONDS_A_BATCH", 0)
         monkeypatch.setattr(os, "cpu_count", lambda: 1)
         monkeypatch.delattr(os, "process_cpu_count", raising=False)
 

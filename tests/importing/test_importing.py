@@ -79,7 +79,7 @@ def test_only_a_few_pictures_are_held_at_once(collection, monkeypatch):
         return read_picture(path, orientation)
 
     monkeypatch.setattr(worker, "thumbnail", counting)
-    monkeypatch.setattr(workers, "_SECONDS_A_BATCH", 0)
+    monkeypatch.setattr(workers.pool, "_SECONDS_A_BATCH", 0)
     monkeypatch.setattr(os, "cpu_count", lambda: 2)
     monkeypatch.delattr(os, "process_cpu_count", raising=False)
     collection.scan()

@@ -1,4 +1,4 @@
-"""Worker processes for code that can crash or hang: decoders, exiv2, OpenCL drivers.
+"""A worker process, for code that can crash or hang: decoders, exiv2, OpenCL drivers.
 
 `multiprocessing` does not fit. One crash breaks its whole pool, and its spawned children re-run
 the script of whoever called the API.
@@ -7,26 +7,16 @@ the script of whoever called the API.
 import logging
 import os
 import pickle
-import queue
 import subprocess
 import sys
 import threading
-import time
-from collections import OrderedDict
-from collections.abc import Callable, Generator, Iterable, Iterator, Mapping
-from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
-from contextlib import ExitStack, closing, suppress
-from itertools import islice
+from collections.abc import Callable
+from contextlib import suppress
 from typing import Any, Self, TypeVar
 
 from phototagger.core.errors import PhototaggerError
-from phototagger.core.progress import Progress
 
-Item = TypeVar("Item")
 Result = TypeVar("Result")
-
-Wanted = Callable[[], Iterable[int]]
-"""Returns the ids of the photos that should be done next, such as those on screen."""
 
 # There is a worker for each core, so its libraries must keep to one thread.
 _ONE_THREAD = dict.fromkeys(
@@ -110,54 +100,6 @@ class Worker:
                 process.wait()
 
 
-def map_in_workers(
-    function: Callable[[Item], Result],
-    items: Iterable[Item],
-    *,
-    timeout: float,
-    while_waiting: Callable[[], None] = lambda: None,
-) -> Generator[tuple[Item, Result | Exception], None, None]:
-    """Yield each item with its result or its exception, as they finish, on all cores.
-
-    Items are drawn only as workers free up, so memory stays flat and the caller may reorder what
-    is left. `while_waiting` runs at least ten times a second and may raise to stop everything.
-    """
-    cores = getattr(os, "process_cpu_count", os.cpu_count)() or 1
-    idle: queue.LifoQueue[Worker] = queue.LifoQueue()
-
-    def run(item: Item) -> Result | Exception:
-        worker = idle.get()
-        try:
-            return worker.call(function, item, timeout=timeout)
-        except Exception as error:
-            return error
-        finally:
-            idle.put(worker)
-
-    waiting = iter(items)
-    running: dict[Future[Result | Exception], Item] = {}
-    with ThreadPoolExecutor(cores) as threads, ExitStack() as workers:
-        for _ in range(cores):
-            idle.put(workers.enter_context(Worker()))
-        while True:
-            for item in islice(waiting, 2 * cores - len(running)):
-                running[threads.submit(run, item)] = item
-            if not running:
-                return
-            finished, _unfinished = wait(running, _POLL_SECONDS, FIRST_COMPLETED)
-            for future in finished:
-                yield running.pop(future), future.result()
-            while_waiting()
-
-
-def wanted_first(work: Mapping[int, list[Item]], wanted: Wanted) -> Iterator[Item]:
-    """Yield each photo's items in order, but let the photos wanted just now jump the queue."""
-    left = OrderedDict(work)
-    while left:
-        urgent = next((photo for photo in wanted() if photo in left), None)
-        yield from left.popitem(last=False)[1] if urgent is None else left.pop(urgent)
-
-
 def serve() -> None:
     """Answer a parent's calls until it goes away."""
     if hasattr(os, "nice"):
@@ -180,41 +122,3 @@ def _answer(function: Callable[..., Any], arguments: tuple[Any, ...]) -> bytes:
         return pickle.dumps((False, error))
     except Exception as error:  # Other libraries' exceptions may not survive pickling.
         return pickle.dumps((False, RuntimeError(f"{type(error).__name__}: {error}")))
-
-
-SECONDS_A_FILE = 120
-_SECONDS_A_BATCH = 0.5
-
-
-def work_in_batches(
-    function: Callable[[Item], Result],
-    items: Iterable[Item],
-    save: Callable[[list[tuple[Item, Result | Exception]]], None],
-    stage: str,
-    total: int,
-    progress: Progress,
-) -> None:
-    """Run a function on all cores, saving results twice a second and when cancelled."""
-    batch: list[tuple[Item, Result | Exception]] = []
-    done, saved_at = 0, time.monotonic()
-
-    def flush() -> None:
-        nonlocal batch, saved_at
-        full, batch = batch, []
-        if full:
-            save(full)
-        saved_at = time.monotonic()
-
-    def tick() -> None:
-        if time.monotonic() - saved_at > _SECONDS_A_BATCH:
-            flush()
-        progress(stage, done, total)
-
-    results = map_in_workers(function, items, timeout=SECONDS_A_FILE, while_waiting=tick)
-    try:
-        with closing(results):
-            for outcome in results:
-                batch.append(outcome)
-                done += 1
-    finally:
-        flush()
