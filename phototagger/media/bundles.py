@@ -16,7 +16,13 @@ _BY_PROGRAM = {
     "Final Cut Pro": ".fcpbundle",
 }
 _PROGRAMS = {suffix: name for name, suffixes in _BY_PROGRAM.items() for suffix in suffixes.split()}
-_NO_ORIGINALS = ".lrdata", ".lrcat-data", ".apvault"
+_NO_ORIGINALS = {
+    *(".lrdata", ".lrcat-data", ".apvault"),
+    # Finder shows each of these as one file: programs, documents, backups and other libraries.
+    *(".app", ".appex", ".bundle", ".framework", ".plugin", ".lrplugin", ".lrdevplugin"),
+    *(".key", ".numbers", ".pages", ".rtfd", ".band", ".logicx", ".scriv", ".xcassets"),
+    *(".backupdb", ".backupbundle", ".sparsebundle", ".musiclibrary", ".tvlibrary"),
+}
 # Their other folders hold previews and crops of faces, which would all be taken for photos.
 _ORIGINALS_APART = {
     suffix

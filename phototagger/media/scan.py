@@ -3,12 +3,14 @@
 import os
 import stat
 from collections import deque
-from dataclasses import dataclass, field
+from collections.abc import Callable
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from phototagger.core.errors import reason
 from phototagger.core.files import stamp_of
 from phototagger.core.progress import Progress, quiet
+from phototagger.media.attributes import is_clutter, is_hidden, is_link, is_placeholder, stubbed
 from phototagger.media.bundles import holds_photos
 from phototagger.media.formats import PHOTOS, SIDECAR, VIDEOS, suffix_of
 from phototagger.media.sidecars.takeout import TAKEOUT, match_takeout
@@ -33,6 +35,8 @@ class FoundFile:
     mtime_ns: int
     sidecars: tuple["FoundFile", ...] = ()
     """`IMG.ext.xmp`, then `IMG.xmp`, then Google Takeout's JSON."""
+    online_only: bool = False
+    """Opening it would download it. The size and the time may then be a stub's, not its own."""
 
     @property
     def path(self) -> Path:
@@ -52,8 +56,17 @@ class Scan:
     """Folders and files that could not be looked at, the scanned folder included, with why."""
 
 
-def scan(folder: Path, progress: Progress = quiet, *, deep: bool = True) -> Scan:
-    """Return the photos in `folder`, and if `deep` at any depth under it, sorted by path."""
+def scan(
+    folder: Path,
+    progress: Progress = quiet,
+    *,
+    deep: bool = True,
+    is_known: Callable[[Path], bool] = lambda _: False,
+) -> Scan:
+    """Return the photos in `folder`, and if `deep` at any depth under it, sorted by path.
+
+    A subfolder that is hidden, or is some program's own, is entered only if it `is_known`.
+    """
     found = Scan()
     visited: set[object] = set()
     waiting = deque([folder])
@@ -67,9 +80,10 @@ def scan(folder: Path, progress: Progress = quiet, *, deep: bool = True) -> Scan
             continue
         subfolders, files = _sort_out(current, entries, found)
         _add_files(current, files, found, progress)
-        for subfolder in subfolders if deep else ():
-            # Links go last, so that a folder with two names is found under its real one.
-            (waiting.appendleft if subfolder.is_symlink() else waiting.append)(subfolder)
+        for subfolder, status in subfolders.items() if deep else ():
+            if _is_for_photos(subfolder, status) or is_known(subfolder):
+                # Links go last, so that a folder with two names is found under its real one.
+                (waiting.appendleft if is_link(status) else waiting.append)(subfolder)
     found.files.sort(key=lambda file: file.order)
     found.unreadable.sort()
     return found
@@ -90,26 +104,34 @@ def _first_visit(folder: Path, visited: set[object]) -> list[os.DirEntry[str]]:
 
 def _sort_out(
     folder: Path, entries: list[os.DirEntry[str]], found: Scan
-) -> tuple[list[Path], dict[str, os.DirEntry[str]]]:
-    """Return the subfolders to visit, and the photos and sidecars by name. Count the videos."""
-    subfolders, files = [], {}
+) -> tuple[dict[Path, os.stat_result], dict[str, os.DirEntry[str]]]:
+    """Return the subfolders, and the photos and sidecars by name. Count the videos."""
+    subfolders, files = {}, {}
     for entry in entries:
-        name = entry.name.lower()
-        if name.startswith("."):
-            continue
         try:
-            is_folder = entry.is_dir()
+            if entry.is_dir():
+                subfolders[folder / entry.name] = entry.stat(follow_symlinks=False)
+                continue
         except OSError as error:
-            found.unreadable.append((folder / entry.name, reason(error)))
+            if not entry.name.startswith("."):
+                found.unreadable.append((folder / entry.name, reason(error)))
             continue
-        if is_folder:
-            if name not in _SKIPPED_FOLDERS and holds_photos(folder.name, name):
-                subfolders.append(folder / entry.name)
-        elif (suffix := suffix_of(name)) in PHOTOS or suffix in (SIDECAR, TAKEOUT):
-            files[entry.name] = entry
+        name = stubbed(entry.name) or entry.name
+        if name.startswith("."):  # Such as `._IMG.jpg`, where macOS keeps attributes on FAT.
+            continue
+        if (suffix := suffix_of(name)) in PHOTOS or suffix in (SIDECAR, TAKEOUT):
+            if name == entry.name or name not in files:  # The file itself beats its stub.
+                files[name] = entry
         elif suffix in VIDEOS:
             found.videos += 1
     return subfolders, files
+
+
+def _is_for_photos(folder: Path, status: os.stat_result) -> bool:
+    name = folder.name.lower()
+    if name.startswith(".") or name in _SKIPPED_FOLDERS or is_hidden(status):
+        return False
+    return holds_photos(folder.parent.name, name)
 
 
 def _add_files(
@@ -125,14 +147,15 @@ def _add_files(
             if suffix_of(name) != TAKEOUT:  # Most JSON has nothing to do with photos.
                 found.unreadable.append((folder / name, reason(error)))
             continue
-        if stat.S_ISREG(status.st_mode):
-            facts[name] = stamp_of(status)
+        if name != entry.name:
+            facts[name] = FoundFile(str(folder / name), *stamp_of(status), (), True)
+        elif stat.S_ISREG(status.st_mode) and not is_clutter(status):
+            facts[name] = FoundFile(entry.path, *stamp_of(status), (), is_placeholder(status))
     suffixes = {name: suffix_of(name) for name in facts}
     photos = [name for name in facts if suffixes[name] in PHOTOS]
     xmp = match_sidecars(photos, [name for name in facts if suffixes[name] == SIDECAR])
-    times = {name: time for name, (_, time) in facts.items() if suffixes[name] == TAKEOUT}
+    times = {name: file.mtime_ns for name, file in facts.items() if suffixes[name] == TAKEOUT}
     takeout = match_takeout(photos, times)
     for name in photos:
-        own = filter(None, [*xmp.get(name, ()), takeout.get(name)])
-        sidecars = tuple(FoundFile(files[each].path, *facts[each]) for each in own)
-        found.files.append(FoundFile(files[name].path, *facts[name], sidecars))
+        own = tuple(facts[each] for each in [*xmp.get(name, ()), takeout.get(name)] if each)
+        found.files.append(replace(facts[name], sidecars=own) if own else facts[name])

@@ -6,8 +6,10 @@ from pathlib import Path
 import pytest
 
 from phototagger.core.errors import Cancelled
+from phototagger.media.attributes import is_online_only
 from phototagger.media.formats import is_raw
 from phototagger.media.scan import scan
+from tests.systems import HIDDEN, PLACEHOLDERS, give_attributes
 
 
 def make(folder, *names):
@@ -43,6 +45,41 @@ def test_linked_folders_are_visited_once_under_their_real_name(tmp_path):
     for link, target in [("real/loop", "photos"), ("alias", "photos/real"), ("z", "outside")]:
         (photos / link).symlink_to(tmp_path / target, target_is_directory=True)
     assert found(photos) == ["real/a.jpg", "z/b.jpg"]
+
+
+@pytest.mark.parametrize("hidden", HIDDEN)
+def test_a_hidden_folder_is_entered_only_if_named_or_known(tmp_path, monkeypatch, hidden):
+    make(tmp_path, "AppData/a.jpg", "AppData/x/b.jpg", "Preview.app/icon.png", ".old/c.jpg")
+    give_attributes(monkeypatch, {"AppData": hidden, tmp_path.name: hidden})
+    assert found(tmp_path) == []
+    assert found(tmp_path / "AppData") == ["a.jpg", "x/b.jpg"]
+    known = scan(tmp_path, is_known=lambda folder: folder.name in ("AppData", ".old"))
+    assert [file.path.name for file in known.files] == ["c.jpg", "a.jpg", "b.jpg"]
+
+
+def test_of_hidden_files_only_the_systems_own_are_skipped(tmp_path, monkeypatch):
+    make(tmp_path, "Folder.jpg", "Icons/a.jpg", "Icons/a.xmp")
+    bits = {"Folder.jpg": 0x26, "Icons": 0x15, "a.jpg": 0x22, "a.xmp": 0x22}
+    give_attributes(monkeypatch, {name: {"st_file_attributes": bits[name]} for name in bits})
+    assert [(f.path.name, len(f.sidecars)) for f in scan(tmp_path).files] == [("a.jpg", 1)]
+
+
+def test_a_junction_is_visited_after_real_folders(tmp_path, monkeypatch):
+    make(tmp_path, "real/a.jpg", "z/a.jpg")
+    same = {"st_ino": 7}
+    give_attributes(monkeypatch, {"real": same, "z": same | {"st_reparse_tag": 0xA0000003}})
+    assert found(tmp_path) == ["real/a.jpg"]
+
+
+@pytest.mark.parametrize("placeholder", PLACEHOLDERS)
+def test_what_is_only_in_the_cloud_is_listed_as_such(tmp_path, monkeypatch, placeholder):
+    make(tmp_path, "a.jpg", "a.xmp", "b.jpg", "b.xmp", ".c.jpg.icloud", ".c.xmp.icloud")
+    make(tmp_path, "d.jpg", ".d.jpg.icloud", "._.c.jpg.icloud")
+    give_attributes(monkeypatch, {"a.jpg": placeholder, "b.xmp": placeholder})
+    files = [each for file in scan(tmp_path).files for each in (file, *file.sidecars)]
+    assert len(files) == 7
+    assert [f.path.name for f in files if f.online_only] == ["a.jpg", "b.xmp", "c.jpg", "c.xmp"]
+    assert all(is_online_only(file.path) == file.online_only for file in files)
 
 
 def test_a_raw_and_its_jpeg_share_a_sidecar(tmp_path):
