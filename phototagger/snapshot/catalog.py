@@ -2,6 +2,7 @@
 
 import os
 from dataclasses import dataclass
+from operator import itemgetter
 from pathlib import Path
 from typing import Literal
 
@@ -16,19 +17,22 @@ from phototagger.descriptors import DESCRIPTORS
 from phototagger.descriptors.classic import CLASSIC
 from phototagger.descriptors.descriptor import Descriptor
 from phototagger.media.fields.exposure import exposure_line
+from phototagger.snapshot.caches import CacheFile
 from phototagger.snapshot.decisions import Decisions, row, with_any
 from phototagger.snapshot.details import Details, Loader
 from phototagger.snapshot.photos import Photos
 from phototagger.snapshot.vocabulary import Vocabulary
 from phototagger.store import database, history, journal
 from phototagger.store.database import Transaction
-from phototagger.store.tables.files import load_columns
+from phototagger.store.tables.files import Columns, load_columns
 from phototagger.store.tables.roots import Root, load_roots
 from phototagger.store.tables.settings import load_settings
 from phototagger.store.tables.tags import decision_arrays, load_tags
 
 Standing = Literal["confirmed", "unchecked", "rejected", "carried", "no"]
 """How a tag stands on a photo: one of the matrices of `Decisions`."""
+
+_DECIDED = ("decided_photo", "decided_tag", "decided_code")
 
 
 @dataclass(frozen=True)
@@ -124,27 +128,45 @@ class Catalog:
         return [tag for tag in self.vocabulary.alphabetical if not declined[tag]]
 
 
-def load_catalog(db: Transaction, loader: Loader, earlier: Catalog | None) -> Catalog:
-    """Return the present catalog, reading only what the journal says changed since `earlier`."""
+def load_catalog(
+    db: Transaction, loader: Loader, cache: CacheFile, earlier: Catalog | None
+) -> Catalog:
+    """Return the present catalog, reading only what changed since `earlier` or the cache."""
     head = database.head(db)
     if earlier and earlier.head == head:
         return earlier
+    roots = load_roots(db)
+    source = ascii([*(str(root.path) for root in roots), *Columns._fields])
     if earlier:
-        news = journal.news_since(db, earlier.head)
-        photos = earlier.photos
-        if news.photos:
-            photos = photos.updated(news.photos, load_columns(db, news.photos))
-        vocabulary = Vocabulary(load_tags(db)) if news.tags else earlier.vocabulary
-        changed = news.photos | news.decided
-        theirs = decision_arrays(db, changed)
-        decisions = earlier.decisions.updated(changed, theirs, photos.exists, vocabulary)
+        since, photos, decisions = earlier.head, earlier.photos, earlier.decisions
+        vocabulary = earlier.vocabulary
     else:
-        photos, vocabulary = Photos(load_columns(db)), Vocabulary(load_tags(db))
-        decisions = Decisions(decision_arrays(db, None), photos.exists, vocabulary)
+        if saved := cache.load(source, head):
+            since, arrays = saved
+            photos = Photos(Columns._make(arrays[name] for name in Columns._fields))
+            decided = itemgetter(*_DECIDED)(arrays)
+        else:
+            since, photos, decided = head, Photos(load_columns(db)), decision_arrays(db, None)
+        vocabulary = Vocabulary(load_tags(db))
+        decisions = Decisions(decided, photos.exists, vocabulary)
+    news = journal.news_since(db, since)
+    if news.photos:
+        photos = photos.updated(news.photos, load_columns(db, news.photos))
+    if news.tags and earlier:
+        vocabulary = Vocabulary(load_tags(db))
+    changed = news.photos | news.decided
+    decisions = decisions.updated(changed, decision_arrays(db, changed), photos.exists, vocabulary)
+    cache.follow(
+        source,
+        head,
+        len(photos),
+        len(changed),
+        lambda: photos.columns._asdict() | dict(zip(_DECIDED, decisions.arrays, strict=True)),
+    )
     return Catalog(
         head,
         load_settings(db),
-        load_roots(db),
+        roots,
         photos,
         vocabulary,
         decisions,

@@ -32,7 +32,7 @@ class Decisions:
         self, arrays: tuple[Ints, Ints, Ints], exists: Mask, vocabulary: Vocabulary
     ) -> None:
         """`arrays` is as `decision_arrays` gives it, and `exists` tells which photos count."""
-        self._arrays = arrays
+        self.arrays = arrays
         self._photos, self._tags, self._codes = arrays
         self._vocabulary, self._exists = vocabulary, exists
         self.shape = len(exists), vocabulary.size
@@ -56,7 +56,7 @@ class Decisions:
         kept = ~np.isin(self._photos, list(photos), kind="table") if photos else slice(None)
         places = np.searchsorted(self._photos[kept], theirs[0])
         photo, tag, code = (
-            np.insert(old[kept], places, new) for old, new in zip(self._arrays, theirs, strict=True)
+            np.insert(old[kept], places, new) for old, new in zip(self.arrays, theirs, strict=True)
         )
         return photo, tag, code
 

@@ -1,7 +1,6 @@
 """Ratings, captions, cameras and the other fields, as columns that are loaded when first wanted."""
 
-from collections.abc import Callable, Iterable, Sequence
-from contextlib import AbstractContextManager
+from collections.abc import Iterable, Sequence
 from functools import cached_property
 from threading import Lock
 from typing import NamedTuple
@@ -11,8 +10,11 @@ from numpy.typing import NDArray
 
 from phototagger.core.arrays import Ints
 from phototagger.media.fields import FIELDS
+from phototagger.snapshot.caches import CacheFile
 from phototagger.store import database, journal
 from phototagger.store.database import Transaction
+from phototagger.store.derived import Arrays
+from phototagger.store.folder import Store
 from phototagger.store.tables.details import load_values
 from phototagger.store.tables.files import last_photo
 
@@ -32,29 +34,51 @@ class _Loaded(NamedTuple):
     head: int
     columns: dict[str, Column]
 
+    def arrays(self) -> Arrays:
+        values = {
+            f"{name} values": np.array(its, object) for name, (its, _) in self.columns.items()
+        }
+        return values | {name: codes for name, (_, codes) in self.columns.items()}
+
 
 class Loader:
     """Keeps the newest columns of one library, which all its catalogs share."""
 
-    def __init__(self, reading: Callable[[], AbstractContextManager[Transaction]]) -> None:
-        self.reading = reading
+    def __init__(self, store: Store) -> None:
+        self.reading = store.reading
         self.table: _Loaded | None = None
+        self._cache = CacheFile(store, "details")
         self._numbers: dict[str, dict[str, int]] = {}
         self._lock = Lock()
 
     def advance(self, db: Transaction) -> _Loaded:
         """Read the photos that changed, or the first time all."""
         with self._lock:
-            head, table = database.head(db), self.table
+            head, photos, source = database.head(db), last_photo(db), " ".join(_names())
+            table, changed = self.table or self._resume(source, head), []
             if table is None:
                 self._numbers = {name: {"": 0} for name in _names()}
-                table = _Loaded(head, _read(db, self._numbers, range(last_photo(db) + 1), {}))
+                table = _Loaded(head, _read(db, self._numbers, range(photos + 1), {}))
             elif table.head < head:
                 news = journal.news_since(db, table.head)
                 changed = sorted(news.photos | news.detailed)
                 table = _Loaded(head, _read(db, self._numbers, changed, table.columns))
+            self._cache.follow(source, table.head, photos, len(changed), table.arrays)
             self.table = table
             return table
+
+    def _resume(self, source: str, latest: int) -> _Loaded | None:
+        if not (saved := self._cache.load(source, latest)):
+            return None
+        head, stored = saved
+        columns = {
+            name: Column(stored[f"{name} values"].tolist(), stored[name]) for name in _names()
+        }
+        self._numbers = {
+            name: {value: code for code, value in enumerate(values)}
+            for name, (values, _) in columns.items()
+        }
+        return _Loaded(head, columns)
 
 
 class Details:

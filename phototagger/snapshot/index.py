@@ -8,14 +8,15 @@ from phototagger.core.errors import PhototaggerError
 from phototagger.core.locations import cache_folder
 from phototagger.core.records.found_faces import FACES_OFF
 from phototagger.descriptors.descriptor import Descriptor
+from phototagger.snapshot.caches import CacheFile
+from phototagger.snapshot.caches.space import SpaceCache
 from phototagger.snapshot.catalog import Catalog, load_catalog
 from phototagger.snapshot.details import Loader
-from phototagger.snapshot.model import Model, load_model
+from phototagger.snapshot.model import Model, load_model, save_model
 from phototagger.snapshot.names import Names, NameScores
 from phototagger.snapshot.people import People
 from phototagger.snapshot.people.loading import load_people
 from phototagger.snapshot.space import Space
-from phototagger.snapshot.space_cache import SpaceCache
 from phototagger.snapshot.voters import Voters
 from phototagger.store.derived import VectorFile
 from phototagger.store.folder import Store
@@ -29,7 +30,7 @@ class Index:
         self.memory: dict[object, Any] = {}
         """For what the layers above derive from a snapshot. Each checks that its own is current."""
         self._catalog: Catalog | None = None
-        self._details = Loader(store.reading)
+        self._details, self._catalog_cache = Loader(store), CacheFile(store, "catalog")
         self._model: tuple[object, Model | None] = None, None
         self._names: dict[Path, Names] = {}
         self._caches: dict[bool, SpaceCache] = {}
@@ -43,7 +44,7 @@ class Index:
         if (last := self._catalog) and self.store.database.is_at(last.head):
             return last
         with self._catalog_lock, self.store.reading() as db:
-            self._catalog = load_catalog(db, self._details, self._catalog)
+            self._catalog = load_catalog(db, self._details, self._catalog_cache, self._catalog)
             return self._catalog
 
     def vectors(self, catalog: Catalog) -> VectorFile:
@@ -74,6 +75,16 @@ class Index:
 
     def model(self) -> Model | None:
         return self._model_of(self.catalog().descriptor)
+
+    def publish(self, model: Model, voters: Voters) -> None:
+        """Put a new model to use, with its `voters`' space: a click would wait for another."""
+        descriptor, learned = voters.catalog.descriptor, model.projection.transform is not None
+        cache = SpaceCache(self.store, descriptor, model, learned)
+        cache.hold(voters.space, voters.catalog, len(voters.space.ids))
+        with self._space_lock:
+            save_model(self.store.model(descriptor.identity), model)
+            self._forget_spaces()
+            self._caches[learned] = cache
 
     def space(self, learned: bool = True) -> Space:
         """Return where the photos lie under the learned metric, or under the plain one."""
@@ -108,11 +119,13 @@ class Index:
             descriptor = catalog.descriptor
             model = self._model_of(descriptor)
             learned = learned and model is not None and model.projection.transform is not None
-            self._caches = {
-                key: cache
-                for key, cache in self._caches.items()
-                if cache.model is model and cache.descriptor == descriptor
-            }
+            if not all(cache.is_for(descriptor, model) for cache in self._caches.values()):
+                self._forget_spaces()
             if learned not in self._caches:
                 self._caches[learned] = SpaceCache(self.store, descriptor, model, learned)
             return self._caches[learned].space_for(catalog), catalog
+
+    def _forget_spaces(self) -> None:
+        """A space is most of the memory, so nothing may hold an old one while the next is made."""
+        self._caches, self._voters = {}, {}
+        self.memory.clear()

@@ -1,7 +1,9 @@
 """What training leaves behind."""
 
+import hashlib
 import json
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, astuple, dataclass
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
@@ -48,6 +50,12 @@ class Model:
     """The weight of agreeing tags beside looks, in finding a photo's neighbours."""
     face_weights: Weights | None = None
     """As `weights`, for the names of faces."""
+
+    @cached_property
+    def metric_digest(self) -> str:
+        """The same for two models that place photos alike."""
+        arrays = (each.tobytes() for each in astuple(self.projection) if each is not None)
+        return hashlib.blake2b(b"".join(arrays), digest_size=8).hexdigest()
 
 
 def save_model(path: Path, model: Model) -> None:

@@ -2,8 +2,9 @@
 
 import math
 import os
-import sys
+from bisect import bisect_left
 from collections import Counter
+from collections.abc import Iterator
 from datetime import datetime
 from functools import cached_property
 from pathlib import Path
@@ -16,7 +17,10 @@ from numpy.typing import NDArray
 from phototagger.core.arrays import Ints, Mask
 from phototagger.core.tags import loose_key, name_key
 from phototagger.snapshot.contexts import Contexts
+from phototagger.store.derived import VectorFile
 from phototagger.store.tables.files import Columns, folder_prefix
+
+_A_BLOCK = 10_000
 
 
 class Paths:
@@ -31,27 +35,34 @@ class Paths:
         own = self._photo, self._missing, self._path
         return all(map(np.array_equal, own, (files.photo, files.missing, files.path)))
 
-    @cached_property
-    def folders(self) -> list[str]:
-        """The folder of each photo."""
-        return [sys.intern(path.rpartition(os.sep)[0]) for path in self._path[self._leading]]
-
-    @cached_property
-    def folder_sizes(self) -> Counter[str]:
-        return Counter(self.folders)
+    def owner(self, path: str) -> int | None:
+        """Return the photo of a file. A dictionary of the paths would take as much as they do."""
+        order, lower = self._order, path.lower()
+        first = last = bisect_left(order, lower, key=lambda at: self._path[at].lower())
+        while last < len(order) and self._path[order[last]].lower() == lower:
+            last += 1
+        found = [(not self._missing[at], at) for at in order[first:last] if self._path[at] == path]
+        return int(self._photo[max(found)[1]]) if found else None
 
     @cached_property
     def folder_numbers(self) -> tuple[dict[str, int], Ints]:
         """A number for each folder, and that of each photo."""
-        numbers = {folder: number for number, folder in enumerate(self.folder_sizes)}
-        return numbers, np.array([numbers[folder] for folder in self.folders], int)
+        numbers: dict[str, int] = {}
+        folders = (path.rpartition(os.sep)[0] for path in self._path[self._leading])
+        theirs = (numbers.setdefault(folder, len(numbers)) for folder in folders)
+        return numbers, np.fromiter(theirs, int, len(self._leading))
+
+    @cached_property
+    def folder_sizes(self) -> Counter[str]:
+        numbers, theirs = self.folder_numbers
+        return Counter(dict(zip(numbers, np.bincount(theirs).tolist(), strict=True)))
 
     @cached_property
     def in_order(self) -> Ints:
         """The photos' ids, folder by folder and then by file name."""
-        keys = [path.lower() for path in self._path[self._leading]]
-        order = np.array(sorted(range(len(keys)), key=keys.__getitem__), int)
-        ids: Ints = self._photo[self._leading[order]]
+        leads = np.zeros(len(self._path), bool)
+        leads[self._leading] = True
+        ids: Ints = self._photo[self._order[leads[self._order]]]
         return ids
 
     @cached_property
@@ -60,24 +71,29 @@ class Paths:
         return [loose_key(path.rpartition(os.sep)[2]) for path in self._path]
 
     @cached_property
-    def owners(self) -> dict[str, int]:
-        order = np.argsort(~self._missing, kind="stable")  # Present files overwrite missing ones.
-        pairs = zip(self._path[order], self._photo[order].tolist(), strict=True)
-        return {path: photo for path, photo in pairs}  # noqa: C416 (`dict` would hold the GIL)
-
-    @cached_property
     def composed(self) -> dict[str, int]:
         """The owners of the paths with accents, which macOS spells apart from their letters."""
-        return {normalize("NFC", path): p for path, p in self.owners.items() if not path.isascii()}
+        return {normalize("NFC", path): p for path, p in self._owners() if not path.isascii()}
 
     @cached_property
     def loose_owners(self) -> dict[str, int | None]:
         """By `name_key`. None where that leaves two photos."""
         found: dict[str, int | None] = {}
-        for path, photo in self.owners.items():
+        for path, photo in dict(self._owners()).items():
             key = name_key(path)
             found[key] = photo if found.get(key, photo) == photo else None
         return found
+
+    @cached_property
+    def _order(self) -> Ints:
+        """The places of the files, by their paths in lower case."""
+        keys = np.fromiter((path.lower() for path in self._path), object, len(self._path))
+        return keys.argsort(kind="stable")
+
+    def _owners(self) -> Iterator[tuple[str, int]]:
+        """Yield each path with its photo. Present files come last, to overwrite missing ones."""
+        order = np.argsort(~self._missing, kind="stable")
+        return zip(self._path[order], self._photo[order].tolist(), strict=True)
 
 
 class PhotoFile(NamedTuple):
@@ -103,19 +119,20 @@ class Photos:
 
     def __init__(self, files: Columns, paths: Paths | None = None) -> None:
         unread = files.problem.astype(bool)
-        order = np.lexsort([files.raw, files.video, unread, files.missing, files.photo])
-        self._files = files if (np.diff(order) == 1).all() else files.take(order)
+        precedence = 16 * files.photo + 8 * files.missing + 4 * unread + 2 * files.video + files.raw
+        order = precedence.argsort(kind="stable")
+        self.columns = files if (np.diff(order) == 1).all() else files.take(order)
         self.size = int(files.photo.max(initial=0)) + 1
         self._starts = np.append(0, np.bincount(files.photo, minlength=self.size).cumsum())
         self.exists: Mask = np.diff(self._starts) > 0
         self.ids: Ints = np.flatnonzero(self.exists)
         self._leading = self._starts[self.ids]
-        if not (paths and paths.are_those_of(self._files)):
-            paths = Paths(self._files, self._leading)
+        if not (paths and paths.are_those_of(self.columns)):
+            paths = Paths(self.columns, self._leading)
         self._paths = paths
 
     def updated(self, changed: set[int], theirs: Columns) -> "Photos":
-        kept = self._files.take(~np.isin(self._files.photo, list(changed)))
+        kept = self.columns.take(~np.isin(self.columns.photo, list(changed)))
         return Photos(
             Columns._make(map(np.concatenate, zip(kept, theirs, strict=True))), self._paths
         )
@@ -140,7 +157,7 @@ class Photos:
         return self[photo] if photo and photo in self else None
 
     def files(self, photo: int) -> list[PhotoFile]:
-        files = self._files
+        files = self.columns
         return [
             PhotoFile(
                 files.path[at],
@@ -158,11 +175,11 @@ class Photos:
         ]
 
     def path(self, photo: int) -> Path:
-        return Path(self._files.path[self._starts[photo]])
+        return Path(self.columns.path[self._starts[photo]])
 
     def clip(self, photo: int | None) -> str | None:
         """Return the file to play: a video's own, or a Live Photo's clip. None if it is missing."""
-        files = self._files
+        files = self.columns
         places = range(*self._starts[photo : photo + 2]) if photo and photo in self else ()
         return next(
             (files.path[at] for at in places if files.video[at] and not files.missing[at]), None
@@ -170,17 +187,17 @@ class Photos:
 
     def position(self, photo: int) -> tuple[float, float] | None:
         """Return the latitude and longitude from the first of a photo's files that has them."""
-        stated = self._files.position[self._starts[photo] : self._starts[photo + 1]].tolist()
+        stated = self.columns.position[self._starts[photo] : self._starts[photo + 1]].tolist()
         return next(((north, east) for north, east in stated if not math.isnan(north)), None)
 
     def find(self, path: Path) -> int | None:
         """Return the photo that a path leads to, through whatever links."""
         path = Path(os.path.abspath(path))  # noqa: PTH100 (`resolve` would follow every link)
-        if photo := self._paths.owners.get(str(path)):
+        if photo := self._paths.owner(str(path)):
             return photo
         for anchor in path, *path.parents:
             spelling = Path(os.path.realpath(anchor), path.relative_to(anchor))
-            if photo := self._paths.owners.get(str(spelling)):
+            if photo := self._paths.owner(str(spelling)):
                 return photo
         return (
             None if str(path).isascii() else self._paths.composed.get(normalize("NFC", str(path)))
@@ -191,10 +208,10 @@ class Photos:
         return self.find(path) or self._paths.loose_owners.get(name_key(os.path.realpath(path)))
 
     def taken_at(self, photos: Ints) -> NDArray[np.datetime64]:
-        return self._files.taken_at.take(self._starts[photos])
+        return self.columns.taken_at.take(self._starts[photos])
 
     def taken_between(self, start: np.datetime64, end: np.datetime64) -> Ints:
-        times = self._files.taken_at[self._leading]
+        times = self.columns.taken_at[self._leading]
         return self.ids.compress((start <= times) & (times < end))
 
     def under(self, top: Path) -> Ints:
@@ -204,30 +221,42 @@ class Photos:
 
     @cached_property
     def thumbnails(self) -> dict[int, str]:
-        digests = zip(self.ids.tolist(), self._files.thumbnail[self._leading].tolist(), strict=True)
-        return {photo: digest.decode() for photo, digest in digests if digest}
+        return self.thumbnails_of(self.ids)
+
+    def thumbnails_of(self, photos: Ints) -> dict[int, str]:
+        """Return the digest of each of these that is a photo, and has one."""
+        photos = self.remaining(photos)
+        digests = self.columns.thumbnail[self._starts[photos]].tolist()
+        return {
+            photo: its.decode() for photo, its in zip(photos.tolist(), digests, strict=True) if its
+        }
+
+    def described(self, vectors: VectorFile) -> Ints:
+        """Return the photos whose vector is of their present thumbnail."""
+        blocks = np.array_split(self.ids, len(self) // _A_BLOCK + 1)
+        return np.concatenate([vectors.described(self.thumbnails_of(each)) for each in blocks])
 
     @property
     def digests(self) -> NDArray[np.bytes_]:
         """The thumbnail of each of `ids`, or nothing."""
-        return self._files.thumbnail.take(self._leading)
+        return self.columns.thumbnail.take(self._leading)
 
     @cached_property
     def contexts(self) -> Contexts:
-        return Contexts(self._files, self.ids, self.folder_numbers)
+        return Contexts(self.columns, self.ids, self.folder_numbers)
 
     @cached_property
     def missing(self) -> Ints:
-        return self.ids.compress(self._files.missing[self._leading])
+        return self.ids.compress(self.columns.missing[self._leading])
 
     @cached_property
     def unreadable(self) -> Ints:
-        return self.ids.compress(self._files.problem[self._leading].astype(bool))
+        return self.ids.compress(self.columns.problem[self._leading].astype(bool))
 
     @cached_property
     def videos(self) -> Ints:
         """A Live Photo is not among them."""
-        return self.ids.compress(self._files.video[self._leading])
+        return self.ids.compress(self.columns.video[self._leading])
 
     @property
     def folders(self) -> Counter[str]:
@@ -242,7 +271,7 @@ class Photos:
     @property
     def file_names(self) -> tuple[list[str], Ints]:
         """The name of each file, without case or accents, and its photo."""
-        return self._paths.names, self._files.photo
+        return self._paths.names, self.columns.photo
 
     @property
     def by_name(self) -> Ints:

@@ -40,7 +40,9 @@ class Space:
         codes, scales, described = self._codes, self._scales, self._described.copy()
         if (lacking := int(present.max(initial=-1)) + 1 - len(codes)) > 0:
             room = (0, max(lacking, len(codes) // 4))
-            codes = np.pad(codes, (room, (0, 0)))
+            # Unlike `pad`, this leaves the spare rows untouched, and so out of memory.
+            codes = np.zeros((len(codes) + room[1], codes.shape[1]), codes.dtype)
+            codes[: len(self._codes)] = self._codes
             scales, described = np.pad(scales, room), np.pad(described, room)
         for start in range(0, len(present), _BLOCK):
             block = present[start : start + _BLOCK]
@@ -50,7 +52,9 @@ class Space:
         return Space(self.projection, codes, scales, described)
 
     def arrays(self) -> dict[str, NDArray[Any]]:
-        return {"codes": self._codes, "scales": self._scales, "described": self._described}
+        used = int(self.ids.max(initial=0)) + 1
+        whole = {"codes": self._codes, "scales": self._scales, "described": self._described}
+        return {name: array[:used] for name, array in whole.items()}
 
     def __contains__(self, photo: int) -> bool:
         return photo < len(self._described) and bool(self._described[photo])

@@ -200,6 +200,11 @@ def news_since(db: Transaction, change: int) -> News:
     return News(photos, decided, detailed, tags > 0)
 
 
+def made_at(db: Transaction, change: int) -> float | None:
+    at: float | None = db.scalar(select(edits.c.at).join(changes).where(changes.c.id == change))
+    return at
+
+
 def decided_by(db: Transaction, action: str) -> set[tuple[Pair, State]]:
     """Return what the standing edits of this action decided."""
     standing = edits.c.action == action, edits.c.status == Status.DONE
