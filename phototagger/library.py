@@ -20,7 +20,7 @@ from phototagger.core.progress import Progress, quiet
 from phototagger.core.records.found_faces import FaceBox
 from phototagger.core.settings import Settings
 from phototagger.core.tags import PhotoRef, State, TagChange
-from phototagger.core.workers import SECONDS_A_FILE, Wanted, Worker
+from phototagger.core.workers import SECONDS_A_FILE, Wanted, Worker, sharing_workers
 from phototagger.descriptors import DESCRIPTORS, to_install
 from phototagger.descriptors.faces import missing as missing_for_faces
 from phototagger.editing import decisions, details, naming, tree
@@ -464,13 +464,15 @@ class Library:
 
         The model's weights may be given in a `folder`. Return the photos that could not be read.
         """
-        return face_scan.turn_on(self._index, _path(folder), progress, first)
+        with sharing_workers(self.settings.gentle):
+            return face_scan.turn_on(self._index, _path(folder), progress, first)
 
     def scan_faces(
         self, *, progress: Progress = quiet, first: Wanted = tuple
     ) -> list[records.Failure]:
         """Search the photos that are left, if faces are on. It never downloads."""
-        return face_scan.scan_all(self._index, first, progress)
+        with sharing_workers(self.settings.gentle):
+            return face_scan.scan_all(self._index, first, progress)
 
     def turn_faces_off(self) -> None:
         """Delete every face's vector and crop. Tags stay."""

@@ -37,7 +37,8 @@ class Collection:
 
 
 @pytest.fixture
-def collection(tmp_path, inline_workers):
+def collection(tmp_path, inline_workers, monkeypatch):
+    monkeypatch.setattr("phototagger.importing.reader._FEW", 0)  # As a large import goes.
     made = Collection(tmp_path)
     with made.library:
         yield made

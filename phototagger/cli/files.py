@@ -21,7 +21,8 @@ DESCRIPTORS = Listed(lambda: (each.name for each in phototagger.Library.descript
 @encoding_option
 @click.option("--descriptor", type=DESCRIPTORS, help="Default: the library's own.")
 @click.option("--folder-tags", is_flag=True, help="Tag each photo with the names of its folders.")
-def import_photos(folders: tuple[str, ...], **options: Any) -> None:
+@click.option("--gentle/--no-gentle", default=None, help="Use a quarter of the cores, from now on.")
+def import_photos(folders: tuple[str, ...], gentle: bool | None, **options: Any) -> None:
     """Add or rescan folders; with none, rescan them all.
 
     For the tags in another photo manager's database, see `import-catalogue`.
@@ -31,11 +32,15 @@ def import_photos(folders: tuple[str, ...], **options: Any) -> None:
         raise PhototaggerError(f"{path} is a database. If it is a photo manager's, run: {command}")
     library, best = open_library(create=bool(folders)), DESCRIPTORS.choices[0]
     is_chosen = options["descriptor"] or library.settings.descriptor
+    if gentle is not None:
+        library.configure(gentle=gentle)
     report = watch(library.import_photos, *folders, **options)
     for note in report.notes:
         warn(note)
     for failure in report.failed + report.unmatched:
         warn(f"{failure.path}: {failure.reason}")
+    if report.online_only:
+        warn("Files that are only in the cloud are read once you have downloaded them.")
     if not is_chosen and not library.catalog().descriptor.embed_text:
         flag = f"--descriptor {best}"
         warn(f"For better suggestions: `phototagger download {flag}`, then `import {flag}`.")

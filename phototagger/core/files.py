@@ -32,6 +32,11 @@ class File(NamedTuple):
     """A `Shot`, as text. None until it is read."""
 
     @property
+    def is_skimmed(self) -> bool:
+        """Whether its keywords and fields have been read, and its picture not yet."""
+        return self.size is not None and not (self.fingerprint or self.problem)
+
+    @property
     def precedence(self) -> tuple[bool, ...]:
         """A photo is shown by its least file: if it can be, a readable still that is not RAW."""
         return self.missing, bool(self.problem), self.video, self.raw

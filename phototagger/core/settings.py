@@ -21,6 +21,8 @@ class Settings:
     """Saved queries by their names."""
     faces: bool = False
     """Whether pictures are scanned for faces."""
+    gentle: bool = False
+    """Whether importing takes only a quarter of the cores, so that a laptop stays quiet."""
 
     def __post_init__(self) -> None:
         if self.sidecar_names not in SIDECAR_NAMES:

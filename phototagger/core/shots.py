@@ -9,6 +9,8 @@ TIME_LENGTH, LIVE_ID_LENGTH = 19, 36
 """The text of a shot starts with its time, and ends with its id."""
 ZONE_STEP, WIDEST_ZONE = 15 * 60, 14 * 3600
 """In seconds. Every zone is whole quarters of an hour from UTC."""
+BURST_SECONDS = 5
+"""The frames of a burst follow each other within this time."""
 
 
 class Shot(NamedTuple):

@@ -1,60 +1,101 @@
 """From thumbnails to vectors."""
 
-from functools import partial
+from collections import OrderedDict
+from collections.abc import Iterable
+
+import numpy as np
 
 from phototagger.core.arrays import Vector
 from phototagger.core.errors import PhototaggerError, reason
 from phototagger.core.progress import Progress
 from phototagger.core.records import Failure
-from phototagger.core.workers import Wanted, WorkerLost, wanted_first, work_in_batches
+from phototagger.core.workers import Wanted, WorkerLost, work_in_batches
 from phototagger.descriptors import available
 from phototagger.descriptors.descriptor import Descriptor
-from phototagger.importing.pixels import describe_thumbnail
+from phototagger.importing.order import by_use
+from phototagger.importing.pixels import DescribeTask, describe_thumbnail
 from phototagger.snapshot.index import Index
+from phototagger.store.tables.files import load_shown
 from phototagger.store.tables.settings import save_settings
 
 
-def describe_all(
-    index: Index, chosen: Descriptor | None, wanted: Wanted, progress: Progress
-) -> list[Failure]:
-    """Describe the photos that lack a vector, and make a chosen descriptor the library's.
+class Describer:
+    """Describes photos while others are still being read, and at the end all that lack a vector.
 
     A library that changes its descriptor keeps using the old one until the new vectors are whole.
     """
-    store, catalog = index.store, index.catalog()
-    descriptor = chosen or (catalog.descriptor if catalog.settings.descriptor else available(None))
-    if not catalog.settings.descriptor:
-        _adopt(index, descriptor)
-    vectors = store.vectors(descriptor.identity, descriptor.size)
-    thumbnails = catalog.photos.thumbnails
-    described = set(vectors.described(thumbnails).tolist())
-    lacking = {each[0]: [each] for each in thumbnails.items() if each[0] not in described}
-    failures = []
 
-    def save(batch: list[tuple[tuple[int, str], Vector | Exception | None]]) -> None:
+    def __init__(self, index: Index, chosen: Descriptor | None, wanted: Wanted) -> None:
+        self._index, self._store, self._wanted = index, index.store, wanted
+        own = index.catalog().descriptor if index.catalog().settings.descriptor else None
+        self._descriptor = descriptor = chosen or own or available(None)
+        self._vectors = self._store.vectors(descriptor.identity, descriptor.size)
+        self._due: OrderedDict[int, str] = OrderedDict()
+        """The photos to describe, with their thumbnails."""
+        self._started: dict[int, str] = {}
+        """Those that are with a worker, or that failed."""
+        self._on_screen: list[int] = []
+        self._failures: dict[int, str] = {}
+        if not own:
+            self._adopt()
+
+    def consider(self, photo_ids: Iterable[int]) -> None:
+        """Have these photos described soon, if they have a picture and no vector of it."""
+        if self._descriptor.is_installed():
+            with self._store.reading() as db:
+                shown = load_shown(db, photo_ids)
+            pictures = {file.photo_id: file.thumbnail for file in shown if file.thumbnail}
+            self._due |= self._lacking(pictures)
+
+    def next_task(self) -> DescribeTask | None:
+        if (wanted := [*self._wanted()]) != self._on_screen:
+            self._on_screen = wanted
+            self.consider(wanted)
+        if not self._due:
+            return None
+        photo = next((photo for photo in wanted if photo in self._due), next(iter(self._due)))
+        self._started[photo] = thumbnail = self._due.pop(photo)
+        return DescribeTask(self._descriptor.name, self._store.thumbnails, photo, thumbnail)
+
+    def save(self, batch: list[tuple[DescribeTask, Vector | Exception | None]]) -> None:
         rows = {}
-        for (photo, thumbnail), outcome in batch:
+        for task, outcome in batch:
             if isinstance(outcome, PhototaggerError) and not isinstance(outcome, WorkerLost):
                 raise outcome  # The model is at fault, not this photo.
             if isinstance(outcome, Exception):
-                failures.append(Failure(catalog.photos.path(photo), reason(outcome)))
+                self._failures[task.photo] = reason(outcome)
             elif outcome is not None:
-                rows[photo] = outcome, thumbnail
-        vectors.write(rows)
-        with store.editing("describe") as edit:
-            edit.touch(rows)
+                rows[task.photo] = outcome, task.thumbnail
+                self._started.pop(task.photo, None)
+        if rows:
+            self._vectors.write(rows)
+            with self._store.editing("describe") as edit:
+                edit.touch(rows)
 
-    if lacking:
-        if not available(descriptor.name).is_installed():
-            descriptor.install(progress, None)
-        work = partial(describe_thumbnail, descriptor.name, store.thumbnails)
-        ordered = wanted_first(lacking, wanted)
-        work_in_batches(work, ordered, save, "Describing photos", len(lacking), progress)
-    _adopt(index, descriptor)
-    return failures
+    def finish(self, progress: Progress) -> list[Failure]:
+        """Describe every photo that has a picture, and make the descriptor the library's."""
+        catalog = self._index.catalog()
+        self._due.clear()
+        undescribed = np.setdiff1d(catalog.photos.ids, catalog.photos.described(self._vectors))
+        if lacking := self._lacking(catalog.photos.thumbnails_of(undescribed)):
+            if not available(self._descriptor.name).is_installed():
+                self._descriptor.install(progress, None)
+            self._due |= {photo: lacking[photo] for photo in by_use(catalog, lacking)}
+            tasks, stage = iter(self.next_task, None), "Describing photos"
+            work_in_batches(describe_thumbnail, tasks, self.save, stage, len(lacking), progress)
+        self._adopt()
+        failed = ((p, why) for p, why in self._failures.items() if p in catalog.photos)
+        return [Failure(catalog.photos.path(photo), why) for photo, why in failed]
 
+    def _lacking(self, thumbnails: dict[int, str]) -> dict[int, str]:
+        described = set(self._vectors.described(thumbnails).tolist())
+        return {
+            photo: thumbnail
+            for photo, thumbnail in thumbnails.items()
+            if photo not in described and self._started.get(photo) != thumbnail
+        }
 
-def _adopt(index: Index, descriptor: Descriptor) -> None:
-    if index.catalog().settings.descriptor != descriptor.name:
-        with index.store.database.writing() as db:
-            save_settings(db, descriptor=descriptor.name)
+    def _adopt(self) -> None:
+        if self._index.catalog().settings.descriptor != self._descriptor.name:
+            with self._store.database.writing() as db:
+                save_settings(db, descriptor=self._descriptor.name)

@@ -3,7 +3,7 @@
 import io
 import re
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 from PIL import Image
@@ -21,12 +21,16 @@ _THUMBNAIL_QUALITY = 88
 _BETWEEN_FRAMES = re.compile(rb"(?<=\xff\xd9)(?=\xff\xd8)")
 
 
-def describe_thumbnail(
-    descriptor: str, thumbnails: Thumbnails, photo: tuple[int, str]
-) -> Vector | None:
-    """Return the vector of a photo, given as its id and its thumbnail's digest."""
-    jpeg = thumbnails.read(photo[1])
-    return _describe(descriptor, jpeg) if jpeg else None
+class DescribeTask(NamedTuple):
+    descriptor: str
+    thumbnails: Thumbnails
+    photo: int
+    thumbnail: str
+
+
+def describe_thumbnail(task: DescribeTask) -> Vector | None:
+    jpeg = task.thumbnails.read(task.thumbnail)
+    return _describe(task.descriptor, jpeg) if jpeg else None
 
 
 def describe_file(descriptor: str, path: Path) -> tuple[Vector, dict[str, str | None]]:

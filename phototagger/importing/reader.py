@@ -7,55 +7,60 @@ from pathlib import Path
 from phototagger.core.errors import reason
 from phototagger.core.files import GONE, File, KeywordSource, SourceKind
 from phototagger.core.progress import Progress
-from phototagger.core.workers import Wanted, wanted_first, work_in_batches
 from phototagger.importing.faces.stage import can_scan, save_scans
 from phototagger.importing.faces.thumbnails import keep_or_add
 from phototagger.importing.identity import sidecars
 from phototagger.importing.identity.pictures import co_heirs, identify, retouched
 from phototagger.importing.identity.settling import settle
 from phototagger.importing.keywords import follow_keywords
-from phototagger.importing.scanning import tasks_for
-from phototagger.importing.worker import Reading, ReadTask, read, sources_of, stamp, stamp_on_disk
+from phototagger.importing.scanning import new_tasks, tasks_for
+from phototagger.importing.schedule import Schedule
+from phototagger.importing.skimming import KnownPhotos, take_back
+from phototagger.importing.worker import Reading, ReadTask, Update, sources_of, stamp, stamp_on_disk
 from phototagger.media.scan import FoundFile, scan
 from phototagger.store.folder import Store
 from phototagger.store.journal import Edit
 from phototagger.store.tables import files
 from phototagger.store.tables.keywords import load_sources, save_readings
 
-_Update = tuple[ReadTask, Reading]
+_FEW = 30  # So many new files are read whole within seconds.
 _MOST_ROUNDS = 5  # Enough for a file to be identified, split from one photo and joined to another.
 
 
 class Reader:
     """Reads files, and keeps count of the photos that were added and updated."""
 
-    def __init__(self, store: Store, searched: Collection[Path] = ()) -> None:
+    def __init__(self, store: Store, schedule: Schedule, searched: Collection[Path] = ()) -> None:
         """`searched` has the folders in which new and missing files were looked for."""
-        self._store, self._searched = store, searched
+        self._store, self._schedule, self._searched = store, schedule, searched
         self._first_read: set[int] = set()
         self._changed: set[int] = set()
-        self._unidentified: list[_Update] = []
+        self._unidentified: list[Update] = []
         self._failed: set[int] = set()
         self._co_heirs: set[tuple[int, int]] = set()
 
-    def run(
-        self,
-        folders: Collection[Path],
-        found: Mapping[str, FoundFile],
-        wanted: Wanted,
-        progress: Progress,
-    ) -> None:
+    def skim(self, found: Mapping[str, FoundFile]) -> None:
+        """Take in the keywords and fields of the new files, if there are many."""
+        with self._store.reading() as db:
+            if len(tasks := new_tasks(db, self._searched, found)) <= _FEW:
+                return
+            known = KnownPhotos(db)
+
+        def save(skims: list[Update]) -> None:
+            if new := known.left_out_of(skims):
+                with self._store.editing("read", from_files=True) as edit:
+                    now = _still_known(edit, new).items()  # One on screen may be read already.
+                    self._save(edit, {file: its for file, its in now if file == its[0].file})
+
+        self._schedule.skim(self._by_photo(tasks), save, self._save_batch)
+
+    def run(self, folders: Collection[Path], found: Mapping[str, FoundFile]) -> None:
         """Read what changed. Whose a sidecar is depends on which photo is which, so a file whose
         photo turns out to be another is read once more, without its picture."""
         for _ in range(_MOST_ROUNDS):
             tasks = tasks_for(self._store, folders, found)
-            by_photo: dict[int, list[ReadTask]] = {}
-            for task in (tasks := [task for task in tasks if task.file.id not in self._failed]):
-                by_photo.setdefault(task.file.photo_id, []).append(task)
-            if can_scan(self._store):
-                by_photo = {photo: _with_faces(its) for photo, its in by_photo.items()}
-            ordered = wanted_first(by_photo, wanted)
-            work_in_batches(read, ordered, self._save_batch, "Reading photos", len(tasks), progress)
+            tasks = [task for task in tasks if task.file.id not in self._failed]
+            self._schedule.read(self._by_photo(tasks), self._save_batch)
             again = self._identify() or settle(
                 self._store, self._first_read, self._co_heirs, self._searched
             )
@@ -74,16 +79,28 @@ class Reader:
         known = {f.photo_id for f in theirs if f.fingerprint and f.id not in self._first_read}
         return {file.photo_id for file in theirs if file.fingerprint} - known, known
 
+    def _by_photo(self, tasks: list[ReadTask]) -> dict[int, list[ReadTask]]:
+        by_photo: dict[int, list[ReadTask]] = {}
+        for task in tasks:
+            by_photo.setdefault(task.file.photo_id, []).append(task)
+        if can_scan(self._store):
+            return {photo: _with_faces(its) for photo, its in by_photo.items()}
+        return by_photo
+
     def _save_batch(self, batch: list[tuple[ReadTask, Reading | Exception]]) -> None:
         updates = self._keep_thumbnails([(task, self._reading(task, its)) for task, its in batch])
         with self._store.editing("read", from_files=True) as edit:
             pictures = {reading.columns.get("fingerprint", "") for _, reading in updates}
-            known = {file.fingerprint for file in files.load_files(edit.db, fingerprints=pictures)}
+            gone = {
+                file.fingerprint
+                for file in files.load_files(edit.db, fingerprints=pictures)
+                if file.missing or stamp(file) != stamp_on_disk(Path(file.path))
+            }
             plain = {}
             for file, update in _still_known(edit, updates).items():
                 picture = update[1].columns.get("fingerprint", file.fingerprint)
-                # Whether this is a move, a copy or an edit shows only once every file is read.
-                if picture != file.fingerprint and (file.fingerprint or picture in known):
+                # Whether this is a move or an edit shows only once every file is read.
+                if picture != file.fingerprint and (file.fingerprint or picture in gone):
                     self._unidentified.append((update[0], update[1]._replace(faces=None)))
                 else:
                     plain[file] = update
@@ -102,7 +119,7 @@ class Reader:
             self._failed.add(task.file.id)
         return outcome
 
-    def _keep_thumbnails(self, updates: list[_Update]) -> list[_Update]:
+    def _keep_thumbnails(self, updates: list[Update]) -> list[Update]:
         pictures = [reading.columns["fingerprint"] for _, reading in updates if reading.thumbnail]
         earlier = defaultdict(set)
         with self._store.reading() as db:
@@ -158,7 +175,8 @@ class Reader:
             changed[file] = {**its, "settled": False} if is_other else its
         files.update_each(edit, changed)
 
-    def _save(self, edit: Edit, updates: dict[File, _Update]) -> None:
+    def _save(self, edit: Edit, updates: dict[File, Update]) -> None:
+        take_back(edit, updates)
         stored = load_sources(edit.db, [file.id for file in updates])
         self._save_columns(edit, {file: its.columns for file, (_, its) in updates.items()})
         readings, first_seen = {}, {}
@@ -184,15 +202,14 @@ class Reader:
 def refresh(store: Store, folders: Collection[Path], progress: Progress) -> dict[str, FoundFile]:
     """Take in what changed in the known files of these folders. Return all that they hold."""
     found = {f.place: f for folder in folders for f in scan(folder, progress, deep=False).files}
-    Reader(store).run(folders, found, tuple, progress)
+    Reader(store, Schedule(progress)).run(folders, found)
     return found
 
 
 def orientation_of(store: Store, photo: int) -> int | None:
     """Return the orientation that a sidecar gives the file that shows a photo."""
     with store.reading() as db:
-        theirs = sorted(files.load_files(db, [photo]), key=lambda file: file.precedence)
-    return theirs[0].orientation if theirs else None
+        return next((file.orientation for file in files.load_shown(db, [photo])), None)
 
 
 def _with_faces(tasks: list[ReadTask]) -> list[ReadTask]:
@@ -202,7 +219,7 @@ def _with_faces(tasks: list[ReadTask]) -> list[ReadTask]:
     return [task._replace(faces=is_new and task is shown) for task in tasks]
 
 
-def _still_known(edit: Edit, updates: list[_Update]) -> dict[File, _Update]:
+def _still_known(edit: Edit, updates: list[Update]) -> dict[File, Update]:
     """Pair updates with their files as they are now; another process may have removed some."""
     by_id = {update[0].file.id: update for update in updates}
     known = {file.id: file for file in files.load_files(edit.db, ids=by_id)}

@@ -3,15 +3,18 @@
 import os
 from collections import defaultdict
 from collections.abc import Collection, Mapping
+from dataclasses import replace
 from itertools import islice
 from pathlib import Path
 
-from phototagger.core.files import REGIONS, File
+from phototagger.core.files import GONE, REGIONS, File, KeywordSource, SourceKind
 from phototagger.core.tags import Origin, name_key
 from phototagger.importing.identity import sidecars
+from phototagger.importing.identity.pictures import is_gone
 from phototagger.importing.worker import ReadTask, sources_of, stamp
 from phototagger.media.fields import FIELDS
 from phototagger.media.scan import FoundFile
+from phototagger.store.database import Transaction
 from phototagger.store.folder import Store
 from phototagger.store.journal import Edit
 from phototagger.store.tables import files, roots
@@ -75,7 +78,9 @@ def tasks_for(
         while batch := list(islice(known, _A_BATCH)):
             sources = load_sources(db, [file.id for file in batch])
             for file in batch:
-                each, lasts = own[file.path], sources[file.id].items()
+                lasts = sources[file.id].items()
+                if not (each := _at_hand(own[file.path], sources[file.id])):
+                    continue
                 has_thumbnail = file.thumbnail and file.thumbnail in store.thumbnails
                 # What an older release could not read, this one may.
                 is_hopeless = file.problem and file.shot is not None
@@ -87,6 +92,28 @@ def tasks_for(
     return sorted(tasks, key=lambda task: task.found.order)
 
 
+def new_tasks(
+    db: Transaction, folders: Collection[Path], found: Mapping[str, FoundFile]
+) -> list[ReadTask]:
+    """Return the part of `tasks_for` whose files have never been opened."""
+    unopened = files.files_inside(db, *folders, unopened=True)
+    if not (new := [file for file in unopened if not file.missing and file.path in found]):
+        return []
+    own = sidecars.Ownership(db, folders, found)
+    tasks = (ReadTask(file, each, True) for file in new if (each := _at_hand(own[file.path], {})))
+    return sorted(tasks, key=lambda task: task.found.order)
+
+
+def _at_hand(found: FoundFile, last: Mapping[SourceKind, KeywordSource]) -> FoundFile | None:
+    """Leave out the sidecars that are only online, or the whole file if it cannot be read so."""
+    if not (found.online_only or any(each.online_only for each in found.sidecars)):
+        return found
+    online = {kind for kind, source in sources_of(found).items() if source.online_only}
+    if found.online_only or any(last.get(kind, GONE).was_there for kind in online):
+        return None
+    return replace(found, sidecars=tuple(each for each in found.sidecars if not each.online_only))
+
+
 def _evident_moves(known: list[File], new: list[FoundFile]) -> dict[str, File]:
     """Match new files to vanished ones of the same name, size and time, without reading them."""
     candidates = defaultdict(list)
@@ -95,7 +122,7 @@ def _evident_moves(known: list[File], new: list[FoundFile]) -> dict[str, File]:
     moves = {}
     for each in new:
         alike = candidates.get((each.place.rpartition(os.sep)[2], stamp(each)), [])
-        if vanished := next((file for file in alike if not os.path.lexists(file.path)), None):
+        if vanished := next((file for file in alike if is_gone(file.path)), None):
             alike.remove(vanished)
             moves[each.place] = vanished
     return moves

@@ -4,19 +4,22 @@ import os
 from collections.abc import Sequence
 from pathlib import Path
 
+import numpy as np
+
 from phototagger.core.errors import PhototaggerError
 from phototagger.core.progress import Progress, quiet
 from phototagger.core.records import Failure, ImportReport
-from phototagger.core.workers import Wanted
+from phototagger.core.workers import Wanted, sharing_workers
 from phototagger.descriptors import available
-from phototagger.descriptors.descriptor import Descriptor
 from phototagger.importing import tables
-from phototagger.importing.describing import describe_all
+from phototagger.importing.describing import Describer
 from phototagger.importing.faces.stage import scan_all
 from phototagger.importing.identity.sidecars import Ownership
 from phototagger.importing.listing import list_new
+from phototagger.importing.order import by_use
 from phototagger.importing.reader import Reader
 from phototagger.importing.scanning import register
+from phototagger.importing.schedule import Schedule
 from phototagger.importing.worker import sources_of
 from phototagger.media.scan import FoundFile, scan
 from phototagger.snapshot.catalog import Catalog
@@ -51,7 +54,8 @@ def import_folders(
     given = [_checked(before, folder) for folder in folders]
     tops = outermost(given or [root.path for root in before.roots])
 
-    scans = {top: scan(top, progress) for top in tops}
+    known = {each for f in (*given, *map(Path, before.photos.folders)) for each in (f, *f.parents)}
+    scans = {top: scan(top, progress, is_known=known.__contains__) for top in tops}
     found = {file.place: file for each in scans.values() for file in each.files}
     with store.editing("scan", from_files=True) as edit:
         for folder in given:
@@ -60,21 +64,29 @@ def import_folders(
             edit.touch([None])
         news = {top: register(edit, top, scans[top].files) for top in tops}
     for top, (_, paths) in news.items():
-        list_new(store, top, paths, progress)
+        list_new(store, top, [path for path in paths if not found[path].online_only], progress)
 
-    reader = Reader(store, tops)
-    reader.run(tops, found, wanted, progress)
-    added, updated = reader.counts()
+    with sharing_workers(before.settings.gentle):
+        describer = Describer(index, chosen, wanted) if describe else None
+        # Tags from elsewhere must wait for the pictures, but not for describing too.
+        meanwhile = None if table or folder_tags else describer
+        schedule = Schedule(progress, wanted, meanwhile, lambda ids: by_use(index.catalog(), ids))
+        (reader := Reader(store, schedule, tops)).skim(found)
+        if chosen and meanwhile and _is_mostly_unread(index.catalog()):
+            meanwhile.finish(progress)  # So that a change of descriptor need not wait for hours.
+        reader.run(tops, found)
+        added, updated = reader.counts()
 
-    before_tagging = index.catalog().head
-    unmatched = tables.apply(index, table, rows, notes.append) if table else []
-    for top in tops if folder_tags else ():
-        tables.tag_by_folder(index, top)
-    with store.reading() as db:
-        tagged = journal.news_since(db, before_tagging).decided
-        unreadable = _problems(db, tops, found)
+        before_tagging = index.catalog().head
+        unmatched = tables.apply(index, table, rows, notes.append) if table else []
+        for top in tops if folder_tags else ():
+            tables.tag_by_folder(index, top)
+        with store.reading() as db:
+            tagged = journal.news_since(db, before_tagging).decided
+            unreadable = _problems(db, tops, found)
 
-    undescribed = describe_photos(index, chosen, wanted, progress, catch_up) if describe else []
+        undescribed = describer.finish(progress) if describer else []
+        undescribed += scan_all(index, wanted, progress) if describe and catch_up else []
     switched = before.settings.descriptor not in (None, index.catalog().settings.descriptor)
 
     moved = {photo for photos, _ in news.values() for photo in photos}
@@ -88,20 +100,19 @@ def import_folders(
         videos=sum(each.videos for each in scans.values()),
         unmatched=unmatched,
         notes=notes,
+        online_only=sum(found[path].online_only for _, paths in news.values() for path in paths),
         switched=len(before.photos) * switched,
     )
 
 
-def describe_photos(
-    index: Index,
-    chosen: Descriptor | None,
-    wanted: Wanted,
-    progress: Progress,
-    catch_up: bool = True,
-) -> list[Failure]:
-    """The slow stages, which tags from elsewhere should not wait for."""
-    failed = describe_all(index, chosen, wanted, progress)
-    return failed + scan_all(index, wanted, progress) if catch_up else failed
+def describe_photos(index: Index, progress: Progress) -> list[Failure]:
+    """Finish an import that was told not to `describe`."""
+    with sharing_workers(index.catalog().settings.gentle):
+        return Describer(index, None, tuple).finish(progress)
+
+
+def _is_mostly_unread(catalog: Catalog) -> bool:
+    return 2 * int(np.count_nonzero(catalog.photos.digests)) < len(catalog.photos)
 
 
 def _checked(catalog: Catalog, given: Path) -> Path:

@@ -11,7 +11,7 @@ from phototagger.core.records.found_faces import FoundFace
 from phototagger.core.shots import Shot
 from phototagger.core.tags import clean_path
 from phototagger.importing.faces.worker import decode_for_faces, faces_in_picture
-from phototagger.importing.pixels import thumbnail, thumbnail_of
+from phototagger.importing.pixels import DescribeTask, describe_thumbnail, thumbnail, thumbnail_of
 from phototagger.media.keywords import PEOPLE
 from phototagger.media.scan import FoundFile
 from phototagger.media.sidecars.takeout import TAKEOUT
@@ -36,21 +36,35 @@ class Reading(NamedTuple):
     faces: list[FoundFace] | None = None
 
 
+Update = tuple[ReadTask, Reading]
+Task = ReadTask | list[ReadTask] | DescribeTask
+"""A list is to be skimmed, which is so quick that it would not pay to send each file by itself."""
+
+
+def perform(task: Task) -> Any:
+    if isinstance(task, list):
+        return [*map(skim, task)]
+    return read(task) if isinstance(task, ReadTask) else describe_thumbnail(task)
+
+
+def skim(task: ReadTask) -> Reading | None:
+    """Read all but the picture. Whatever goes wrong is left for `read` to report."""
+    with suppress(Exception):
+        found, sources = task.found, _read_sources(task.found)
+        if not any(source.problem for source in sources.values()):
+            return Reading(sources, _seen(found) | _read_columns(found))
+    return None
+
+
 def read(task: ReadTask) -> Reading:
-    from phototagger.media.metadata.fields import read_fields
     from phototagger.media.metadata.orientation import read_orientation
-    from phototagger.media.metadata.shot import read_shot
 
     file, found = task.file, task.found
-    sources = {kind: read_source(each, found.path.name) for kind, each in sources_of(found).items()}
-    sidecars = [sidecar.path for sidecar in found.sidecars]
-    seen: dict[str, Any] = {"size": found.size, "mtime_ns": found.mtime_ns}
+    sources, seen = _read_sources(found), _seen(found)
     columns: dict[str, Any] = {"shot": str(Shot())}
     try:
-        fields = read_fields(found.path, sidecars)
-        taken_at = datetime.fromisoformat(date) if (date := fields["date"]) else None
-        columns = {"fields": fields, "taken_at": taken_at, "shot": str(read_shot(found.path))}
-        orientation = read_orientation(found.path, sidecars)
+        columns = _read_columns(found)
+        orientation = read_orientation(found.path, [sidecar.path for sidecar in found.sidecars])
         if not task.picture and (orientation == file.orientation or file.problem):
             return Reading(sources, columns)
         jpeg, picture, faces = _look(task, orientation)
@@ -62,6 +76,23 @@ def read(task: ReadTask) -> Reading:
         return Reading(sources, {"size": None, "problem": reason(error)})
     picture |= {"orientation": orientation, "problem": None}
     return Reading(sources, seen | picture | columns, jpeg, faces)
+
+
+def _seen(found: FoundFile) -> dict[str, Any]:
+    return {"size": found.size, "mtime_ns": found.mtime_ns}
+
+
+def _read_sources(found: FoundFile) -> dict[SourceKind, KeywordSource]:
+    return {kind: read_source(each, found.path.name) for kind, each in sources_of(found).items()}
+
+
+def _read_columns(found: FoundFile) -> dict[str, Any]:
+    from phototagger.media.metadata.fields import read_fields
+    from phototagger.media.metadata.shot import read_shot
+
+    fields = read_fields(found.path, [sidecar.path for sidecar in found.sidecars])
+    taken_at = datetime.fromisoformat(date) if (date := fields["date"]) else None
+    return {"fields": fields, "taken_at": taken_at, "shot": str(read_shot(found.path))}
 
 
 def _look(

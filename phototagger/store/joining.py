@@ -21,7 +21,13 @@ class _Latest(NamedTuple):
     decision: Decision | None
 
 
-def hand_over(edit: Edit, heirs: Collection[tuple[int, int]], *, keywords: bool = True) -> None:
+def hand_over(
+    edit: Edit,
+    heirs: Collection[tuple[int, int]],
+    *,
+    keywords: bool = True,
+    without: Collection[Pair] = (),
+) -> None:
     """Give the second photo of each pair what the first has. Where they differ, the later stands.
 
     Without `keywords`, those that were only read from the first one's files are left out.
@@ -31,7 +37,8 @@ def hand_over(edit: Edit, heirs: Collection[tuple[int, int]], *, keywords: bool 
     for source, target in heirs:
         for tag, theirs in latest[source].items():
             ours = latest[target].get(tag)
-            if (theirs.change or keywords) and (not ours or theirs.change > ours.change):
+            counts = (theirs.change or keywords) and (source, tag) not in without
+            if counts and (not ours or theirs.change > ours.change):
                 latest[target][tag], wanted[target, tag] = theirs, theirs.decision
     edit.set_decisions(wanted)
 
@@ -43,11 +50,16 @@ def hand_over(edit: Edit, heirs: Collection[tuple[int, int]], *, keywords: bool 
         edit.set_details(name, later)
 
 
-def join_photos(edit: Edit, pairs: Collection[tuple[int, int]]) -> None:
-    """Make the first photo of each pair part of the second. No first is also a second."""
+def join_photos(
+    edit: Edit, pairs: Collection[tuple[int, int]], without: Collection[Pair] = ()
+) -> None:
+    """Make the first photo of each pair part of the second. No first is also a second.
+
+    It goes `without` these of its tags.
+    """
     if not (pairs := [(source, target) for source, target in pairs if source != target]):
         return
-    hand_over(edit, pairs)
+    hand_over(edit, pairs, without=without)
     waiting = load_unwritten(edit.db, [source for source, _ in pairs])
     mark_unwritten(edit.db, [target for source, target in pairs if source in waiting])
     edit.db.execute(

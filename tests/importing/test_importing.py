@@ -88,16 +88,18 @@ def test_only_a_few_pictures_are_held_at_once(collection, monkeypatch):
 
 
 def crash_on_b(task):
-    if task.found.path.stem == "b":
-        os.abort()
-    return worker.read(task)
+    for each in task if isinstance(task, list) else [task]:
+        if isinstance(each, worker.ReadTask) and each.found.path.stem == "b":
+            os.abort()
+    return worker.perform(task)
 
 
 def test_a_decoder_that_crashes_costs_one_file(tmp_path, monkeypatch):
     collection = Collection(tmp_path)
     for name in "abc":
         collection.add(f"{name}.jpg")
-    monkeypatch.setattr("phototagger.importing.reader.read", crash_on_b)
+    monkeypatch.setattr("phototagger.importing.schedule.perform", crash_on_b)
+    monkeypatch.setattr("phototagger.importing.reader._FEW", 0)
     monkeypatch.setattr(crash_on_b, "__module__", "tests.importing.test_importing")
     with collection.library:
         report = collection.scan()

@@ -28,6 +28,8 @@ class ImportReport:
     """Photos that changed to another descriptor."""
     notes: list[str] = field(default_factory=list)
     """How the table was read, where it could have been meant otherwise."""
+    online_only: int = 0
+    """New files that were left out, since reading them would download them."""
 
     def summary(self) -> str:
         parts = {
@@ -37,6 +39,7 @@ class ImportReport:
             f"{self.missing:,} missing": self.missing,
             f"{counted(len(self.failed), 'file')} not read": self.failed,
             f"{counted(self.videos, 'video')} skipped": self.videos,
+            f"{counted(self.online_only, 'file')} left in the cloud": self.online_only,
             f"{counted(len(self.unmatched), 'table row')} not applied": self.unmatched,
         }
         happened = ", ".join(text for text, any_ in parts.items() if any_)

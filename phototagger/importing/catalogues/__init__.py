@@ -55,7 +55,7 @@ def import_catalogue(
             photos = {each: matches.held[each] for each in existing_photos(edit.db, matches.held)}
             (merge := Merge(edit.db, tags, photos, action)).apply(edit, progress)
         if folders:
-            refused += stages.describe_photos(index, None, tuple, progress, catch_up=False)
+            refused += stages.describe_photos(index, progress)
 
     return CatalogueReport(
         source.program,

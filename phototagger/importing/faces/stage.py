@@ -22,7 +22,7 @@ from phototagger.importing.faces.worker import face_in_box, scan_file
 from phototagger.snapshot.index import Index
 from phototagger.store.folder import Store
 from phototagger.store.journal import Edit
-from phototagger.store.tables.files import load_files
+from phototagger.store.tables.files import load_files, load_shown
 from phototagger.store.tables.settings import load_settings, save_settings
 
 
@@ -65,7 +65,7 @@ def scan_all(index: Index, wanted: Wanted, progress: Progress) -> list[Failure]:
         return [Failure(store.faces.folder, obstacle)]
     faces.install(progress)
     with store.reading() as db:
-        shown = _shown(load_files(db, lacking))
+        shown = load_shown(db, lacking)
     is_on = True
 
     def save(batch: list[tuple[File, list[FoundFace] | Exception]]) -> None:
@@ -106,7 +106,7 @@ def describe_box(index: Index, photo_id: int, box: FaceBox) -> int:
         raise PhototaggerError(obstacle)
     faces.install()
     with store.reading() as db:
-        file = next(iter(_shown(load_files(db, [photo_id]))), None)
+        file = next(iter(load_shown(db, [photo_id])), None)
     if not (file and (picture := file.thumbnail)):
         raise PhototaggerError("This photo has no picture to mark a face in.")
     with naming_file(Path(file.path)), Worker() as worker:
@@ -154,11 +154,3 @@ def _unscanned(index: Index) -> list[int]:
     photos, scanned = catalog.photos, index.store.faces.scanned()
     lacking = {photo for photo, digest in photos.thumbnails.items() if digest not in scanned}
     return sorted(lacking.difference(photos.missing.tolist(), photos.unreadable.tolist()))
-
-
-def _shown(files: list[File]) -> list[File]:
-    """Return the file that shows each of their photos, in the order of the photos."""
-    shown: dict[int, File] = {}
-    for file in sorted(files, key=lambda file: (file.photo_id, file.precedence, file.id)):
-        shown.setdefault(file.photo_id, file)
-    return [*shown.values()]

@@ -9,6 +9,8 @@ from phototagger.core.files import File
 from phototagger.core.shots import Shot
 from phototagger.core.tags import name_key
 from phototagger.importing.identity.likeness import alike
+from phototagger.importing.identity.sources import every_source, only_read_from
+from phototagger.media.attributes import is_online_only
 from phototagger.store.derived import Thumbnails
 from phototagger.store.joining import join_photos
 from phototagger.store.journal import Edit
@@ -96,8 +98,15 @@ def replace_files(edit: Edit, originals: Mapping[File, File]) -> None:
     """Drop second entries for files. Their edits and their other files go to the first's photo."""
     owners = {second.photo_id: first.photo_id for second, first in originals.items()}
     kept = set(owners.values())
-    join_photos(edit, [pair for pair in owners.items() if pair[0] not in kept])
+    # The first entry knows which of the file's keywords have since been removed here.
+    skimmed = every_source(file for file in originals if file.is_skimmed)
+    unknown = only_read_from(edit.db, files.load_files(edit.db, owners), skimmed)
+    join_photos(edit, [pair for pair in owners.items() if pair[0] not in kept], unknown)
     files.delete_files(edit, [*originals])
+
+
+def is_gone(path: str) -> bool:
+    return not (os.path.lexists(path) or is_online_only(Path(path)))
 
 
 def _origins(edit: Edit, pictures: Mapping[File, str]) -> dict[File, File]:
@@ -105,7 +114,7 @@ def _origins(edit: Edit, pictures: Mapping[File, str]) -> dict[File, File]:
     overwritten = {file.id for file in pictures}
     departed = defaultdict(list)
     for file in files.load_files(edit.db, fingerprints=set(pictures.values())):
-        if file.id in overwritten or file.missing or not os.path.lexists(file.path):
+        if file.id in overwritten or file.missing or is_gone(file.path):
             departed[file.fingerprint].append(file)
     origins = {}
     for here, fingerprint in pictures.items():

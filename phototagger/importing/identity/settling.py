@@ -8,10 +8,11 @@ from pathlib import Path
 
 from phototagger.core.files import File, SourceKind
 from phototagger.core.shots import Shot
-from phototagger.core.tags import Origin, name_key
+from phototagger.core.tags import Origin
 from phototagger.importing.identity.copies import find_heirs, find_originals, reachable
 from phototagger.importing.identity.pairs import find_pairs, is_one_shot
 from phototagger.importing.identity.pictures import look_alike
+from phototagger.importing.identity.sources import only_read_from
 from phototagger.store.database import Transaction
 from phototagger.store.derived import Thumbnails
 from phototagger.store.folder import Store
@@ -19,7 +20,6 @@ from phototagger.store.joining import hand_over, join_photos
 from phototagger.store.journal import Edit
 from phototagger.store.tables import files
 from phototagger.store.tables.keywords import load_sources
-from phototagger.store.tables.tags import load_decisions, load_tags, tag_paths
 
 _Pairs = list[tuple[File, File]]
 
@@ -115,18 +115,7 @@ def _split(edit: Edit, strangers: _Pairs) -> list[File]:
         for kind in sources[file.id]
         if file.id in leaving or kind == SourceKind.SHORT_SIDECAR
     }
-    held: dict[bool, set[tuple[int, str]]] = defaultdict(set)
-    for file in theirs:
-        for kind, source in sources[file.id].items():
-            names = ((file.photo_id, name_key(path[-1])) for path in source.keywords)
-            held[(file.id, kind) in dropped].update(names)
-    paths, only_dropped = tag_paths(load_tags(edit.db)), held[True] - held[False]
-    not_theirs = [
-        (photo, tag)
-        for (photo, tag), made in load_decisions(edit.db, {f.photo_id for f in theirs}).items()
-        if made.origin == Origin.FILE and (photo, name_key(paths[tag][-1])) in only_dropped
-    ]
-    edit.decide(not_theirs, None, Origin.FILE)
+    edit.decide(only_read_from(edit.db, theirs, dropped), None, Origin.FILE)
     files.forget_sources(edit.db, dropped)
     files.update_files(edit, theirs, fields=None)
     for (_, file), photo in zip(strangers, files.add_photos(edit, len(strangers)), strict=True):

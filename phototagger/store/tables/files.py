@@ -12,6 +12,7 @@ from sqlalchemy import (
     ColumnElement,
     LargeBinary,
     Text,
+    and_,
     bindparam,
     case,
     cast,
@@ -46,13 +47,26 @@ def load_files(
     return list(_load(db, *conditions))
 
 
-def files_inside(db: Transaction, *folders: Path, troubled: bool = False) -> Iterator[File]:
+def load_shown(db: Transaction, photo_ids: Iterable[int]) -> list[File]:
+    """Return the file that shows each of these photos, in the order of their ids."""
+    shown: dict[int, File] = {}
+    for file in sorted(load_files(db, photo_ids), key=lambda f: (f.photo_id, f.precedence)):
+        shown.setdefault(file.photo_id, file)
+    return [*shown.values()]
+
+
+def files_inside(
+    db: Transaction, *folders: Path, troubled: bool = False, unopened: bool = False
+) -> Iterator[File]:
     """Yield the files at any depth under these folders. Use them up before changing any.
 
-    With `troubled`, yield only those whose picture or keywords could not be read.
+    With `troubled`, yield only those whose picture or keywords could not be read, and with
+    `unopened` those of which only the name is known.
     """
     unread = select(keyword_sources.c.file_id).where(keyword_sources.c.problem.is_not(None))
     wanted = files.c.problem.is_not(None) | files.c.id.in_(unread) if troubled else true()
+    if unopened:
+        wanted &= and_(*(each.is_(None) for each in files.c["size", "fingerprint", "problem"]))
     distinct = outermost(folders)
     for root in load_roots(db):
         held = wanted & (files.c.root_id == root.id)
@@ -172,6 +186,14 @@ def photos_like(db: Transaction, fingerprints: Iterable[str], marks: Collection[
         among(func.substr(files.c.shot, -LIVE_ID_LENGTH), marks),
     )
     return set(db.scalars(select(files.c.photo_id).where(like)))
+
+
+def sizes_and_times(db: Transaction) -> tuple[set[int | None], set[str]]:
+    """Return the sizes of the files whose pictures were read, and the times of their shots."""
+    time = func.coalesce(files.c.shot, func.replace(files.c.taken_at, " ", "T"), "")
+    is_read = files.c.fingerprint.is_not(None)
+    sizes, times = select(files.c.size), select(func.substr(time, 1, TIME_LENGTH))
+    return set(db.scalars(sizes.where(is_read))), set(db.scalars(times.where(is_read)))
 
 
 def forget_sources(db: Transaction, sources: Iterable[tuple[int, SourceKind]]) -> None:
