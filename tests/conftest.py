@@ -32,7 +32,11 @@ def shared_data():
 @pytest.fixture(scope="session", autouse=True)
 def private_home(tmp_path_factory):
     """Keep the tests away from the user's own library, cache and settings."""
+    from PySide6.QtCore import QSettings
+
     home = tmp_path_factory.mktemp("home")
+    # Only on Linux does Qt go by XDG_CONFIG_HOME.
+    QSettings.setPath(QSettings.IniFormat, QSettings.UserScope, str(home / "config"))
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("PHOTOTAGGER_LIBRARY", str(home / "library"))
         patch.setenv("PHOTOTAGGER_CACHE", str(home / "cache"))
@@ -88,7 +92,8 @@ def fresh(scenes):
 
 
 def write_tags(table, tags):
-    table.write_text("".join(f"{path},{';'.join(theirs)}\n" for path, theirs in tags.items()))
+    rows = (f"{path},{';'.join(theirs)}\n" for path, theirs in tags.items())
+    table.write_text("".join(rows), "utf-8")
     return table
 
 
