@@ -12,6 +12,7 @@ import sys
 import threading
 from collections.abc import Callable
 from contextlib import suppress
+from pathlib import Path
 from typing import Any, Self, TypeVar
 
 from phototagger.core.errors import PhototaggerError
@@ -78,17 +79,7 @@ class Worker:
             if self._closed:
                 raise WorkerLost("The work was stopped.")
             if self._process is None:
-                search_path = os.pathsep.join(sys.path)
-                self._process = subprocess.Popen(
-                    [sys.executable, "-P", "-c", f"from {__name__} import serve; serve()"],
-                    stdin=subprocess.PIPE,
-                    stdout=subprocess.PIPE,
-                    stderr=subprocess.DEVNULL,
-                    env=os.environ | _ONE_THREAD | {"PYTHONPATH": search_path},
-                    # Ctrl+C is for the parent. In a session of its own, Linux would ignore `nice`.
-                    process_group=0,
-                    creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
-                )
+                self._process = _start()
             return self._process
 
     def _stop(self) -> None:
@@ -100,10 +91,41 @@ class Worker:
                 process.wait()
 
 
+def _start() -> subprocess.Popen[bytes]:
+    python, flags = sys.executable, 0
+    settings = os.environ | _ONE_THREAD | {"PYTHONPATH": os.pathsep.join(sys.path)}
+    if sys.platform == "win32":
+        # A venv's Python is a launcher there. Its child would still hold a photo open when we had
+        # killed it and waited, so we start that child as the launcher would.
+        settings["__PYVENV_LAUNCHER__"] = python
+        python = str(Path(vars(sys)["_base_executable"]).with_name("python.exe"))
+        flags = subprocess.CREATE_NO_WINDOW  # A hidden console, which Ctrl+C does not reach.
+    return subprocess.Popen(
+        [python, "-P", "-c", f"from {__name__} import serve; serve()"],
+        stdin=subprocess.PIPE,
+        stdout=subprocess.PIPE,
+        stderr=subprocess.DEVNULL,
+        env=settings,
+        # Ctrl+C is for the parent. In a session of its own, Linux would ignore `nice`.
+        process_group=0,
+        creationflags=flags,
+    )
+
+
 def serve() -> None:
-    """Answer a parent's calls until it goes away."""
-    if hasattr(os, "nice"):
-        os.nice(5)  # The window comes first.
+    """Answer a parent's calls until it goes away, at a low priority: the window comes first."""
+    if sys.platform == "win32":
+        import ctypes
+        import msvcrt
+
+        this_process = ctypes.c_void_p(-1)
+        ctypes.windll.kernel32.SetPriorityClass(
+            this_process, subprocess.BELOW_NORMAL_PRIORITY_CLASS
+        )
+        # A crash or an empty card reader must not leave it waiting behind a dialog.
+        msvcrt.SetErrorMode(msvcrt.SEM_NOGPFAULTERRORBOX | msvcrt.SEM_FAILCRITICALERRORS)
+    else:
+        os.nice(5)
     replies = os.fdopen(os.dup(1), "wb")
     os.dup2(2, 1)  # C libraries print warnings, which would corrupt the replies.
     while True:
