@@ -1,9 +1,12 @@
 """Setting a checkout up on a fresh machine. It needs nothing but Python's standard library."""
 
+from __future__ import annotations  # The Python 3.9 of macOS must get as far as being refused.
+
 import hashlib
 import importlib.util
 import os
 import shutil
+import signal
 import subprocess
 import sys
 from pathlib import Path
@@ -46,10 +49,9 @@ def prepare(*, for_tests: bool) -> None:
 
 def run(*arguments: str, cwd: Path | None = None) -> None:
     """Run the environment's Python, and exit as it does."""
-    try:
-        sys.exit(subprocess.call([str(PYTHON), *arguments], cwd=cwd))
-    except KeyboardInterrupt:
-        sys.exit(130)
+    # Ctrl+C reaches it too, and `call` would kill it before it had saved its work.
+    signal.signal(signal.SIGINT, lambda *_: None)
+    sys.exit(subprocess.call([str(PYTHON), *arguments], cwd=cwd))
 
 
 def missing_packages(for_tests: bool) -> dict[str, str]:
@@ -70,7 +72,7 @@ def missing_packages(for_tests: bool) -> dict[str, str]:
 
 def install_packages(missing: dict[str, str]) -> None:
     """Install with apt where we may; otherwise say what is missing, and go on."""
-    packages, is_root = sorted(missing.values()), os.geteuid() == 0
+    packages, is_root = sorted(missing.values()), sys.platform == "linux" and os.geteuid() == 0
     _say(f"This system lacks {', '.join(missing)}.")
     if not shutil.which("apt-get") or not (is_root or shutil.which("sudo")):
         _say(f"Going on without them. On Debian and Ubuntu they are in: {' '.join(packages)}")
@@ -96,14 +98,22 @@ def _install_project(target: str) -> None:
     if not PYTHON.exists() and subprocess.call([sys.executable, "-m", "venv", str(VENV)]):
         shutil.rmtree(VENV, ignore_errors=True)  # Half made, it would pass for whole next time.
         sys.exit("The environment could not be made: install Python's venv module.")
-    pip = [str(PYTHON), "-m", "pip", "install", "--quiet", "--disable-pip-version-check"]
-    pip += ["--constraint", LOCK.name]
-    if subprocess.call([*pip, "-e", target], cwd=ROOT):
+    if not _pip_install("-e", target):
         sys.exit("The packages could not be installed; pip says why above.")
     # Apart, since dlib has no wheel for some systems.
-    if subprocess.call([*pip, "--only-binary", "dlib-bin", "-e", ".[faces]"], cwd=ROOT):
+    if not _pip_install("--only-binary", "dlib-bin", "-e", ".[faces]"):
         _say("dlib could not be installed. Everything but finding faces works without it.")
     done.touch()
+
+
+def _pip_install(*arguments: str) -> bool:
+    pip = [str(PYTHON), "-m", "pip", "install", "--quiet", "--disable-pip-version-check"]
+    status = subprocess.call([*pip, "--constraint", LOCK.name, *arguments], cwd=ROOT)
+    # This file names the checkout in UTF-8, but older Pythons read it in Windows' code page. In
+    # C:\Users\Łucja they would not start, so the name is made relative.
+    for pointer in VENV.glob("Lib/site-packages/*phototagger.pth"):
+        pointer.write_text(os.path.relpath(ROOT, pointer.parent), "ascii")
+    return status == 0
 
 
 def _loads(library: str) -> bool:
