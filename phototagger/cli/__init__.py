@@ -1,6 +1,5 @@
 """The command line: arguments in, text out. Each command imports only what it needs."""
 
-import io
 import os
 import sys
 
@@ -19,18 +18,19 @@ from phototagger.cli import (  # noqa: F401
     window,
 )
 from phototagger.cli.root import root
+from phototagger.cli.shell import given_arguments, prepare_streams, printing, show_failure
 from phototagger.core.errors import PhototaggerError
 from phototagger.core.log import explain, logging_to_file
 
 
 def main(arguments: list[str] | None = None) -> int:
     """Run a command and return its status. A user's mistake gives one line, never a traceback."""
-    for stream in sys.stdout, sys.stderr:
-        if isinstance(stream, io.TextIOWrapper):  # File names need not be valid text.
-            stream.reconfigure(errors="backslashreplace")
+    prepare_streams()
+    arguments = given_arguments() if arguments is None else arguments
     try:
         status: int | None = root.main(arguments, "phototagger", standalone_mode=False)
-        sys.stdout.flush()
+        with printing():
+            sys.stdout.flush()
     except click.ClickException as error:
         return _fail(" ".join(error.format_message().split()), 2)
     except click.Abort:
@@ -56,5 +56,5 @@ def _drop_output() -> None:
 
 
 def _fail(message: str, status: int) -> int:
-    print(f"phototagger: {message}", file=sys.stderr)
+    show_failure(message)
     return status

@@ -1,6 +1,5 @@
 """The command that imports another photo manager's catalogue."""
 
-import shlex
 from collections.abc import Iterator
 from tempfile import TemporaryDirectory
 
@@ -9,6 +8,7 @@ import click
 import phototagger
 from phototagger.cli.output import say, warn, watch
 from phototagger.cli.root import open_library, root
+from phototagger.cli.shell import to_type
 from phototagger.core.errors import PhototaggerError
 from phototagger.core.records import CatalogueReport
 from phototagger.core.wording import counted
@@ -70,4 +70,4 @@ def _folders(report: CatalogueReport) -> Iterator[str]:
     for old, count in report.not_found.items():
         yield f"Not found: {old} ({counted(count, 'photo')})"
     for old, new in report.proposed.items():
-        yield f"Perhaps moved. If so, add: {shlex.join(['--remap', old, str(new)])}"
+        yield f"Perhaps moved. If so, add: {to_type('--remap', old, str(new))}"

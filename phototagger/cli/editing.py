@@ -6,14 +6,14 @@ import click
 
 import phototagger
 from phototagger.cli.output import say, watch
-from phototagger.cli.root import Listed, open_library, root
+from phototagger.cli.root import Listed, open_library, paths_argument, root
 from phototagger.core.wording import counted
 
 
 def _decision(verb: str, summary: str) -> None:
     @root.command(verb, help=summary)
     @click.argument("tag")
-    @click.argument("photos", nargs=-1, required=True, metavar="PHOTO...")
+    @paths_argument("photos", required=True, metavar="PHOTO...")
     @click.option("--outing", is_flag=True, help="On the whole outing of each photo.")
     def command(tag: str, photos: tuple[str, ...], outing: bool) -> None:
         library = open_library()
@@ -41,7 +41,7 @@ _replay("redo", "Repeat the edit that was last taken back.")
 
 @root.command()
 @click.argument("stars", type=click.IntRange(0, 5))
-@click.argument("photos", nargs=-1, required=True, metavar="PHOTO...")
+@paths_argument("photos", required=True, metavar="PHOTO...")
 def rate(stars: int, photos: tuple[str, ...]) -> None:
     """Give photos 1 to 5 stars, or with 0 none."""
     _say_changed(open_library().rate(stars, *photos))
@@ -49,7 +49,7 @@ def rate(stars: int, photos: tuple[str, ...]) -> None:
 
 @root.command()
 @click.argument("text")
-@click.argument("photos", nargs=-1, required=True, metavar="PHOTO...")
+@paths_argument("photos", required=True, metavar="PHOTO...")
 def caption(text: str, photos: tuple[str, ...]) -> None:
     """Give photos a caption, or with "" none."""
     _say_changed(open_library().set_caption(text, *photos))

@@ -7,7 +7,7 @@ import click
 import phototagger
 from phototagger.app.people import WHAT_IS_STORED, photo_of
 from phototagger.cli.output import say, warn, watch
-from phototagger.cli.root import COUNT, Commands, open_library, root
+from phototagger.cli.root import COUNT, Commands, open_library, paths_argument, root
 from phototagger.core.records import Face, FaceGroup
 from phototagger.core.records.found_faces import FACES_OFF, FaceBox
 from phototagger.core.wording import counted, percent
@@ -68,7 +68,7 @@ def off() -> None:
 
 
 @faces.command("list")
-@click.argument("photos", nargs=-1, required=True, metavar="PHOTO...")
+@paths_argument("photos", required=True, metavar="PHOTO...")
 def list_faces(photos: tuple[str, ...]) -> None:
     """List the faces of photos from left to right. A “?” marks a guess."""
     library = _with_faces()

@@ -1,6 +1,5 @@
 """Commands that bring photos and tags in, and hand them on."""
 
-import shlex
 from pathlib import Path
 from typing import Any
 
@@ -8,7 +7,16 @@ import click
 
 import phototagger
 from phototagger.cli.output import say, warn, watch
-from phototagger.cli.root import COUNT, FILE, Listed, encoding_option, open_library, root
+from phototagger.cli.root import (
+    COUNT,
+    FILE,
+    Listed,
+    encoding_option,
+    open_library,
+    paths_argument,
+    root,
+)
+from phototagger.cli.shell import to_type
 from phototagger.core.errors import PhototaggerError
 from phototagger.core.wording import counted
 
@@ -16,7 +24,7 @@ DESCRIPTORS = Listed(lambda: (each.name for each in phototagger.Library.descript
 
 
 @root.command("import")
-@click.argument("folders", nargs=-1, metavar="[FOLDER]...")
+@paths_argument("folders", metavar="[FOLDER]...")
 @click.option("--tags", metavar="TABLE", help="A CSV or TSV of paths, and tags joined by “;”.")
 @encoding_option
 @click.option("--descriptor", type=DESCRIPTORS, help="Default: the library's own.")
@@ -28,7 +36,7 @@ def import_photos(folders: tuple[str, ...], gentle: bool | None, **options: Any)
     For the tags in another photo manager's database, see `import-catalogue`.
     """
     for path in filter(phototagger.Library.is_catalogue, filter(None, [*folders, options["tags"]])):
-        command = shlex.join(["phototagger", "import-catalogue", path])
+        command = to_type("phototagger", "import-catalogue", path)
         raise PhototaggerError(f"{path} is a database. If it is a photo manager's, run: {command}")
     library, best = open_library(create=bool(folders)), DESCRIPTORS.choices[0]
     is_chosen = options["descriptor"] or library.settings.descriptor

@@ -10,6 +10,8 @@ from typing import Any, TypeVar
 
 import click
 
+from phototagger.cli.shell import printing
+
 Result = TypeVar("Result")
 
 
@@ -17,7 +19,8 @@ def say(record: object, text: str) -> None:
     """Print a result: with `--json` its record, and else its text. Either may be empty."""
     as_json = click.get_current_context().meta.get("json")
     if record if as_json else text:
-        print(json.dumps(record, default=_plain) if as_json else text)
+        with printing():
+            print(json.dumps(record, default=_plain) if as_json else text)
 
 
 def warn(message: str) -> None:

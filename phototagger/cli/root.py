@@ -10,11 +10,13 @@ from typing import Any
 import click
 
 import phototagger
+from phototagger.cli.shell import PathsArgument
 from phototagger.core.errors import PhototaggerError
 from phototagger.core.log import logging_to, logging_to_file, showing_warnings
 
 COUNT = click.IntRange(min=1)
 FILE = click.Path(dir_okay=False, path_type=Path)
+paths_argument = partial(click.argument, cls=PathsArgument, nargs=-1)
 encoding_option = click.option("--encoding", metavar="NAME", help="Of the text. Default: detected.")
 _LARGE_MATRICES = {"train", "evaluate", "bench"}
 
@@ -44,7 +46,8 @@ class _MainCommand(Commands):
     def resolve_command(
         self, ctx: click.Context, args: list[str]
     ) -> tuple[str | None, click.Command | None, list[str]]:
-        if args[0] not in self.commands and (Path(args[0]).exists() or os.sep in args[0]):
+        is_path = any(mark in args[0] for mark in ("/", os.sep)) or Path(args[0]).exists()
+        if is_path and args[0] not in self.commands:
             args = ["window", *args]
         return super().resolve_command(ctx, args)
 

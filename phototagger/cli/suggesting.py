@@ -8,7 +8,7 @@ import click
 
 from phototagger.cli.finding import described_library, neighbour_options, top_option
 from phototagger.cli.output import say, table, warn, watch
-from phototagger.cli.root import COUNT, FILE, encoding_option, open_library, root
+from phototagger.cli.root import COUNT, FILE, encoding_option, open_library, paths_argument, root
 from phototagger.core.records import Suggestions
 from phototagger.core.tags import quote
 from phototagger.core.wording import counted
@@ -44,7 +44,7 @@ def chunklets(number: int | None) -> None:
 
 
 @root.command()
-@click.argument("photos", nargs=-1, metavar="[PHOTO]...")
+@paths_argument("photos", metavar="[PHOTO]...")
 @click.option("--untagged", is_flag=True, help="For every photo that has no tag.")
 @click.option("--top", type=COUNT, metavar="N", help="The N best, whatever their confidence.")
 @click.option("--vote", type=_VOTES, default="weighted", show_default=True)

@@ -8,13 +8,13 @@ import click
 
 from phototagger.cli.finding import neighbours_text
 from phototagger.cli.output import say, warn, watch
-from phototagger.cli.root import open_library, root
+from phototagger.cli.root import open_library, paths_argument, root
 from phototagger.cli.suggesting import say_suggestions
 from phototagger.core.errors import PhototaggerError
 
 
 @root.command(hidden=True)
-@click.argument("folders", nargs=-1, type=click.Path(exists=True, file_okay=False, path_type=Path))
+@paths_argument("folders", type=click.Path(exists=True, file_okay=False, path_type=Path))
 @click.pass_obj
 def window(library: Path | None, folders: tuple[Path, ...]) -> int:
     """Open the window, and import these folders."""

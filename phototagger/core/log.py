@@ -1,6 +1,7 @@
 """The log: a file that is always kept, and with `--verbose` standard error too."""
 
 import logging
+import os
 import sys
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, closing, contextmanager, nullcontext, suppress
@@ -56,8 +57,10 @@ def showing_warnings() -> AbstractContextManager[None]:
 def logging_to_file() -> AbstractContextManager[None]:
     with suppress(OSError):  # A full or read-only disk must not stop the work.
         (path := log_file()).parent.mkdir(parents=True, exist_ok=True)
-        mode = "a" if path.exists() and path.stat().st_size < _MOST_BYTES else "w"
-        return logging_to(_LogFile(path, mode, "utf-8", errors="replace"), logging.INFO)
+        # Another process may have it open, so it is only appended to, and emptied where it is.
+        if path.exists() and path.stat().st_size >= _MOST_BYTES:
+            os.truncate(path, 0)
+        return logging_to(_LogFile(path, "a", "utf-8", errors="replace"), logging.INFO)
     return nullcontext()
 
 
