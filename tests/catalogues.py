@@ -33,7 +33,9 @@ class Database:
         path.parent.mkdir(parents=True, exist_ok=True)
         self.path, self.db = path, sqlite3.connect(path, isolation_level=None)
         self.run = self.db.execute
-        self.db.executescript("PRAGMA synchronous = OFF;" + (SCHEMAS / f"{schema}.sql").read_text())
+        self.db.executescript(
+            "PRAGMA synchronous = OFF;" + (SCHEMAS / f"{schema}.sql").read_text("utf-8")
+        )
 
     def insert(self, table, **values):
         marks = ", ".join("?" * len(values))

@@ -15,6 +15,8 @@ from tests.collection import collection  # noqa: F401
 from tests.trips import travelled, trips  # noqa: F401
 
 os.environ["QT_QPA_PLATFORM"] = "offscreen"
+if os.name == "nt":  # Offscreen, Qt has no other way to find fonts there.
+    os.environ["QT_QPA_FONTDIR"] = os.path.expandvars(r"%WINDIR%\Fonts")
 
 TAGGED = 90
 

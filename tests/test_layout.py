@@ -5,7 +5,9 @@ import re
 from collections import Counter
 from pathlib import Path
 
-PACKAGE = Path(__file__).parents[1] / "phototagger"
+import phototagger
+
+PACKAGE = Path(phototagger.__file__).parent
 
 
 def types_in(path):

@@ -95,7 +95,7 @@ def test_the_log_is_kept_and_verbose_shows_more(tagged, fresh, capsys):
     command = ["--library", str(tagged.folder), "accept", "sea", str(fresh[0])]
     assert main(command) == 0
     assert capsys.readouterr().err == ""
-    assert f"Opening {tagged.folder}" in log_file().read_text()
+    assert f"Opening {tagged.folder}" in log_file().read_text("utf-8")
     for verbose in ["--verbose", *command[:2], "undo"], [*command, "--verbose"]:
         assert main(verbose) == 0
         assert capsys.readouterr().err.count("DEBUG phototagger.store.journal: Edit") == 1

@@ -3,6 +3,7 @@
 import os
 import signal
 import subprocess
+import sys
 import time
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
@@ -10,7 +11,8 @@ from pathlib import Path
 from typing import Any
 
 _PATIENCE = 240
-_USER = "nobody" if os.geteuid() == 0 else None  # digiKam's built-in browser does not run as root.
+# digiKam's built-in browser does not run as root.
+_USER = "nobody" if sys.platform == "linux" and os.geteuid() == 0 else None
 
 
 class Desktop:
@@ -41,7 +43,7 @@ class Desktop:
                 yield process
             finally:
                 with suppress(ProcessLookupError):
-                    os.killpg(process.pid, signal.SIGTERM)
+                    os.kill(-process.pid, signal.SIGTERM)  # Its whole group.
 
     def xdotool(self, *words: object) -> str:
         command = ["xdotool", *map(str, words)]

@@ -3,6 +3,8 @@
 import json
 
 from phototagger.cli import main
+from phototagger.cli.shell import to_type
+from tests import move_home
 from tests.catalogues import Lightroom, shot
 
 
@@ -13,14 +15,14 @@ def test_a_catalogue_is_listed_previewed_remapped_and_imported(
         status = main(["--library", str(library), *map(str, arguments)])
         return status, "".join(capsys.readouterr())
 
-    monkeypatch.setenv("HOME", str(tmp_path))
+    move_home(monkeypatch, tmp_path)
     catalogue = Lightroom(tmp_path / "Pictures/Lightroom")
     catalogue.add(shot(collection.folder / "a.jpg"), "beach", at="D:/Fotos", rating=2)
     listed = {"program": "Lightroom Classic", "path": str(catalogue.path), "problem": None}
     assert json.loads(run("import-catalogue", "--json")[1].splitlines()[0]) == listed
     for mistake in ["import", catalogue.path], ["import", "--tags", catalogue.path]:
         status, said = run(*mistake)
-        assert (status, f"import-catalogue '{catalogue.path}'" in said) == (1, True)
+        assert (status, to_type("import-catalogue", str(catalogue.path)) in said) == (1, True)
 
     status, said = run("import-catalogue", catalogue.path)
     assert (status, "Not found: D:/Fotos (1 photo)" in said, "--remap" in said) == (1, True, True)

@@ -9,6 +9,7 @@ import sys
 import pytest
 
 from phototagger.cli import main, shell
+from tests import move_home
 
 
 @pytest.fixture
@@ -32,8 +33,7 @@ def test_text_is_never_expanded(typed, tagged, fresh, monkeypatch, text):
 
 def test_photos_are_matched_by_wildcards_and_from_home(typed, tagged, scenes, monkeypatch, capsys):
     folder = next(iter(scenes)).parent
-    for name in "HOME", "USERPROFILE":
-        monkeypatch.setenv(name, str(folder))
+    move_home(monkeypatch, folder)
     assert typed("accept", "all", "~/*.jp?") == 0
     assert tagged.tags()["all"] == len(scenes)
     assert typed("accept", "none", str(folder / "*.gif")) == 1

@@ -77,7 +77,7 @@ def test_every_method_is_compared_and_reported(tagged, tmp_path):
     assert found.methods[-1].precision[1] > 0.9
     assert [each.tags for each in found.cold_start][:1] == [1]
     write_report(found, tmp_path / "report.html")
-    page = (tmp_path / "report.html").read_text()
+    page = (tmp_path / "report.html").read_text("utf-8")
     assert page.count("data:image/svg") == 5
     assert page.count("data:image/jpeg") == 12
     assert "&lt;b&gt;R&amp;D" in page

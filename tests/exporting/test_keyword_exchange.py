@@ -158,4 +158,4 @@ def test_a_bracketed_heading_is_no_flat_keyword_and_leaves_bracketed(collection,
     assert set(listed(fields["XMP-dc:Subject"])) == {"Italy", "Siena", "Pisa"}
     assert collection.rebuilt_tags(tmp_path / "new") == collection.tags()
     library.export_keyword_list(keywords)
-    assert keywords.read_text().split() == ["[Places]", "Italy", "Pisa", "Siena"]
+    assert keywords.read_text("utf-8").split() == ["[Places]", "Italy", "Pisa", "Siena"]

@@ -1,6 +1,7 @@
 """Dates, ratings, captions, the loupe, and coming back after a restart."""
 
 from datetime import datetime
+from pathlib import Path
 
 import pytest
 from PIL import Image
@@ -100,8 +101,8 @@ def test_a_drag_carries_the_files(user, monkeypatch):
     for x in 70, 90, 110:
         user.qtbot.mouseMove(viewport, QPoint(x, 50))
     user.qtbot.mouseRelease(viewport, Qt.LeftButton)
-    paths = {str(user.library.photo(int(photo)).path) for photo in user.grid.ids[:2]}
-    assert {url.toLocalFile() for url in dragged} == paths
+    paths = {user.library.photo(int(photo)).path for photo in user.grid.ids[:2]}
+    assert {Path(url.toLocalFile()) for url in dragged} == paths
 
 
 def test_a_restart_returns_to_the_same_view_and_photo(open_window, dated, collection):

@@ -3,13 +3,14 @@
 from PySide6.QtWidgets import QPushButton
 
 from phototagger.gui.dialogs.catalogue import CatalogueDialog
+from tests import move_home
 from tests.catalogues import Lightroom, shot
 
 
 def test_the_first_run_offers_a_catalogue_whose_moved_folder_can_be_located(
     collection, open_window, tmp_path, monkeypatch
 ):
-    monkeypatch.setenv("HOME", str(tmp_path))
+    move_home(monkeypatch, tmp_path)
     catalogue = Lightroom(tmp_path / "Pictures/Lightroom")
     catalogue.add(shot(collection.folder / "a.jpg"), "beach", at="D:/Fotos")
     user = open_window(collection.library)

@@ -1,7 +1,10 @@
 """Taking results away: exporting, copying, opening, and the first write."""
 
+import io
 import json
 import sys
+import zipfile
+from importlib.resources import files
 from pathlib import Path
 
 import pytest
@@ -126,21 +129,32 @@ def test_many_photos_are_opened_only_after_asking(open_window, untagged, monkeyp
         assert len(urls) == count
 
 
-@pytest.mark.skipif(sys.platform == "win32", reason="the editor is a script")
+def program(path, source):
+    """Make a program of Python source as pip does, on Windows behind one of its launchers."""
+    with zipfile.ZipFile(archive := io.BytesIO(), "w") as members:
+        members.writestr("__main__.py", source)
+    start = f"#!{sys.executable}\n".encode()
+    if sys.platform == "win32":
+        launcher = files("pip._vendor.distlib").joinpath("t64.exe").read_bytes()
+        path, start = path.with_suffix(".exe"), launcher + f'#!"{sys.executable}"\n'.encode()
+    path.write_bytes(start + archive.getvalue())
+    path.chmod(0o700)
+    return path
+
+
 def test_the_editor_is_chosen_once(user, paths, tmp_path, monkeypatch):
-    editor, log = tmp_path / "R&D paint", tmp_path / "log"
+    log = tmp_path / "log"
     note = f"open({str(log)!r}, 'a').write(json.dumps(sys.argv[1:]) + '\\n')"
-    editor.write_text(f"#!{sys.executable}\nimport json, sys\n{note}\n")
-    editor.chmod(0o700)
+    editor = program(tmp_path / "R&D paint", f"import json, sys\n{note}\n")
     log.touch()
     answers = [editor]
     monkeypatch.setattr(user.app, "ask_path", lambda *_: answers.pop())
     for count in 1, 2:
         user.press("Ctrl+E", "Shift+Right")
-        user.wait_for(lambda count=count: log.read_text().count("\n") == count)
-    assert json.loads(log.read_text().splitlines()[1]) == [*map(str, paths[:2])]
+        user.wait_for(lambda count=count: log.read_text("utf-8").count("\n") == count)
+    assert json.loads(log.read_text("utf-8").splitlines()[1]) == [*map(str, paths[:2])]
     assert user.menus["edit"].text() == "Open in R&&D paint"
-    editor.unlink()
+    editor.rename(tmp_path / "gone")  # Windows would not delete it while it runs.
     user.press("Ctrl+E")
     assert "could not be started" in user.errors.pop()
     assert not user.app.preferences.editor

@@ -148,7 +148,7 @@ def test_an_unexpected_error_is_logged_and_the_window_goes_on(user):
         user.settle()
     message = user.errors.pop()
     assert user.window.error.isVisible()
-    assert "ZeroDivisionError" in log_file().read_text()
+    assert "ZeroDivisionError" in log_file().read_text("utf-8")
     assert str(log_file()) in message
     user.press("Esc", "Right")
     assert not user.window.error.isVisible()

@@ -11,6 +11,7 @@ from phototagger import PhototaggerError
 from phototagger.core.workers import WorkerLost
 from phototagger.importing import worker
 from phototagger.media.metadata.keywords import read_keywords
+from tests import symlink
 from tests.collection import edit_elsewhere, sidecar_of, state_elsewhere
 from tests.importing.shots import detailed, shoot
 from tests.media.samples import packet
@@ -356,7 +357,7 @@ def test_nothing_is_written_inside_another_programs_library(collection, library,
     inside = collection.add("Family.photoslibrary/originals/4/a.jpg")
     collection.add("Family.photoslibrary/resources/derivatives/a.jpg")
     collection.add("Previews.lrdata/b.jpg")
-    (collection.folder / "link.jpg").symlink_to(inside)
+    symlink(collection.folder / "link.jpg", inside)
     before = inside.read_bytes()
     assert collection.scan().added == 2
     library.accept("sea", *library.photo_ids().tolist())

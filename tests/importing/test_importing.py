@@ -235,14 +235,14 @@ def test_export_then_import_loses_nothing(collection, tmp_path):
 
 def test_a_keyword_list_goes_in_and_out(collection, tmp_path):
     text = "[Subjects]\n\tanimals\n\t\tdog\n\t\t\t{hound}\n"
-    (tmp_path / "in.txt").write_text(text)
+    (tmp_path / "in.txt").write_text(text, "utf-8")
     path = collection.add("a.jpg")
     collection.scan()
     assert collection.library.import_keyword_list(tmp_path / "in.txt") == 3
     collection.library.accept("hound", path)
     assert collection.library.photo(path).tags == ("Subjects|animals|dog",)
     collection.library.export_keyword_list(tmp_path / "out.txt")
-    assert (tmp_path / "out.txt").read_text() == text
+    assert (tmp_path / "out.txt").read_text("utf-8") == text
 
 
 def test_mistakes_are_named_before_any_work(collection):

@@ -20,7 +20,7 @@ def apply(collection, notes):
         collection.add(name)
 
     def apply(table, text):
-        table.write_text(text)
+        table.write_text(text, "utf-8")
         notes.extend((report := collection.scan(tags=table)).notes)
         reasons = [each.reason for each in report.unmatched]
         return {name: tags for name, tags in collection.tags().items() if tags}, reasons

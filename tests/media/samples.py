@@ -7,6 +7,7 @@ import shutil
 import struct
 import subprocess
 
+import cv2
 import numpy as np
 from PIL import Image
 
@@ -144,4 +145,10 @@ def make_dng(path, orientation, preview=None, seed=0):
         first = directory(0, common | fields)
     content[:8] = b"II*\0" + struct.pack("<I", first)
     path.write_bytes(content)
+    return path
+
+
+def save_array(path, pixels, *options):
+    """Save what Pillow cannot. On Windows, OpenCV could not open every path itself."""
+    path.write_bytes(cv2.imencode(path.suffix, pixels, options)[1])
     return path

@@ -4,7 +4,6 @@ import io
 import struct
 import zlib
 
-import cv2
 import numpy as np
 import pytest
 from PIL import Image, ImageCms
@@ -12,7 +11,7 @@ from PIL import Image, ImageCms
 from phototagger.media.decode import decode
 from phototagger.media.pixels import raw, spaces
 from tests.media.profiles import ADOBE, BT2020, P3, SRGB, grey_profile, matrix_profile
-from tests.media.samples import save
+from tests.media.samples import save, save_array
 
 BRICK = (180, 120, 98)
 ADOBE_RGB = matrix_profile(563 / 256, *ADOBE)
@@ -186,7 +185,7 @@ def deep_tiff(path, pixels, profile, model=2):
 
 def test_linear_light_keeps_its_shadows(tmp_path):
     shadow = np.full((16, 16, 3), (458, 199, 60), np.uint16)  # In 8 bits, 1, 0 and 0.
-    cv2.imwrite(str(png := tmp_path / "a.png"), shadow[..., ::-1])
+    png = save_array(tmp_path / "a.png", shadow[..., ::-1])
     assert colour_of(with_chunks(png, gAMA=fixed(1))) == (20, 10, 3)
     assert colour_of(deep_tiff(tmp_path / "a.tif", shadow, matrix_profile(1, *SRGB))) == (20, 10, 3)
     assert colour_of(deep_tiff(tmp_path / "a.tif", shadow[..., :1], grey_profile(1))) == (20,) * 3

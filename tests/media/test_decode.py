@@ -14,7 +14,7 @@ from phototagger.core.errors import UnreadableFile
 from phototagger.media.decode import decode
 from phototagger.media.metadata.fields import read_fields
 from tests.media.profiles import P3, PROPHOTO, matrix_profile
-from tests.media.samples import difference, exiftool, make_dng, save, scene
+from tests.media.samples import difference, exiftool, make_dng, save, save_array, scene
 
 FORMATS = ["jpg", "png", "tif", "webp", "heic", "avif", "gif", "bmp", "jp2"]
 # What a camera does to the upright picture before storing it with each orientation.
@@ -70,7 +70,7 @@ def test_every_orientation_turns_upright_once(tmp_path, extension, orientation):
 def test_a_tiff_of_floats_turns_once_too(tmp_path, orientation):
     stored = turned(scene(), orientation)
     light = (np.asarray(stored, np.float32)[..., ::-1] / 255) ** 2.2
-    cv2.imwrite(str(path := tmp_path / "a.tif"), light, [cv2.IMWRITE_TIFF_COMPRESSION, 1])
+    path = save_array(tmp_path / "a.tif", light, cv2.IMWRITE_TIFF_COMPRESSION, 1)
     exiftool("-overwrite_original", f"-Orientation#={orientation}", path)
     assert difference(decode(path).image, scene()) < 3
     assert difference(turned(decode(path, orientation=8).image, 8), stored) < 3
@@ -121,7 +121,7 @@ def test_lab(tmp_path):
 
 def test_floating_point_colour_is_linear_light(tmp_path):
     pixels = np.full((8, 8, 3), (0, 0.216, 2), np.float32)
-    cv2.imwrite(str(tmp_path / "a.tif"), pixels, [cv2.IMWRITE_TIFF_COMPRESSION, 1])
+    save_array(tmp_path / "a.tif", pixels, cv2.IMWRITE_TIFF_COMPRESSION, 1)
     assert colour_of(tmp_path / "a.tif") == pytest.approx((255, 128, 0), abs=1)
 
 

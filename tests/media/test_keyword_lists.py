@@ -46,7 +46,7 @@ def test_a_synonym_after_the_children_belongs_to_their_parent(tmp_path):
 
 def test_writing_adds_the_implied_parents(tmp_path):
     write_keyword_list(tmp_path / "k.txt", [TERMS[1], TERMS[4], TERMS[0], TERMS[5]])
-    assert (tmp_path / "k.txt").read_text() == LIST
+    assert (tmp_path / "k.txt").read_text("utf-8") == LIST
 
 
 @pytest.mark.parametrize(

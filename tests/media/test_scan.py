@@ -9,6 +9,7 @@ from phototagger.core.errors import Cancelled
 from phototagger.media.attributes import is_online_only
 from phototagger.media.formats import is_raw
 from phototagger.media.scan import scan
+from tests import symlink
 from tests.systems import HIDDEN, PLACEHOLDERS, give_attributes
 
 
@@ -43,7 +44,7 @@ def test_linked_folders_are_visited_once_under_their_real_name(tmp_path):
     photos = tmp_path / "photos"
     make(tmp_path, "photos/real/a.jpg", "outside/b.jpg")
     for link, target in [("real/loop", "photos"), ("alias", "photos/real"), ("z", "outside")]:
-        (photos / link).symlink_to(tmp_path / target, target_is_directory=True)
+        symlink(photos / link, tmp_path / target)
     assert found(photos) == ["real/a.jpg", "z/b.jpg"]
 
 
@@ -104,8 +105,8 @@ def test_a_sidecar_in_another_case_matches_unless_it_is_claimed(tmp_path, owners
 
 
 def test_what_cannot_be_looked_at_is_listed(tmp_path):
-    (tmp_path / "broken.jpg").symlink_to(tmp_path / "gone.jpg")
-    (tmp_path / "broken.json").symlink_to(tmp_path / "gone.json")
+    symlink(tmp_path / "broken.jpg", tmp_path / "gone.jpg")
+    symlink(tmp_path / "broken.json", tmp_path / "gone.json")
     assert [path for path, _reason in scan(tmp_path).unreadable] == [tmp_path / "broken.jpg"]
     assert [path for path, _reason in scan(tmp_path / "usb").unreadable] == [tmp_path / "usb"]
 

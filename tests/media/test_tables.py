@@ -215,7 +215,7 @@ def test_a_photo_with_very_many_tags_reads_back(tmp_path):
 def test_exported_cells_cannot_run_as_formulas(tmp_path, delimiter):
     tags = parse_tags(r"=1+1;+a;-b;@c;d\;=e")
     write_table(tmp_path / "t.csv", [TableRow(0, tmp_path / "a.jpg", tags, tags[1:])])
-    rows = csv.reader((tmp_path / "t.csv").read_text().splitlines(), delimiter=delimiter)
+    rows = csv.reader((tmp_path / "t.csv").read_text("utf-8").splitlines(), delimiter=delimiter)
     assert not [cell for row in rows for cell in row if cell.startswith(tuple("=+-@"))]
 
 

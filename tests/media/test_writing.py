@@ -14,6 +14,7 @@ from phototagger.media.embed.edit import CannotEmbed
 from phototagger.media.formats import can_embed
 from phototagger.media.metadata.keywords import read_keywords
 from phototagger.media.writing import embed_keywords, write_sidecar
+from tests import symlink
 from tests.media.samples import (
     bag,
     exiftool,
@@ -248,7 +249,7 @@ def test_links_are_followed_and_permissions_kept(tmp_path):
     real.chmod(0o640)
     os.utime(real, (0, 0))
     mode = stat.S_IMODE(real.stat().st_mode)
-    (link := tmp_path / "link.xmp").symlink_to(real)
+    link = symlink(tmp_path / "link.xmp", real)
     write_sidecar(link, [SEA], [])
     assert link.is_symlink()
     assert (read_keywords(real), stat.S_IMODE(real.stat().st_mode)) == ([SEA], mode)
@@ -292,7 +293,7 @@ def test_only_a_photo_without_a_capture_date_keeps_its_file_time(tmp_path):
 def test_nothing_is_written_inside_another_programs_library(tmp_path):
     (folder := tmp_path / "Photos Library.photoslibrary").mkdir()
     content = (photo := save(folder / "a.jpg")).read_bytes()
-    (link := tmp_path / "link.jpg").symlink_to(photo)
+    link = symlink(tmp_path / "link.jpg", photo)
     for write, path in (write_sidecar, folder / "a.jpg.xmp"), (embed_keywords, link):
         with pytest.raises(PhototaggerError, match="Apple Photos"):
             write(path, [SEA], [])

@@ -19,7 +19,7 @@ def surface(folder):
     scenes = write_scenes(folder / "photos", 70, width=72)
     table, photo = folder / "tags.csv", str([*scenes][-1])
     rows = [f"{path},{';'.join(tags)}\n" for path, tags in scenes.items()]
-    table.write_text("".join([*rows[:60], "absent.jpg,sky\n"]))
+    table.write_text("".join([*rows[:60], "absent.jpg,sky\n"]), "utf-8")
     (folder / "photos" / "empty.jpg").touch()
     lines = {
         *_commands(root, "phototagger"),

@@ -50,7 +50,7 @@ def found(request, tmp_path):
     with tarfile.open(request.param) as archive:
         archive.extraction_filter = getattr(tarfile, "data_filter", None)  # New in Python 3.11.4.
         archive.extractall(tmp_path)
-    return json.loads((tmp_path / "found.json").read_text())
+    return json.loads((tmp_path / "found.json").read_text("utf-8"))
 
 
 @pytest.fixture

@@ -27,7 +27,7 @@ def test_a_migration_comes_after_a_backup_and_is_all_or_nothing(
     tagged.close()
     scripts = shutil.copytree(Path(migrations.__file__).parent, tmp_path / "scripts")
     later = LATER.format(released=database.SCHEMA_VERSION, succeeds=succeeds)
-    (scripts / "versions/later.py").write_text(later)
+    (scripts / "versions/later.py").write_text(later, "utf-8")
     with monkeypatch.context() as patch:
         patch.setattr(migrations, "__file__", str(scripts / "__init__.py"))
         patch.setattr(database, "SCHEMA_VERSION", "later")

@@ -75,7 +75,7 @@ def test_the_starter_vocabulary_is_marked_yields_and_can_be_switched_off(library
 
 @pytest.mark.skipif(bool(os.environ.get("CI")), reason="it takes a minute and a half")
 def test_an_untagged_species_is_not_given_its_neighbours_name(shared_data, tmp_path):
-    rows = (shared_data / "flowers/tags.tsv").read_text().splitlines()
+    rows = (shared_data / "flowers/tags.tsv").read_text("utf-8").splitlines()
     species = {shared_data / "flowers" / row.split("\t")[0]: row.split("\t")[1] for row in rows}
     with Library.open(tmp_path / "flowers") as library:
         library.import_photos(shared_data / "flowers/images", descriptor="siglip")
@@ -83,7 +83,9 @@ def test_an_untagged_species_is_not_given_its_neighbours_name(shared_data, tmp_p
             library.delete_tag(keyword)
         for left_out in sorted(set(species.values())):
             table = tmp_path / f"{left_out}.tsv"
-            table.write_text("".join(f"{p}\t{s}\n" for p, s in species.items() if s != left_out))
+            table.write_text(
+                "".join(f"{p}\t{s}\n" for p, s in species.items() if s != left_out), "utf-8"
+            )
             library.import_photos(tags=table)
             library.train()
             results = library.suggest(untagged=True, top=1)
@@ -108,7 +110,7 @@ def test_subjects_go_on_apart_from_own_tags_until_dismissed(library, scenes, tmp
     library.set_never_suggest(subject)
     assert subject not in [*subjects(other), *library.starter_subjects()]
     library.export_keyword_list(tmp_path / "list.txt")
-    assert (tmp_path / "list.txt").read_text().split() == ["kept", "mine", "refused"]
+    assert (tmp_path / "list.txt").read_text("utf-8").split() == ["kept", "mine", "refused"]
 
 
 def test_a_first_page_arrives_marked_only_if_the_name_means_something(library, scenes):

@@ -13,6 +13,7 @@ import pytest
 from phototagger import Library, PhototaggerError
 from phototagger.core.progress import quiet
 from phototagger.media.catalogues import copying, read_catalogue
+from tests import move_home
 from tests.catalogues import Darktable, DigiKam, Lightroom, Shotwell, details, shot
 
 
@@ -234,6 +235,7 @@ def test_what_cannot_be_read_is_refused_by_name(photo, tmp_path):
     assert "no such column: pick" in refusal(whole.path)
     alone = Darktable(tmp_path / "both")
     assert "several catalogues" in refusal(tmp_path / "both")
+    alone.data.db.close()
     alone.data.path.unlink()
     assert "data.db" in refusal(alone.path)
 
@@ -241,10 +243,10 @@ def test_what_cannot_be_read_is_refused_by_name(photo, tmp_path):
 def test_catalogues_are_found_in_the_usual_places(tmp_path, monkeypatch):
     def write(name, text):
         (path := tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
-        path.write_text(text)
+        path.write_text(text, "utf-8")
         return path
 
-    monkeypatch.setenv("HOME", str(tmp_path))
+    move_home(monkeypatch, tmp_path)
     monkeypatch.delenv("XDG_CONFIG_HOME")
     monkeypatch.delenv("XDG_DATA_HOME")
     assert Library.find_catalogues() == []

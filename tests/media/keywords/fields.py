@@ -35,7 +35,9 @@ def rewrite(path, *fields, without=()):
     text = path.read_text("utf-8")
     for name in [*(re.match("<(.*?)>", field)[1] for field in fields), *without]:
         text = re.sub(f"<{name}>.*?</{name}>", "", text, flags=re.DOTALL)
-    path.write_text(text.replace("</rdf:Description>", "".join(fields) + "</rdf:Description>"))
+    path.write_text(
+        text.replace("</rdf:Description>", "".join(fields) + "</rdf:Description>"), "utf-8"
+    )
 
 
 def record(number, value):
