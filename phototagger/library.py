@@ -41,7 +41,7 @@ from phototagger.snapshot.people.names import BY_FACES
 from phototagger.store import backups, history
 from phototagger.store.folder import DATABASE_NAME, Store, restore
 from phototagger.store.tables.settings import save_settings
-from phototagger.suggesting import names, starter, survey
+from phototagger.suggesting import context, names, starter, survey
 from phototagger.suggesting.bases import judged_by
 from phototagger.suggesting.evidence import BASES
 from phototagger.suggesting.review import outings, people
@@ -146,15 +146,17 @@ class Library:
         remap: Mapping[str, AnyPath] | None = None,
         dry_run: bool = False,
         progress: Progress = quiet,
+        describe: bool = True,
     ) -> records.CatalogueReport:
         """Take tags, people, ratings and captions from another photo manager, as one step to undo.
 
         `path` is the database of digiKam, darktable, Shotwell or Lightroom Classic, or its folder.
         It is only read. `remap` says where folders are now, by the paths that the catalogue has.
         Photos that the library lacks are imported first. A `dry_run` changes nothing.
+        Without `describe`, it returns once the tags are in, and leaves the rest to a rescan.
         """
         moved = {os.fspath(old): Path(new) for old, new in (remap or {}).items()}
-        report = import_catalogue(self._index, Path(path), moved, dry_run, progress)
+        report = import_catalogue(self._index, Path(path), moved, dry_run, describe, progress)
         _log.info("Read %s: %s", report.path, report.summary())
         return report
 
@@ -366,25 +368,23 @@ class Library:
 
         A photo may lie outside the library. With none given, it is all, or all that are `untagged`.
         The `vote` is "weighted" or "paper", among so many `voters`, found as `neighbours` are.
-        With `wait` false, it does not stop to read many `unread_names`.
+        With `wait` false, it does not stop to read many `unread_names`. Until an import has
+        described a photo, its tags come from the photos around it in time, place and folder.
         """
         reorder = _reorder(rerank, preset, device)
         suggester = self._suggester(vote, metric, voters, wait, progress)
         suggester = replace(suggester, reorder=reorder) if reorder else suggester
-        space, results = suggester.voters.space, []
+        space = suggester.voters.space
         if untagged or not photos:
             photos += (*filter(space.__contains__, self.photo_ids("is:untagged" * untagged)),)
-        for done, target in enumerate(neighbours.targets(self._index, space, photos)):
-            progress("Suggesting", done, len(photos))
-            results.append(suggester.suggest(self._index, target, top))
-        return results
+        return context.suggest_each(self._index, suggester, photos, top, progress)
 
     def suggest_jointly(
         self, photos: Sequence[int], *, vote: str = "weighted", voters: int | None = None
     ) -> list[records.Suggestion]:
         """Return the tags that suit a selection of photos as a whole, given by their ids."""
         suggester = self._suggester(vote, "learned", voters, False, quiet)
-        return suggester.suggest_jointly(photos)
+        return context.suggest_jointly(self._index, suggester, photos)
 
     def review(
         self, tag: str, *, top: int = 20, skip: Collection[int] = (), among: Ints | None = None

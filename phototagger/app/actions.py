@@ -160,6 +160,19 @@ MENUS: dict[str, list[Action | None]] = {
             "import-catalogue", "Import from another program…", run=lambda a: a.catalogues.open()
         ),
         Action("rescan", "Rescan", "F5", lambda a: a.catalog.roots, lambda a: a.jobs.rescan()),
+        Action(
+            "pause",
+            "Pause the import",
+            when=lambda a: a.jobs.imports.waiting,
+            run=lambda a: a.jobs.imports.pause(not a.jobs.imports.is_paused),
+            checked=lambda a: a.jobs.imports.is_paused,
+        ),
+        Action(
+            "gentle",
+            "Import gently",
+            run=lambda a: a.choose("gentle", not a.catalog.settings.gentle),
+            checked=lambda a: a.catalog.settings.gentle,
+        ),
         *FOLDER_ACTIONS,
         None,
         Action("write", "Write tags to files", "Ctrl+S", _has_photos),

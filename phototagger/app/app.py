@@ -32,7 +32,8 @@ _WORTH_NAMING = 0.25
 class App(Session):
     def __init__(self, library: Library, preferences: Preferences) -> None:
         super().__init__(library, preferences)
-        self.jobs, self.learner = FileJobs(self), Learner(self)
+        self.jobs = FileJobs(self)
+        self.learner = Learner(self, self.jobs.imports)
         self.catalogues = CatalogueImport(self, self.jobs)
         self.browser = Browser(self, self.learner)
         self.outings, self.peek = Outings(self, self.browser), Peek(self, self.browser)

@@ -7,6 +7,9 @@ from contextlib import contextmanager
 Progress = Callable[[str, int, int], None]
 """Called with (stage, done, total); total is 0 while unknown. It raises `Cancelled` to stop."""
 
+SLOW_STAGES = READING, DESCRIBING = "Reading photos", "Describing photos"
+"""The stages of an import that can take hours."""
+
 
 def quiet(stage: str, done: int, total: int) -> None:
     """Ignore progress."""

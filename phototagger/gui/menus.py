@@ -85,7 +85,7 @@ class Menus(QObject):
             self._give_menu(view, actions.PHOTO_ACTIONS, actions.FACE_ACTIONS, actions.FILE_ACTIONS)
         app = window.app
         listen(self, self._update, app.changed, app.selected, app.inputs_changed, app.browser.moved)
-        listen(self, self._update, app.judged)
+        listen(self, self._update, app.judged, app.jobs.imports.updated)
         self._update()
 
     def _update(self) -> None:

@@ -7,7 +7,7 @@ import numpy as np
 
 from phototagger.core.arrays import Vector
 from phototagger.core.errors import PhototaggerError, reason
-from phototagger.core.progress import Progress
+from phototagger.core.progress import DESCRIBING, Progress
 from phototagger.core.records import Failure
 from phototagger.core.workers import Wanted, WorkerLost, work_in_batches
 from phototagger.descriptors import available
@@ -81,7 +81,7 @@ class Describer:
             if not available(self._descriptor.name).is_installed():
                 self._descriptor.install(progress, None)
             self._due |= {photo: lacking[photo] for photo in by_use(catalog, lacking)}
-            tasks, stage = iter(self.next_task, None), "Describing photos"
+            tasks, stage = iter(self.next_task, None), DESCRIBING
             work_in_batches(describe_thumbnail, tasks, self.save, stage, len(lacking), progress)
         self._adopt()
         failed = ((p, why) for p, why in self._failures.items() if p in catalog.photos)

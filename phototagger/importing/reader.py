@@ -15,7 +15,7 @@ from phototagger.importing.identity.settling import settle
 from phototagger.importing.keywords import follow_keywords
 from phototagger.importing.scanning import new_tasks, tasks_for
 from phototagger.importing.schedule import Schedule
-from phototagger.importing.skimming import KnownPhotos, take_back
+from phototagger.importing.skimming import KnownPhotos, plainly_new, take_back
 from phototagger.importing.worker import Reading, ReadTask, Update, sources_of, stamp, stamp_on_disk
 from phototagger.media.scan import FoundFile, scan
 from phototagger.store.folder import Store
@@ -47,18 +47,21 @@ class Reader:
             known = KnownPhotos(db)
 
         def save(skims: list[Update]) -> None:
-            if new := known.left_out_of(skims):
+            if new := plainly_new(skims, known, self._store.thumbnails):
                 with self._store.editing("read", from_files=True) as edit:
                     now = _still_known(edit, new).items()  # One on screen may be read already.
                     self._save(edit, {file: its for file, its in now if file == its[0].file})
 
         self._schedule.skim(self._by_photo(tasks), save, self._save_batch)
 
-    def run(self, folders: Collection[Path], found: Mapping[str, FoundFile]) -> None:
-        """Read what changed. Whose a sidecar is depends on which photo is which, so a file whose
-        photo turns out to be another is read once more, without its picture."""
+    def run(self, folders: Collection[Path], found: Mapping[str, FoundFile], skimmed: bool) -> None:
+        """Read what changed, and perhaps the pictures of what was `skimmed`.
+
+        Whose a sidecar is depends on which photo is which, so a file whose photo turns out to be
+        another is read once more, without its picture.
+        """
         for _ in range(_MOST_ROUNDS):
-            tasks = tasks_for(self._store, folders, found)
+            tasks = tasks_for(self._store, folders, found, skimmed)
             tasks = [task for task in tasks if task.file.id not in self._failed]
             self._schedule.read(self._by_photo(tasks), self._save_batch)
             again = self._identify() or settle(
@@ -202,7 +205,7 @@ class Reader:
 def refresh(store: Store, folders: Collection[Path], progress: Progress) -> dict[str, FoundFile]:
     """Take in what changed in the known files of these folders. Return all that they hold."""
     found = {f.place: f for folder in folders for f in scan(folder, progress, deep=False).files}
-    Reader(store, Schedule(progress)).run(folders, found)
+    Reader(store, Schedule(progress)).run(folders, found, skimmed=False)
     return found
 
 

@@ -67,9 +67,12 @@ def register(edit: Edit, folder: Path, found: list[FoundFile]) -> tuple[set[int]
 
 
 def tasks_for(
-    store: Store, folders: Collection[Path], found: Mapping[str, FoundFile]
+    store: Store, folders: Collection[Path], found: Mapping[str, FoundFile], skimmed: bool = True
 ) -> list[ReadTask]:
-    """Return what must be read. Since this follows from what is stored, an import can resume."""
+    """Return what must be read. Since this follows from what is stored, an import can resume.
+
+    Without `skimmed`, leave out the files that lack nothing but their picture.
+    """
     tasks = []
     with store.reading() as db:
         outdated = files.lacking_fields(db, [*FIELDS, REGIONS])
@@ -87,6 +90,9 @@ def tasks_for(
                 picture = stamp(file) != stamp(each) or not (has_thumbnail or is_hopeless)
                 stored = {kind: stamp(last) for kind, last in lasts if last.was_there}
                 present = {kind: stamp(now) for kind, now in sources_of(each).items()}
+                is_as_skimmed = file.is_skimmed and (stamp(file), stored) == (stamp(each), present)
+                if is_as_skimmed and not skimmed:
+                    continue
                 if picture or stored != present or file.id in outdated or file.shot is None:
                     tasks.append(ReadTask(file, each, picture))
     return sorted(tasks, key=lambda task: task.found.order)

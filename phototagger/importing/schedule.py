@@ -7,9 +7,10 @@ Reading and describing so keep in step, and their pace tells the time that is le
 from collections import OrderedDict
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass
+from itertools import chain
 from typing import Any
 
-from phototagger.core.progress import Progress
+from phototagger.core.progress import READING, Progress
 from phototagger.core.workers import Wanted, work_in_batches
 from phototagger.importing.describing import Describer
 from phototagger.importing.pixels import DescribeTask
@@ -33,9 +34,9 @@ class Schedule:
 
     def skim(self, tasks: Tasks, save_skims: SaveSkims, save: SaveReadings) -> None:
         """Skim all of these, and read whole those that come on screen."""
-        every = [task for theirs in tasks.values() for task in theirs]
-        starts = range(0, len(every), _SKIMMED_AT_ONCE)
-        batches = (every[start : start + _SKIMMED_AT_ONCE] for start in starts)
+        photos = [*tasks.values()]
+        starts = range(0, len(photos), _SKIMMED_AT_ONCE)
+        batches = ([*chain(*photos[start : start + _SKIMMED_AT_ONCE])] for start in starts)
 
         def save_all(batch: list[tuple[Task, Any]]) -> None:
             skims = []
@@ -47,7 +48,8 @@ class Schedule:
             self._save(save, batch)
 
         ordered, stage = self._in_turn(dict(tasks), batches), "Reading keywords first"
-        work_in_batches(perform, ordered, save_all, stage, len(every), self.progress, _skimmed)
+        total = sum(map(len, photos))
+        work_in_batches(perform, ordered, save_all, stage, total, self.progress, _skimmed)
 
     def read(self, tasks: Tasks, save: SaveReadings) -> None:
         left = OrderedDict(tasks)
@@ -63,7 +65,7 @@ class Schedule:
             self._save(save, batch)
 
         ordered, total = self._in_turn(left, rest()), sum(map(len, left.values()))
-        work_in_batches(perform, ordered, save_all, "Reading photos", total, self.progress, _read)
+        work_in_batches(perform, ordered, save_all, READING, total, self.progress, _read)
 
     def _in_turn(self, unread: dict[int, list[ReadTask]], rest: Iterable[Task]) -> Iterator[Task]:
         others = iter(rest)

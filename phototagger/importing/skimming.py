@@ -1,17 +1,20 @@
 """Skimming: taking the keywords and fields of new files at once, hours ahead of their pictures.
 
-Only its picture tells which photo a file holds. So a file that may hold a known photo is left
-alone, and what a skimmed file said is taken back if it turns out to hold another.
+Only its picture tells which photo a file holds. So a file that may hold a known photo is left to
+be read whole, and what a skimmed file said is taken back if it turns out to hold another.
 """
 
+from collections import defaultdict
 from collections.abc import Mapping
 
 from phototagger.core.files import File
 from phototagger.core.shots import Shot
 from phototagger.core.tags import Origin
+from phototagger.importing.identity.pairs import is_one_shot
 from phototagger.importing.identity.sources import every_source, only_read_from
 from phototagger.importing.worker import Update, stamp
 from phototagger.store.database import Transaction
+from phototagger.store.derived import Thumbnails
 from phototagger.store.journal import Edit
 from phototagger.store.tables import files
 
@@ -22,16 +25,28 @@ class KnownPhotos:
     def __init__(self, db: Transaction) -> None:
         self._sizes, self._times = files.sizes_and_times(db)
 
-    def left_out_of(self, skims: list[Update]) -> list[Update]:
-        """Return the others, without their shots: those mark a file as ready to be paired."""
-        return [
-            (task, reading)
-            for task, reading in skims
-            if not self._may_include(Shot(*reading.columns.pop("shot").split("|")), task.found.size)
-        ]
+    def may_include(self, file: File) -> bool:
+        shot = Shot.of(file)
+        return shot.time in self._times if shot.is_timed else file.size in self._sizes
 
-    def _may_include(self, shot: Shot, size: int) -> bool:
-        return shot.time in self._times if shot.is_timed else size in self._sizes
+
+def plainly_new(skims: list[Update], known: KnownPhotos, thumbnails: Thumbnails) -> list[Update]:
+    """Return the skims of the photos that are new, and whose files are surely one shot.
+
+    The shot is not kept, since a file that has one counts as ready to be paired.
+    """
+    by_photo = defaultdict(list)
+    for task, reading in skims:
+        file = task.file._replace(shot=reading.columns.pop("shot"), size=task.found.size)
+        by_photo[file.photo_id].append(file)
+
+    def is_plain(theirs: list[File]) -> bool:
+        first, *others = theirs
+        is_timed = not others or all(Shot.of(file).is_timed for file in theirs)
+        is_one = is_timed and all(is_one_shot(first, file, thumbnails) for file in others)
+        return is_one and not any(map(known.may_include, theirs))
+
+    return [(task, its) for task, its in skims if is_plain(by_photo[task.file.photo_id])]
 
 
 def take_back(edit: Edit, updates: Mapping[File, Update]) -> None:

@@ -4,8 +4,6 @@ import os
 from collections.abc import Sequence
 from pathlib import Path
 
-import numpy as np
-
 from phototagger.core.errors import PhototaggerError
 from phototagger.core.progress import Progress, quiet
 from phototagger.core.records import Failure, ImportReport
@@ -31,6 +29,7 @@ from phototagger.store.tables.files import files_inside, folder_prefix, outermos
 from phototagger.store.tables.keywords import load_sources
 
 _STALE = "An earlier photo of this name left it, so it is not read."
+_WORTH_WAITING_FOR = 1000  # Pictures.
 
 
 def import_folders(
@@ -45,7 +44,10 @@ def import_folders(
     describe: bool = True,
     catch_up: bool = True,
 ) -> ImportReport:
-    """Bring the library up to date with these folders, or with all of its own if none is given."""
+    """Bring the library up to date with these folders, or with all of its own if none is given.
+
+    Without `describe`, it does only what a catalogue needs in order to match its photos.
+    """
     # Mistakes in the request should show now, not after an hour of reading.
     store, before = index.store, index.catalog()
     chosen = available(descriptor) if descriptor else None
@@ -68,14 +70,15 @@ def import_folders(
 
     with sharing_workers(before.settings.gentle):
         describer = Describer(index, chosen, wanted) if describe else None
-        # Tags from elsewhere must wait for the pictures, but not for describing too.
-        meanwhile = None if table or folder_tags else describer
-        schedule = Schedule(progress, wanted, meanwhile, lambda ids: by_use(index.catalog(), ids))
+        schedule = Schedule(progress, wanted, describer, lambda ids: by_use(index.catalog(), ids))
         (reader := Reader(store, schedule, tops)).skim(found)
-        if chosen and meanwhile and _is_mostly_unread(index.catalog()):
-            meanwhile.finish(progress)  # So that a change of descriptor need not wait for hours.
-        reader.run(tops, found)
-        added, updated = reader.counts()
+        photos = index.catalog().photos
+        if chosen and describer and 2 * photos.unread > len(photos):
+            describer.finish(progress)  # So that a change of descriptor need not wait for hours.
+        # Tags from elsewhere wait for the pictures, unless that would take long.
+        is_long = photos.unread > _WORTH_WAITING_FOR
+        tags_first = is_long and bool(table or folder_tags or not describe)
+        reader.run(tops, found, skimmed=not tags_first)
 
         before_tagging = index.catalog().head
         unmatched = tables.apply(index, table, rows, notes.append) if table else []
@@ -83,6 +86,10 @@ def import_folders(
             tables.tag_by_folder(index, top)
         with store.reading() as db:
             tagged = journal.news_since(db, before_tagging).decided
+        if tags_first and describe:
+            reader.run(tops, found, skimmed=True)
+        added, updated = reader.counts()
+        with store.reading() as db:
             unreadable = _problems(db, tops, found)
 
         undescribed = describer.finish(progress) if describer else []
@@ -103,16 +110,6 @@ def import_folders(
         online_only=sum(found[path].online_only for _, paths in news.values() for path in paths),
         switched=len(before.photos) * switched,
     )
-
-
-def describe_photos(index: Index, progress: Progress) -> list[Failure]:
-    """Finish an import that was told not to `describe`."""
-    with sharing_workers(index.catalog().settings.gentle):
-        return Describer(index, None, tuple).finish(progress)
-
-
-def _is_mostly_unread(catalog: Catalog) -> bool:
-    return 2 * int(np.count_nonzero(catalog.photos.digests)) < len(catalog.photos)
 
 
 def _checked(catalog: Catalog, given: Path) -> Path:

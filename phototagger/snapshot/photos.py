@@ -241,6 +241,11 @@ class Photos:
         """The thumbnail of each of `ids`, or nothing."""
         return self.columns.thumbnail.take(self._leading)
 
+    @property
+    def unread(self) -> int:
+        """How many still wait for an import to read their picture."""
+        return len(self) - int(np.count_nonzero(self.digests))
+
     @cached_property
     def contexts(self) -> Contexts:
         return Contexts(self.columns, self.ids, self.folder_numbers)

@@ -7,9 +7,14 @@ from datetime import datetime, timedelta
 import pytest
 
 from phototagger import Cancelled
+from phototagger.core.errors import NotDescribed
 from phototagger.importing import schedule, worker
+from phototagger.importing.describing import Describer
 from phototagger.importing.pixels import DescribeTask
+from tests.catalogues import Lightroom, shot
 from tests.collection import edit_elsewhere, sidecar_of
+from tests.conftest import write_tags
+from tests.importing.shots import shoot_raw
 from tests.media.samples import bag, packet, save, scene
 from tests.systems import ONEDRIVE, give_attributes
 
@@ -129,6 +134,50 @@ def test_a_skimmed_photo_is_followed_to_another_folder(collection):
     assert collection.tags() == {"sorted/a.jpg": {"heron", "lake"}}
 
 
+@pytest.mark.parametrize("source", ["catalogue", "table", "folders"])
+def test_tags_from_elsewhere_do_not_wait_for_many_pictures(
+    collection, done, source, tmp_path, monkeypatch
+):
+    monkeypatch.setattr("phototagger.importing.stages._WORTH_WAITING_FOR", 1)
+    paths = [shot(collection.folder / "heron" / f"{day}.jpg", day) for day in (1, 2, 3)]
+    library, tagged_at_first = collection.library, []
+
+    def watch(stage, *_):
+        if stage == "Reading photos" and not tagged_at_first:
+            tagged_at_first.append(len(library.photos("heron is:tagged")))
+
+    if source == "catalogue":
+        catalogue = Lightroom(tmp_path)
+        for path in paths:
+            catalogue.add(path, "heron")
+        report = library.import_catalogue(catalogue.path, progress=watch)
+    elif source == "table":
+        table = write_tags(tmp_path / "t.csv", {path: ["heron"] for path in paths})
+        report = collection.scan(tags=table, progress=watch)
+    else:
+        report = collection.scan(folder_tags=True, progress=watch)
+    assert (tagged_at_first, report.added, library.undescribed()) == ([3], 3, 0)
+
+
+def test_a_raw_and_a_jpeg_are_skimmed_only_if_they_are_one_shot(collection):
+    for name, seconds in ("pair", 0), ("strangers", 9000):
+        shoot(collection, f"{name}.jpg", seconds, "heron")
+        shoot_raw(collection.folder / f"{name}.dng", 1, "2021:05:01 10:00:01")
+    skim(collection)
+    assert collection.tags() == {"pair.jpg": {"heron"}, "strangers.jpg": set()}
+
+
+def test_writing_does_not_wait_for_the_pictures_in_its_folder(collection, done):
+    first, _ = (shoot(collection, f"{n}.jpg", n, "heron") for n in range(2))
+    skim(collection)
+    collection.library.accept("lake", first)
+    assert [line.target for line in collection.library.write()] == [sidecar_of(first)]
+    assert done == []
+    collection.scan()
+    assert collection.tags() == {"0.jpg": {"heron", "lake"}, "1.jpg": {"heron"}}
+    assert collection.library.pending_writes().photos == 0
+
+
 def test_files_in_the_cloud_are_never_opened(collection, monkeypatch):
     known = collection.add("known.jpg", "heron")
     collection.scan()
@@ -163,3 +212,31 @@ def test_a_hidden_folder_that_was_added_by_name_stays(collection):
     assert collection.scan().added == 1
     assert collection.library.import_photos(hidden).added == 1
     assert collection.scan().missing == 0
+
+
+def test_tags_are_suggested_by_context_before_anything_is_described(collection, monkeypatch):
+    for day, place in enumerate(["Oslo", "Rome"]):
+        for minute in range(3):
+            shoot(collection, f"{place}{minute}.jpg", day * 10**7 + minute * 60, place, "trip")
+    first, second = (shoot(collection, f"{n}.jpg", 10**7 + 300 + n) for n in range(2))
+    undated = collection.add("undated.jpg")
+    skim(collection)
+    library = collection.library
+    library.set_judged_by("trip", "looks")
+    (only,) = library.suggest(first)[0].suggestions
+    assert (only.tag, only.reason, only.calibrated) == (
+        "Rome",
+        "taken 3 minutes after these",
+        False,
+    )
+    ids = [library.photo(each).id for each in (first, second)]
+    assert [each.tag for each in library.suggest_jointly(ids)] == ["Rome"]
+    with pytest.raises(NotDescribed):
+        library.suggest(undated)
+
+    # A photo on screen is described before those that can vote on it.
+    monkeypatch.setattr(Describer, "consider", lambda *_: None)
+    monkeypatch.setattr("phototagger.importing.describing.by_use", lambda *_: ids[:1])
+    collection.scan()
+    assert library.undescribed() == 8
+    assert [each.tag for each in library.suggest(first)[0].suggestions] == ["Rome"]

@@ -6,6 +6,7 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
+from phototagger.app.jobs.imports import Imports, Request
 from phototagger.app.jobs.queues import Notifier
 from phototagger.app.session import Session
 from phototagger.core.errors import Cancelled
@@ -35,7 +36,8 @@ class FileJobs:
         self.catalogue_given = Notifier()
         """With the path of a catalogue that was given in place of a folder or a table."""
         self._session, self._queue, self._library = session, session.files, session.library
-        self._imports: list[tuple[tuple[Path, ...], bool, dict[str, Any]]] = []
+        self.imports, self.downloads = Imports(session), session.new_queue()
+        self.imports.ended.connect(self._import_ended)
         session.changed.connect(self._count_soon)
         self._count_soon()
 
@@ -45,8 +47,8 @@ class FileJobs:
 
         That is its own if it was made with one, or else the best, preferring those at hand.
         """
-        coming = self._queue.has("download") or any("descriptor" in i[2] for i in self._imports)
-        if coming or not self._session.preferences.offer_siglip:
+        is_chosen = any("descriptor" in each.options for each in self.imports.waiting)
+        if is_chosen or self.downloads.pending or not self._session.preferences.offer_siglip:
             return None
         own = self._session.catalog.settings.descriptor
         models = [each for each in Library.descriptors() if each.understands_words]
@@ -64,13 +66,13 @@ class FileJobs:
             self.catalogue_given(catalogue)
             if not (folders := tuple(each for each in folders if each != catalogue)):
                 return
-        if (folders, quietly, options) not in self._imports[1:]:
-            self._imports.append((folders, quietly, options))
-        self._next_import()
+        self.imports.add(Request(folders, quietly, options))
 
     def import_catalogue(self, path: Path, remap: Mapping[str, Path]) -> None:
         def work(progress: Progress) -> CatalogueReport:
-            return self._library.import_catalogue(path, remap=remap, progress=progress)
+            return self._library.import_catalogue(
+                path, remap=remap, progress=progress, describe=False
+            )
 
         def ended(report: CatalogueReport) -> None:
             self.unread = [*dict.fromkeys(self.unread + report.left_out)]
@@ -78,9 +80,9 @@ class FileJobs:
             self._session.refresh()
             self.imported()
             self.updated()
-            self.import_ended()
+            self.add(*report.folders, quietly=True) if report.folders else self.import_ended()
 
-        self._queue.submit(work, ended, title="Importing")
+        self.submit(work, ended, title="Importing")
 
     def switch_descriptor(self, name: str | None, folder: Path | None = None) -> None:
         """Get a model, with no name the one in the folder, and describe the photos with it."""
@@ -93,14 +95,14 @@ class FileJobs:
             self.updated()
 
         work = partial(Library.download, name, folder)
-        self._queue.submit(work, ended, failed=ended, key="download", title="Getting the model")
+        self.downloads.submit(work, ended, failed=ended, key="model", title="Getting the model")
         self.updated()
 
     def write(self) -> None:
         def work(progress: Progress) -> list[Written]:
             return self._library.write(progress=progress)
 
-        self._queue.submit(work, self._written, key="write", title="Writing")
+        self.submit(work, self._written, key="write", title="Writing")
 
     def export(
         self,
@@ -122,52 +124,37 @@ class FileJobs:
                 then(outcome)
 
         # The copies are to hold the edits that are still on their way.
-        start = partial(self._queue.submit, work, ended, failed=ended, title="Exporting")
+        start = partial(self.submit, work, ended, failed=ended, title="Exporting")
         self._session.edit(tuple, start)
 
     def check(self) -> None:
         def work(progress: Progress) -> str:
             return self._library.check(progress=progress).summary()
 
-        self._queue.submit(work, self._session.said, key="check", title="Checking")
+        self.submit(work, self._session.said, key="check", title="Checking")
 
-    def _next_import(self) -> None:
-        if self._queue.has("import") or not self._imports:
-            return
-        session, (folders, quietly, options) = self._session, self._imports[0]
+    def submit(self, *work: Any, **options: Any) -> None:
+        """Start what the user asked for without waiting for a long import."""
+        self._queue.submit(*work, **options)
+        self.imports.make_way()
 
-        def work(progress: Progress) -> ImportReport:
-            progress = session.giving_way(progress) if quietly else progress
-            return self._library.import_photos(
-                *folders,
-                **options,
-                first=lambda: session.on_screen,
-                progress=progress,
-                catch_up=False,  # That can take hours, so it has a queue of its own.
-            )
-
-        def ended(outcome: ImportReport | Exception) -> None:
-            del self._imports[:1]
-            if isinstance(outcome, Cancelled):
-                self._imports.clear()
-                session.said("Import cancelled. Rescan (F5) goes on from here.")
-            elif isinstance(outcome, Exception):
-                session.report(outcome)
-            else:
-                if outcome.notes:  # In the banner, where they stay until they are read.
-                    session.failed(" ".join(outcome.notes))
-                earlier = self.unread if folders else []
-                self.unread = [*dict.fromkeys(earlier + outcome.failed + outcome.unmatched)]
-                if not quietly or outcome.added or outcome.updated or outcome.missing:
-                    session.said(outcome.summary())
-                    self.imported()
-            session.refresh()
-            self.updated()
-            self._next_import()
-            self.import_ended()
-
-        title = "Importing" if folders or "tags" in options else "Rescanning"
-        self._queue.submit(work, ended, failed=ended, key="import", title=title)
+    def _import_ended(self, request: Request, outcome: ImportReport | Exception) -> None:
+        session = self._session
+        if isinstance(outcome, Cancelled):
+            session.said("Import cancelled. Rescan (F5) goes on from here.")
+        elif isinstance(outcome, Exception):
+            session.report(outcome)
+        else:
+            if outcome.notes:  # In the banner, where they stay until they are read.
+                session.failed(" ".join(outcome.notes))
+            earlier = self.unread if request.folders else []
+            self.unread = [*dict.fromkeys(earlier + outcome.failed + outcome.unmatched)]
+            if not request.quietly or outcome.added or outcome.updated or outcome.missing:
+                session.said(outcome.summary())
+                self.imported()
+        session.refresh()
+        self.updated()
+        self.import_ended()
 
     def _count_soon(self) -> None:
         self._session.watching.drop("pending")

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from functools import partial
 
+from phototagger.app.jobs.imports import Imports
 from phototagger.app.jobs.queues import Notifier
 from phototagger.app.session import Session
 from phototagger.core.errors import Cancelled
@@ -15,11 +16,11 @@ _CHANGES_BEFORE_RETRYING = 100
 
 
 class Learner:
-    def __init__(self, session: Session) -> None:
+    def __init__(self, session: Session, imports: Imports) -> None:
         self.survey: Survey | None = None
         self.surveyed, self.trained = Notifier(), Notifier()
         self._session, self._queue, self._library = session, session.learning, session.library
-        self._survey_wanted = False
+        self._imports, self._survey_wanted = imports, False
         self._stopped_at: int | None = None
         self._unchecked = session.catalog.decisions.unchecked.nnz
         session.changed.connect(self._changed)
@@ -58,7 +59,7 @@ class Learner:
         if unread:
             title = "Preparing" if unread > 10 else ""
             self._start("names", title, self._library.read_names, self._learned)
-        elif self._session.files.has("import"):  # It has every core, and will change everything.
+        elif self._imports.waiting:  # It has every core, or is paused to spare them.
             self._session.later(_CALM_SECONDS, self._plan)
         elif is_due:
             self.train()

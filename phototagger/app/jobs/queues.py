@@ -33,6 +33,7 @@ class Step(NamedTuple):
     stage: str
     done: int
     total: int
+    key: Hashable = None
 
 
 @dataclass(eq=False)
@@ -121,7 +122,7 @@ class JobQueue:
                 raise Cancelled
             if work.title and time.monotonic() - reported_at > _SECONDS_BETWEEN_REPORTS:
                 reported_at = time.monotonic()
-                self._post(partial(self.progressed, Step(work.title, stage, done, total)))
+                self._post(partial(self.progressed, Step(work.title, stage, done, total, work.key)))
 
         report("", 0, 0)
         return report

@@ -21,7 +21,7 @@ class FaceScan:
         self.updated = Notifier()
         self.queue = session.new_queue()
         """Its own, since a scan can take hours and writing must not wait for that."""
-        self._session, self._library = session, session.library
+        self._session, self._library, self._imports = session, session.library, jobs.imports
         self._is_due, self._is_paused = True, False
         jobs.import_ended.connect(self._catch_up)
         session.inputs_changed.connect(self._follow_setting)
@@ -84,7 +84,7 @@ class FaceScan:
 
     def _show(self, status: FaceStatus) -> None:
         self.status = status
-        if self._is_due and not (self._session.files.has("import") or self.queue.pending):
+        if self._is_due and not (self._imports.waiting or self.queue.pending):
             self._is_due = False
             if status.on and status.unscanned and not status.missing:
                 self._run(self._library.scan_faces)

@@ -99,12 +99,11 @@ class FirstWriteDialog(Dialog):
         def failed(error: Exception) -> None:
             self.summary.setText(explain(error))
 
-        waits = " This waits for the import." * self._app.files.has("import")
         self.advice.setText(self._chosen.advice)
-        self.summary.setText(f"Working out what would be written…{waits}")
+        self.summary.setText("Working out what would be written…")
         self.files.clear()
         self.confirm.setEnabled(False)
-        self._app.files.submit(work, self._show, failed=failed, key="preview", title="Looking")
+        self._app.jobs.submit(work, self._show, failed=failed, key="preview", title="Looking")
 
     def _show(self, lines: list[tuple[Written, str]]) -> None:
         counts = Counter(place for _, place in lines)

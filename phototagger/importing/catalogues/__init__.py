@@ -20,7 +20,12 @@ from phototagger.store.tables.roots import load_roots
 
 
 def import_catalogue(
-    index: Index, given: Path, remap: Mapping[str, Path], dry_run: bool, progress: Progress
+    index: Index,
+    given: Path,
+    remap: Mapping[str, Path],
+    dry_run: bool,
+    describe: bool,
+    progress: Progress,
 ) -> CatalogueReport:
     store, (source, catalogue) = index.store, read_catalogue(given, progress)
     tags, refused = usable_tags(catalogue.tags, source.path)
@@ -35,7 +40,9 @@ def import_catalogue(
     folders = _choose_folders(index, whereabouts, matches)
     added = sum(map(len, matches.unheld.values()))
     if folders and not dry_run:
+        before = index.catalog().photos.unread
         added = stages.import_folders(index, folders, progress=progress, describe=False).added
+        added += max(index.catalog().photos.unread - before, 0)
         whereabouts, matches = locate()
         _choose_folders(index, whereabouts, matches)
         for folder in [*matches.unheld]:
@@ -54,8 +61,11 @@ def import_catalogue(
         with store.editing(action, f"Import from {source.program}") as edit:
             photos = {each: matches.held[each] for each in existing_photos(edit.db, matches.held)}
             (merge := Merge(edit.db, tags, photos, action)).apply(edit, progress)
-        if folders:
-            refused += stages.describe_photos(index, progress)
+        if folders and describe:
+            failed = stages.import_folders(index, folders, progress=progress, catch_up=False).failed
+            with store.reading() as db:
+                matched = {file.path for file in load_files(db, photos)}
+            refused += [each for each in failed if str(each.path) in matched]
 
     return CatalogueReport(
         source.program,

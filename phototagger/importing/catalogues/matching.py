@@ -47,7 +47,7 @@ def match(whereabouts: Whereabouts, progress: Progress) -> Matches:
                 if not (file := next((each for each in files if not doubts[each]), None)):
                     why = f"The catalogue means another picture, {doubts[files[0]]}."
                     found.leave_out(place, name, photo, why)
-                elif file.fingerprint:
+                elif file.fingerprint or file.is_skimmed:
                     found.held[file.photo_id].append(photo)
                 else:
                     found.leave_out(place, name, photo, file.problem or "")

@@ -34,7 +34,7 @@ class FileFinder:
         self.held: dict[str, dict[str, list[File]]] = {}
         """The files that were read, by folder and name. Missing ones share names, and come last."""
         for file in sorted(files, key=lambda file: file.missing):
-            if file.fingerprint or file.problem:
+            if file.fingerprint or file.problem or file.is_skimmed:
                 folder, name = os.path.split(file.path)
                 self.held.setdefault(folder, defaultdict(list))[name].append(file)
         self._held_folders = _LooseNames(self.held)
