@@ -49,22 +49,33 @@ def perform(task: Task) -> Any:
 
 def skim(task: ReadTask) -> Reading | None:
     """Read all but the picture. Whatever goes wrong is left for `read` to report."""
+    from phototagger.media.metadata.whole import read_metadata
+
+    found, path = task.found, task.found.path
     with suppress(Exception):
-        found, sources = task.found, _read_sources(task.found)
+        held, details, fields, shot = read_metadata(path, [each.path for each in found.sidecars])
+        inside = KeywordSource(held.tags, *stamp(found), None, [], details, held.people)
+        sources = {
+            kind: inside if each is found else read_source(each, path.name)
+            for kind, each in sources_of(found).items()
+        }
         if not any(source.problem for source in sources.values()):
-            return Reading(sources, _seen(found) | _read_columns(found))
+            return Reading(sources, _seen(found) | _columns(fields, shot))
     return None
 
 
 def read(task: ReadTask) -> Reading:
+    from phototagger.media.metadata.fields import read_fields
     from phototagger.media.metadata.orientation import read_orientation
+    from phototagger.media.metadata.shot import read_shot
 
-    file, found = task.file, task.found
-    sources, seen = _read_sources(found), _seen(found)
+    file, found, seen = task.file, task.found, _seen(task.found)
+    sources = {kind: read_source(each, found.path.name) for kind, each in sources_of(found).items()}
+    sidecars = [sidecar.path for sidecar in found.sidecars]
     columns: dict[str, Any] = {"shot": str(Shot())}
     try:
-        columns = _read_columns(found)
-        orientation = read_orientation(found.path, [sidecar.path for sidecar in found.sidecars])
+        columns = _columns(read_fields(found.path, sidecars), read_shot(found.path))
+        orientation = read_orientation(found.path, sidecars)
         if not task.picture and (orientation == file.orientation or file.problem):
             return Reading(sources, columns)
         jpeg, picture, faces = _look(task, orientation)
@@ -82,17 +93,9 @@ def _seen(found: FoundFile) -> dict[str, Any]:
     return {"size": found.size, "mtime_ns": found.mtime_ns}
 
 
-def _read_sources(found: FoundFile) -> dict[SourceKind, KeywordSource]:
-    return {kind: read_source(each, found.path.name) for kind, each in sources_of(found).items()}
-
-
-def _read_columns(found: FoundFile) -> dict[str, Any]:
-    from phototagger.media.metadata.fields import read_fields
-    from phototagger.media.metadata.shot import read_shot
-
-    fields = read_fields(found.path, [sidecar.path for sidecar in found.sidecars])
+def _columns(fields: dict[str, str | None], shot: Shot) -> dict[str, Any]:
     taken_at = datetime.fromisoformat(date) if (date := fields["date"]) else None
-    return {"fields": fields, "taken_at": taken_at, "shot": str(read_shot(found.path))}
+    return {"fields": fields, "taken_at": taken_at, "shot": str(shot)}
 
 
 def _look(

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from functools import lru_cache
 from xml.parsers import expat
 
 from phototagger.core.errors import UnreadableFile
@@ -13,7 +14,7 @@ MAX_ELEMENTS = 500_000
 Name = tuple[str, str]
 """A namespace without its final `/` or `#`, which programs disagree about, and a local name."""
 
-_TAG = re.compile(rb"""<(?:[^>"']+|"[^"]*"|'[^']*')*+>""")
+_TAG = re.compile(rb"""<(?:[^>"']++|"[^"]*"|'[^']*')*+>""")
 _ATTRIBUTE = re.compile(rb"""\s+([^\s=]+)\s*=\s*(?:"[^"]*"|'[^']*')""")
 # A run of zeros is a hole in the file, and is left for the parser to report.
 _CONTROL = re.compile("[\x01-\x08\x0b\x0c\x0e-\x1f]|(?<!\0)\0(?!\0)")
@@ -65,11 +66,12 @@ def parse_xml(data: bytes) -> Element:
             raise UnreadableFile(f"The XMP has more than the limit of {MAX_ELEMENTS:,} elements.")
         tag = _TAG.match(data, parser.CurrentByteIndex)
         assert tag
-        values = {_names(key)[0]: value for key, value in attributes.items()}
+        values, written = {}, {}
+        for key, value in attributes.items():
+            attribute, spelling = _names(key)
+            values[attribute], written[attribute] = value, spelling
         prefixes = stack[-1].prefixes | declared if declared else stack[-1].prefixes
-        element = Element(
-            *_names(name), values, dict(map(_names, attributes)), prefixes, *tag.span()
-        )
+        element = Element(*_names(name), values, written, prefixes, *tag.span())
         declared.clear()
         stack[-1].children.append(element)
         stack.append(element)
@@ -132,6 +134,7 @@ def name_in(namespace: str, local: str) -> Name:
     return namespace.rstrip("/#"), local
 
 
+@lru_cache(maxsize=4096)
 def _names(reported: str) -> tuple[Name, str]:
     match reported.split("\x1f"):
         case [namespace, local, prefix]:

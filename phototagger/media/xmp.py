@@ -2,9 +2,11 @@
 
 import json
 import re
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import cached_property, lru_cache
 
 from phototagger.core.errors import PhototaggerError, UnreadableFile
 from phototagger.core.tags import TagPath, parse_tag, tidy_path
@@ -30,7 +32,7 @@ class XmpField:
     """What joins the levels of a path, in the fields that are lists of paths."""
     container: str = "Bag"
 
-    @property
+    @cached_property
     def name(self) -> Name:
         return name_in(self.namespace, self.local)
 
@@ -75,15 +77,19 @@ class Packet:
         if not graphs and root.name[0] != "adobe:ns:meta":
             raise UnreadableFile("The file is XML, but not XMP.")
         self.descriptions = [child for graph in graphs for child in graph.children]
+        self._places: dict[Name, list[tuple[Element, Element | None]]] = defaultdict(list)
+        for description in self.descriptions:
+            for name in description.attributes:
+                self._places[name].append((description, None))
+            for child in description.children:
+                self._places[child.name].append((description, child))
 
     def places(self, field: XmpField) -> Iterator[tuple[Element, Element | None]]:
         """Yield each description that has a field, with its element (None for an attribute)."""
-        for description in self.descriptions:
-            if field.name in description.attributes:
-                yield description, None
-            for child in description.children:
-                if child.name == field.name:
-                    yield description, child
+        return iter(self._places.get(field.name, ()))
+
+    def has(self, field: XmpField) -> bool:
+        return field.name in self._places
 
     def values(self, field: XmpField) -> list[str]:
         """Return the items of a list, or the one value of a simple field."""
@@ -134,6 +140,10 @@ class Packet:
         return self.tags(WITHDRAWN)
 
 
+parsed = lru_cache(maxsize=4)(Packet)
+"""For reading. A photo's keywords, fields and faces are all in the same few packets."""
+
+
 def has_keywords(data: bytes) -> bool:
     """Say, without parsing it, whether a packet may have keywords or people."""
     marks = (f":{field.local}".encode() for field in (*KEYWORD_FIELDS, WRITTEN))
@@ -144,7 +154,7 @@ def keyword_fields(packets: Sequence[Packet]) -> KeywordFields:
     """Return what the keyword fields of a file's packets hold."""
 
     def has(field: XmpField) -> bool:
-        return any(any(packet.places(field)) for packet in packets)
+        return any(packet.has(field) for packet in packets)
 
     def values(field: XmpField) -> list[str]:
         return [value for packet in packets for value in packet.values(field)]

@@ -19,7 +19,8 @@ _EXIF = APP1, b"Exif\0\0"
 _PHOTOSHOP = b"\xed", b"Photoshop 3.0\0"
 _MPF = b"\xe2", b"MPF\0"
 _SIGNED = b"\xeb", b"JP"
-_MP_ENTRIES = 0xB002
+_MP_ENTRIES, _LARGE_THUMBNAIL = 0xB002, 1
+_BASELINE_FRAME = b"\xc0"
 _MAX_BODY = 65533
 
 Label = tuple[bytes, bytes]
@@ -50,6 +51,25 @@ def _picture(content: Content) -> Iterator[bytes]:
         elif segment.kind < b"\xe0":
             spans.append((segment.start, segment.end))
     return stretches(content, spans)
+
+
+def jpeg_previews(content: Content) -> list[bytes]:
+    """Return the further images that the Multi-Picture Format calls large thumbnails."""
+    if not (index := _index(content)):
+        return []
+    part, directory, entry = index
+    return [
+        content[part.body + at : part.body + at + size]
+        for kind, size, at, _ in entry.iter_unpack(directory.value(_MP_ENTRIES))
+        if at and int.from_bytes(kind, directory.order) >> 16 & 0xFF == _LARGE_THUMBNAIL
+    ]
+
+
+def jpeg_top(content: Content, rows: int) -> bytes:
+    """Return a JPEG of the first rows of a baseline one, at most about a tenth of them."""
+    frame = next(part for part in jpeg_segments(content) if part.kind == _BASELINE_FRAME)
+    start, height = content[: frame.body + 1], rows.to_bytes(2)
+    return start + height + content[frame.body + 3 : frame.end + len(content) // 4] + b"\xff\xd9"
 
 
 def _further_xmp(content: Content) -> tuple[bytes, list[bytes]]:
@@ -130,7 +150,7 @@ def _segment(kind: Label, body: bytes) -> bytes:
     return b"\xff" + marker + (len(label + body) + 2).to_bytes(2) + label + body
 
 
-def _index(data: bytes) -> tuple[Part, Directory, struct.Struct] | None:
+def _index(data: Content) -> tuple[Part, Directory, struct.Struct] | None:
     """Return the Multi-Picture Format segment, its directory and the form of its entries."""
     for part in _find(data, _MPF):
         directory = Directory(data[part.body : part.end])

@@ -1,6 +1,6 @@
 """Reading the fields of a photo and its sidecars."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from pathlib import Path
 
@@ -22,7 +22,7 @@ from phototagger.media.regions import as_fields
 from phototagger.media.regions.forms import REGION_MARKS
 from phototagger.media.sidecars.takeout import TAKEOUT
 from phototagger.media.text import read_limited
-from phototagger.media.xmp import MAX_XMP_BYTES, Packet
+from phototagger.media.xmp import MAX_XMP_BYTES, Packet, parsed
 
 
 def read_fields(path: Path, sidecars: Iterable[Path] = ()) -> dict[str, str | None]:
@@ -31,15 +31,21 @@ def read_fields(path: Path, sidecars: Iterable[Path] = ()) -> dict[str, str | No
     Its face regions are among them, as the library stores those.
     `sidecars` are its XMP files, the most trusted first, and perhaps Google Takeout's JSON.
     """
-    takeout, sidecars = TakeoutRecord(), [*sidecars]
+    with path.open("rb") as file:
+        image, xmps = opened(mapped(file))
+    return opened_fields(path, [*sidecars], opened_texts(image, xmps), xmps)
+
+
+def opened_fields(
+    path: Path, sidecars: Sequence[Path], inside: TextOf, xmps: list[bytes]
+) -> dict[str, str | None]:
+    takeout = TakeoutRecord()
     for sidecar in sidecars:
         if suffix_of(sidecar.name) == TAKEOUT:
             with suppress(PhototaggerError, OSError):  # Reading its people reports the damage.
                 takeout = read_takeout(sidecar, path.name)
     packets = [packet for _, packet in sidecar_packets(sidecars)]
-    with path.open("rb") as file:
-        image, xmps = opened(mapped(file))
-    beside, inside = [*map(packet_texts, packets)], opened_texts(image, xmps)
+    beside = [*map(packet_texts, packets)]
     fields = settle(Statements(beside, inside, takeout, path.stem, path.stat().st_mtime))
     if any(mark in xmp for xmp in (*xmps, *(p.data for p in packets)) for mark in REGION_MARKS):
         from phototagger.media.metadata.regions import read_outlines  # It loads the decoders.
@@ -54,20 +60,20 @@ def read_details(path: Path, photo: str = "") -> dict[str, str]:
     Takeout's JSON may need the name of its `photo`.
     """
     if suffix_of(path.name) == SIDECAR:
-        return packet_details(Packet(read_limited(path, MAX_XMP_BYTES)))
+        return packet_details(parsed(read_limited(path, MAX_XMP_BYTES)))
     if suffix_of(path.name) == TAKEOUT:
-        return _details(read_takeout(path, photo).text_of)
+        return stated_details(read_takeout(path, photo).text_of)
     with path.open("rb") as file:
         return embedded_details(mapped(file))
 
 
 def packet_details(packet: Packet) -> dict[str, str]:
-    return _details(packet_texts(packet))
+    return stated_details(packet_texts(packet))
 
 
 def embedded_details(content: Content) -> dict[str, str]:
-    return _details(embedded_texts(content))
+    return stated_details(embedded_texts(content))
 
 
-def _details(text_of: TextOf) -> dict[str, str]:
+def stated_details(text_of: TextOf) -> dict[str, str]:
     return {field.name: value for field in EDITABLE if (value := field.read(text_of)) is not None}

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable
 from itertools import chain
 from pathlib import Path
+from typing import Any
 
 from phototagger.core.errors import PhototaggerError, UnreadableFile
 from phototagger.core.files import REGIONS
@@ -16,7 +17,7 @@ from phototagger.media.formats.tiff import TIFF, tiff_digest_matches
 from phototagger.media.keywords import Keywords
 from phototagger.media.metadata.exiv import exif_bytes, open_image, opened, stored_bytes
 from phototagger.media.text import read_limited
-from phototagger.media.xmp import MAX_XMP_BYTES, Packet, has_keywords, keyword_fields
+from phototagger.media.xmp import MAX_XMP_BYTES, Packet, has_keywords, keyword_fields, parsed
 
 _DIGESTS = {JPEG: jpeg_digest_matches, TIFF: tiff_digest_matches}
 _HOLDS_KEYWORDS = (
@@ -51,7 +52,7 @@ def keywords_in(path: Path) -> Keywords:
     """
     try:
         if suffix_of(path.name) == SIDECAR:
-            return packet_keywords(Packet(read_limited(path, MAX_XMP_BYTES)))
+            return packet_keywords(parsed(read_limited(path, MAX_XMP_BYTES)))
         with path.open("rb") as file:
             return embedded_keywords(mapped(file))
     except PhototaggerError as error:
@@ -61,7 +62,7 @@ def keywords_in(path: Path) -> Keywords:
 def read_withdrawn(path: Path) -> list[TagPath]:
     """Return the keywords inside a photo that its sidecar says were removed."""
     is_sidecar = suffix_of(path.name) == SIDECAR
-    return Packet(read_limited(path, MAX_XMP_BYTES)).withdrawn() if is_sidecar else []
+    return parsed(read_limited(path, MAX_XMP_BYTES)).withdrawn() if is_sidecar else []
 
 
 def packet_keywords(packet: Packet) -> Keywords:
@@ -70,9 +71,12 @@ def packet_keywords(packet: Packet) -> Keywords:
 
 def embedded_keywords(content: Content) -> Keywords:
     """Return what all the keyword fields inside a photo come to."""
-    image, packets = opened(content)
+    return opened_keywords(content, *opened(content))
+
+
+def opened_keywords(content: Content, image: Any, packets: list[bytes]) -> Keywords:
     # Damage to the other packets does not matter here.
-    fields = keyword_fields([Packet(xmp) for xmp in packets if has_keywords(xmp)])
+    fields = keyword_fields([parsed(xmp) for xmp in packets if has_keywords(xmp)])
     if image is not None:
         iptc = (each for each in image.iptcData() if each.key() == "Iptc.Application2.Keywords")
         fields.iptc = [decode_iptc(stored_bytes(each)) for each in iptc]

@@ -16,7 +16,7 @@ from phototagger.media.regions import Outline, Outlines, Region, named_faces
 from phototagger.media.regions.forms import REGION_MARKS, region_fields
 from phototagger.media.regions.frame import Frame, is_same_shape
 from phototagger.media.regions.placing import placed
-from phototagger.media.xmp import Packet
+from phototagger.media.xmp import Packet, parsed
 
 
 def read_regions(path: Path, sidecars: Iterable[Path] = ()) -> list[Region]:
@@ -52,7 +52,7 @@ def region_packets(content: Content) -> list[Packet]:
     for xmp in dict.fromkeys(opened(content)[1]):
         if any(mark in xmp for mark in REGION_MARKS):
             with suppress(PhototaggerError):  # Reading its keywords reports the damage.
-                packets.append(Packet(xmp))
+                packets.append(parsed(xmp))
     return [*filter(_has_regions, packets)]
 
 

@@ -23,16 +23,19 @@ _APPLE_HEADER, _CONTENT_IDENTIFIER = b"Apple iOS\0\0\1MM", 0x11
 
 def read_shot(path: Path) -> Shot:
     with path.open("rb") as file:
-        text_of = embedded_texts(mapped(file))
-        # In a still, this field is no id: some phones write the same into every photo.
-        live_id = text_of("Xmp.exif.ImageUniqueID") if is_video(path) else _live_id(text_of)
-        return Shot(
-            _time(text_of, _TIME_KEYS + _RAW_TIME_KEYS * is_raw(path)),
-            text_of("Exif.Photo.SubSecTimeOriginal")[:2].rstrip("0"),  # Editors round the rest.
-            (text_of("Exif.Image.Model") or text_of("Xmp.tiff.Model")).casefold(),
-            text_of("Exif.Photo.BodySerialNumber").lstrip("0"),
-            live_id.upper(),
-        )
+        return stated_shot(path, embedded_texts(mapped(file)))
+
+
+def stated_shot(path: Path, text_of: Callable[[str], str]) -> Shot:
+    # In a still, this field is no id: some phones write the same into every photo.
+    live_id = text_of("Xmp.exif.ImageUniqueID") if is_video(path) else _live_id(text_of)
+    return Shot(
+        _time(text_of, _TIME_KEYS + _RAW_TIME_KEYS * is_raw(path)),
+        text_of("Exif.Photo.SubSecTimeOriginal")[:2].rstrip("0"),  # Editors round the rest.
+        (text_of("Exif.Image.Model") or text_of("Xmp.tiff.Model")).casefold(),
+        text_of("Exif.Photo.BodySerialNumber").lstrip("0"),
+        live_id.upper(),
+    )
 
 
 def _time(text_of: Callable[[str], str], keys: Iterable[str]) -> str:

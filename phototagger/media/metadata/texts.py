@@ -14,7 +14,7 @@ from phototagger.media.formats import suffix_of
 from phototagger.media.metadata.exiv import opened, stored_bytes
 from phototagger.media.sidecars.takeout import TAKEOUT
 from phototagger.media.text import read_limited
-from phototagger.media.xmp import DARKTABLE, MAX_XMP_BYTES, Packet, XmpField
+from phototagger.media.xmp import DARKTABLE, MAX_XMP_BYTES, Packet, XmpField, parsed
 
 _NAMESPACES = {"darktable": DARKTABLE}  # exiv2 knows the others.
 
@@ -29,7 +29,7 @@ def opened_texts(image: Any, xmps: list[bytes]) -> TextOf:
     packets = []
     for xmp in filter(None, xmps):
         with suppress(PhototaggerError):
-            packets.append(Packet(xmp))
+            packets.append(parsed(xmp))
 
     def text_of(key: str) -> str:
         if image is None or key not in (data := families.get(key[:4], {})):
@@ -46,7 +46,7 @@ def sidecar_packets(sidecars: Iterable[Path]) -> Iterator[tuple[Path, Packet]]:
     for sidecar in sidecars:
         if suffix_of(sidecar.name) != TAKEOUT:
             with suppress(PhototaggerError, OSError):  # Reading its keywords reports the damage.
-                yield sidecar, Packet(read_limited(sidecar, MAX_XMP_BYTES))
+                yield sidecar, parsed(read_limited(sidecar, MAX_XMP_BYTES))
 
 
 def packet_texts(packet: Packet) -> TextOf:
@@ -55,7 +55,9 @@ def packet_texts(packet: Packet) -> TextOf:
 
 def _xmp_text(packets: list[Packet], key: str) -> str:
     for packet in packets if key.startswith("Xmp.") else ():
-        if (text := packet.text(field := _xmp_field(key))) or packet.languages(field):
+        if packet.has(field := _xmp_field(key)) and (
+            (text := packet.text(field)) or packet.languages(field)
+        ):
             return text or BLANK
     return ""
 

@@ -13,11 +13,13 @@ from PIL import ExifTags, Image, ImageFile, UnidentifiedImageError
 from phototagger.media.binary import Content
 from phototagger.media.formats import FORMATS, format_of
 from phototagger.media.formats.format import Declaration
+from phototagger.media.formats.jpeg import JPEG
 from phototagger.media.formats.jxl import JXL, read_header
 from phototagger.media.formats.tiff import TIFF
 from phototagger.media.pixels.colour import linear_space
 from phototagger.media.pixels.deep import decode_unusual_tiff, is_deep, linear_picture
 from phototagger.media.pixels.finishing import Decoded, Size, check_size, finish, reduced_size
+from phototagger.media.pixels.previews import preview_of
 from phototagger.media.pixels.spaces import exif_spaces
 from phototagger.media.regions.frame import Frame, is_sideways
 
@@ -32,9 +34,13 @@ def decode_bitmap(
     if found is JXL:
         check_size(read_header(content).size)  # Its plugin decodes as it opens.
         file = io.BytesIO(b"".join(JXL.picture(content)))  # Its EXIF has no say in how it looks.
+    preview = None
     with warnings.catch_warnings(action="ignore"):  # Pillow warns about odd metadata.
         try:
-            image, full_size, turns = _load(file, max_pixels)
+            image = _open(file)
+            if found is JPEG and max_pixels:
+                preview = preview_of(image, content, reduced_size(image.size, max_pixels))
+            full_size, turns = (image.size, []) if preview else _load(image, max_pixels)
         except (OSError, ValueError, SyntaxError, EOFError) as error:
             if getattr(error, "errno", None):
                 raise
@@ -48,7 +54,7 @@ def decode_bitmap(
     space = linear_space(declared) if is_deep(content) else None
     if space and (encoded := linear_picture(content)):
         image, declared = encoded, [space]
-    image = finish(image, reduced_size(full_size, max_pixels), declared)
+    image = finish(preview or image, reduced_size(full_size, max_pixels), declared)
     return Decoded([image], full_size, turns).turned(orientation)
 
 
@@ -82,23 +88,27 @@ def _formats() -> tuple[str, ...]:
     return tuple(dict.fromkeys(each.decoder for each in FORMATS if each.decoder))
 
 
-def _load(file: BinaryIO, max_pixels: int | None) -> tuple[Image.Image, Size, list[int]]:
-    """Return the image, its full size, and the turn that Pillow gave it."""
+def _open(file: BinaryIO) -> Image.Image:
     file.seek(0)
     image = Image.open(file, formats=_formats())
+    check_size(image.size)
+    return image
+
+
+def _load(image: Image.Image, max_pixels: int | None) -> tuple[Size, list[int]]:
+    """Decode an image. Return its full size, and the turn that Pillow gave it."""
     full_size = image.size
-    check_size(full_size)
     drafted = max_pixels and image.draft(None, reduced_size(full_size, max_pixels))
     turns = [_orientation(image)] if image.format == "TIFF" else []
     image.load()  # A TIFF turns upright here, and drops its orientation.
-    return image, full_size if drafted else image.size, turns
+    return full_size if drafted else image.size, turns
 
 
 def _salvage(file: BinaryIO, max_pixels: int | None) -> tuple[Image.Image, Size, list[int]]:
     """Decode as much as there is of a damaged file."""
     before, ImageFile.LOAD_TRUNCATED_IMAGES = ImageFile.LOAD_TRUNCATED_IMAGES, True
     try:
-        image, full_size, turns = _load(file, max_pixels)
+        full_size, turns = _load(image := _open(file), max_pixels)
     finally:
         ImageFile.LOAD_TRUNCATED_IMAGES = before
     extrema = np.reshape(image.getextrema(), (-1, 2))
