@@ -9,8 +9,6 @@ from phototagger.app.jobs.queues import JobQueue, Step
 from phototagger.gui.qt_app import QtApp
 from phototagger.gui.widgets.parts import Line, Meter, across, icon_button, listen
 
-GENTLE = "Use a quarter of the cores, so that a laptop stays cool and quiet."
-
 
 class JobProgress(QWidget):
     def __init__(self, queue: JobQueue, *controls: QWidget) -> None:
@@ -42,7 +40,8 @@ class FileProgress(JobProgress):
     """An import can also be paused, or made gentle."""
 
     def __init__(self, app: QtApp) -> None:
-        self.gentle = QCheckBox("Gentle", toolTip=GENTLE)
+        self.gentle = QCheckBox("Gentle")
+        self.gentle.setToolTip("Use a quarter of the cores, so that a laptop stays cool and quiet.")
         self.gentle.clicked.connect(lambda on: app.choose("gentle", on))
         self.pause = icon_button("pause", "Pause", app.jobs.imports.pause, "muted")
         self._app = app
