@@ -9,6 +9,7 @@ import re
 import unicodedata
 from collections.abc import Iterable
 from enum import StrEnum
+from functools import lru_cache
 from typing import NamedTuple
 
 from phototagger.core.errors import PhototaggerError
@@ -39,6 +40,7 @@ def loose_key(text: str) -> str:
     return "".join(letter for letter in letters if not unicodedata.combining(letter))
 
 
+@lru_cache(maxsize=1 << 14)  # An import asks some fifty times for each photo.
 def tag_key(path: TagPath) -> TagPath:
     """Return what two spellings of one tag have in common."""
     return tuple(name_key(name) for name in path)

@@ -2,6 +2,7 @@
 
 import unicodedata
 from collections.abc import Iterable
+from functools import lru_cache
 
 from phototagger.core.tags import TagPath, is_within_limits, name_key, tag_key, tidy_name
 
@@ -38,6 +39,7 @@ def flat_key(item: str) -> str:
     return name_key(tidy_name(item))
 
 
+@lru_cache(maxsize=1 << 14)
 def slash_key(path: TagPath) -> TagPath:
     """Return the key that a path has after a trip through a field that splits at `/`."""
     return tag_key(tuple(filter(None, (part.strip() for part in "/".join(path).split("/")))))
