@@ -9,7 +9,7 @@ from phototagger.app.views import ALL
 from phototagger.core.progress import Progress
 from phototagger.core.records import Relocation
 from phototagger.core.tags import format_tag, parse_tag
-from phototagger.core.wording import counted, shown, written
+from phototagger.core.wording import CTRL, counted, shown, written
 from phototagger.demo import make_demo
 from phototagger.library import Library
 
@@ -138,7 +138,7 @@ def merge_tag(app: App) -> None:
 
 def delete_tag(app: App) -> None:
     def deleted() -> None:
-        app.said(f"Deleted “{shown(tag)}” from the tree and its photos. Ctrl+Z brings it back.")
+        app.said(f"Deleted “{shown(tag)}” from the tree and its photos. {CTRL}Z brings it back.")
         app.browser.go(ALL)
 
     app.edit(partial(app.library.delete_tag, tag := app.tag), deleted)

@@ -12,6 +12,7 @@ from phototagger.core.errors import NotDescribed
 from phototagger.core.log import explain
 from phototagger.core.records import Suggestion
 from phototagger.core.tags import State
+from phototagger.core.wording import CTRL
 from phototagger.library import Library
 
 MOST_SUGGESTIONS, MOST_SUBJECTS = 9, 3
@@ -58,7 +59,7 @@ class Suggested:
         """Never offer this starter subject again."""
         library, subject = self._session.library, self.shown[position].tag
         self._session.edit(lambda: library.set_never_suggest(subject), self._load)
-        self._session.said(f"“{subject}” will not be offered again. Ctrl+Z brings it back.")
+        self._session.said(f"“{subject}” will not be offered again. {CTRL}Z brings it back.")
 
     def move_highlight(self, by: int) -> None:
         self.highlighted = max(min(self.highlighted + by, len(self.shown) - 1), 0)

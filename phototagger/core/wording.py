@@ -1,6 +1,11 @@
 """Phrases that the window and the commands share."""
 
+import sys
+
 from phototagger.core.tags import TagPath, parse_tag
+
+# The names of keys. Where Qt is told Ctrl, a Mac has Command.
+CTRL, DELETE = ("⌘", "⌘⌫") if sys.platform == "darwin" else ("Ctrl+", "Del")
 
 
 def counted(count: int, noun: str) -> str:
@@ -20,3 +25,10 @@ def written(text: str) -> str:
 def percent(confidence: float) -> str:
     """Return a confidence as the window prints it, which is never as certain."""
     return f"{min(confidence, 0.99):.0%}"
+
+
+def shared_library(place: str) -> str:
+    return (
+        f"This library is {place}, where a lost connection or a sync in mid-write can damage it."
+        " It is safer on this computer's own disk. The photos can stay where they are."
+    )

@@ -1,11 +1,16 @@
 """Copying photos into a folder. Workers draft them out of sight, and only whole ones move in."""
 
+import shutil
 from collections import Counter
 from collections.abc import Iterable, Iterator
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
+from functools import partial
+from itertools import takewhile
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
+from phototagger.core.atomic import delete, draft_in, patiently
+from phototagger.core.disks.paths import DiskPath, windows_stem
+from phototagger.core.disks.volumes import has_windows_names, require_possible_name
 from phototagger.core.errors import PhototaggerError, naming_file, reason
 from phototagger.core.progress import Progress
 from phototagger.core.records import Exported, Failure
@@ -33,7 +38,9 @@ def export(
 ) -> Exported:
     if size is not None and size < 1:
         raise PhototaggerError("The size must be at least 1 pixel.")
-    catalog, folder = index.catalog(), folder.absolute()
+    for new in takewhile(lambda each: not DiskPath(each).is_dir(), (folder, *folder.parents)):
+        require_possible_name(new)
+    catalog, folder = index.catalog(), DiskPath(folder.absolute())
     ids = [*dict.fromkeys(map(catalog.require, photos))]
     require_outside(folder)
     folders = {Path(file.path).parent for photo in ids for file in catalog.photos.files(photo)}
@@ -50,7 +57,8 @@ def export(
         folder.mkdir(parents=True, exist_ok=True)
         stems = Stems(folder)
         # On the folder's own drive, so that moving a copy in cannot fail halfway.
-        hidden = TemporaryDirectory(".part", ".phototagger-", folder, ignore_cleanup_errors=True)
+        # Not by `tempfile`: on Windows the copies would keep the rights of its private folder.
+        (hidden := draft_in(folder)).mkdir()
     done: dict[int, Drafts] = {}
 
     def move_in(batch: list[tuple[CopyTask, Drafts | Exception]]) -> None:
@@ -63,9 +71,12 @@ def export(
             except Exception as error:
                 done[first.photo_id] = Drafts([], [Failure(Path(first.path), reason(error))])
 
-    with hidden:
-        tasks = (task(files, Path(hidden.name)) for files in _files_of(index, ids))
+    try:
+        tasks = (task(files, hidden) for files in _files_of(index, ids))
         work_in_batches(draft_copies, tasks, move_in, "Copying photos", len(ids), progress)
+    finally:
+        with suppress(OSError):
+            patiently(partial(shutil.rmtree, hidden))
     outcomes = [done[photo] for photo in ids if photo in done]
     made = [file for each in outcomes for file in each.files]
     return Exported(
@@ -88,9 +99,10 @@ class Stems:
         names += [name.with_suffix("") for name in names if suffix_of(name.name) == SIDECAR]
         self._taken = {name_key(name.stem) for name in names}
         self._tries = Counter[str]()
+        self._possible = windows_stem if has_windows_names(folder) else str
 
     def take(self, path: str) -> str:
-        stem = own = Path(path).stem
+        stem = own = self._possible(Path(path).stem)
         while name_key(stem) in self._taken:
             self._tries[own] += 1
             stem = f"{own}-{self._tries[own] + 1}"
@@ -127,7 +139,7 @@ def _move_in(drafts: list[Path], folder: Path) -> list[Path]:
     with ExitStack() as on_failure:
         for draft, target in zip(drafts, targets, strict=True):
             target.touch(exist_ok=False)
-            on_failure.callback(target.unlink)
-            draft.replace(target)
+            on_failure.callback(delete, target)
+            patiently(partial(draft.replace, target))
         on_failure.pop_all()
     return targets

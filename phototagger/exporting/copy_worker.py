@@ -4,9 +4,10 @@ import os
 import shutil
 from contextlib import suppress
 from pathlib import Path
-from tempfile import mkdtemp
 from typing import NamedTuple
 
+from phototagger.core.atomic import draft_in, open_patiently, sync
+from phototagger.core.disks.paths import DiskPath
 from phototagger.core.errors import PhototaggerError, reason
 from phototagger.core.files import KeywordSource, SourceKind, kind_of, stamp_of
 from phototagger.core.records import Failure
@@ -15,6 +16,7 @@ from phototagger.exporting.pending import Difference
 from phototagger.exporting.worker import FAILED, WriteTask, write_photo
 from phototagger.importing.identity.verifying import holds_picture
 from phototagger.importing.worker import read_source, stamp
+from phototagger.media.attributes import ONLINE_ONLY, is_stub, is_there
 from phototagger.media.fields import EDITABLE, FIELDS
 from phototagger.media.formats import SIDECAR, can_embed, suffix_of
 from phototagger.media.regions import named_faces
@@ -49,13 +51,13 @@ def draft_copies(task: CopyTask) -> Drafts:
     drafts: dict[str, Path] = {}  # A pair may share a sidecar.
     failed = []
     for each in task.files[:1] if task.size else task.files:
-        source, folder = Path(each.file.path), Path(mkdtemp(dir=task.hidden))
+        (folder := draft_in(task.hidden)).mkdir()
         try:
             _draft(task, each, folder)
         except (PhototaggerError, OSError) as error:
-            shutil.rmtree(folder)  # A full disk may have room for the next.
-            why = reason(error) if source.exists() else "The photo is missing."
-            failed.append(Failure(source, why))
+            shutil.rmtree(folder, ignore_errors=True)  # A full disk may have room for the next.
+            why = reason(error) if is_there(each.file.path) else "The photo is missing."
+            failed.append(Failure(Path(each.file.path), why))
         else:
             drafts |= {draft.name: draft for draft in sorted(folder.iterdir())}
     return Drafts([*drafts.values()], failed)
@@ -64,9 +66,12 @@ def draft_copies(task: CopyTask) -> Drafts:
 def _draft(task: CopyTask, each: Difference, folder: Path) -> None:
     from phototagger.exporting.resizing import resized_jpeg
 
-    source = Path(each.file.path)
+    source = DiskPath(each.file.path)
     if each.file.missing or not (found := task.found.get(each.file.path)):
         raise PhototaggerError("The photo is missing.")
+    # Copies were asked for, so other placeholders are left to download as they are read.
+    if any(file.online_only and is_stub(file.path) for file in (found, *found.sidecars)):
+        raise PhototaggerError(ONLINE_ONLY)
     # One sound file is enough: the RAW of a camera that LibRaw lacks goes with its JPEG.
     is_doubtful = each is task.files[0] if each.file.problem else stamp(each.file) != stamp(found)
     if (
@@ -85,8 +90,8 @@ def _draft(task: CopyTask, each: Difference, folder: Path) -> None:
     is_enough = task.size or (can_embed(copy) and not _say_more(sidecars, source))
     _tag(copy, _with_named_regions(each), [] if is_enough else sidecars, task.short_names)
     for draft in folder.iterdir():
-        with draft.open("rb+") as file:  # A network drive may only now say that it is full.
-            os.fsync(file.fileno())
+        with open_patiently(draft, "r+b") as file:
+            sync(file)  # A network drive may only now say that it is full.
     with suppress(OSError):  # Programs date a photo without EXIF by its file.
         os.utime(copy, ns=(source.stat().st_mtime_ns,) * 2)
 

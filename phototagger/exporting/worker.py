@@ -5,12 +5,14 @@ from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
+from phototagger.core.disks.paths import DiskPath
 from phototagger.core.errors import PhototaggerError, reason
 from phototagger.core.files import GONE, KeywordSource, SourceKind, kind_of, stamp_of
 from phototagger.core.records import Written
 from phototagger.core.tags import TagPath, format_tag, tag_key
 from phototagger.exporting.pending import Difference, holds, stale_inside
 from phototagger.importing.worker import read_source, stamp, stamp_on_disk
+from phototagger.media.attributes import ONLINE_ONLY, is_online_only
 from phototagger.media.binary import mapped
 from phototagger.media.bundles import owner_of
 from phototagger.media.embed.regions import RegionEdit
@@ -33,6 +35,10 @@ class WriteTask(NamedTuple):
     beside: Sequence[Path] = ()
     """All that it is read with, also those that another photo shares."""
 
+    @property
+    def path(self) -> Path:
+        return DiskPath(self.difference.file.path)
+
 
 class WriteResult(NamedTuple):
     lines: list[Written]
@@ -46,7 +52,7 @@ def write_photo(dry_run: bool, tasks: list[WriteTask]) -> WriteResult:
     outcome = WriteResult([], {}, {})
     done: dict[Path, KeywordSource | None] = {}
     for task in tasks:
-        path = Path(task.difference.file.path)
+        path = task.path
         readings = outcome.readings[task.difference.file.id] = {}
         if not task.present:
             outcome.lines.append(Written(path, path, FAILED, "The photo is missing."))
@@ -54,6 +60,9 @@ def write_photo(dry_run: bool, tasks: list[WriteTask]) -> WriteResult:
         if program := owner_of(path):
             why = f"It is inside the library of {program}, where nothing is written."
             outcome.lines.append(Written(path, path, UNCHANGED, why))
+            continue
+        if absent := next(filter(is_online_only, _to_open(task)), None):
+            outcome.lines.append(Written(path, absent, FAILED, ONLINE_ONLY))
             continue
         embedded, note = (
             _embed(task, dry_run, readings, outcome.lines) if task.embed else (False, None)
@@ -70,11 +79,22 @@ def write_photo(dry_run: bool, tasks: list[WriteTask]) -> WriteResult:
             if reading := done[sidecar]:
                 readings[kind_of(path, sidecar)] = reading
     for task in () if dry_run else tasks:
-        faces = task.difference.faces
-        if task.present and (faces.outlines or any(face.name for face in faces.known.faces)):
+        if task.present and _has_regions(task) and not any(map(is_online_only, _to_open(task))):
             with suppress(OSError):  # The next rescan reads them.
                 outcome.fields[task.difference.file.id] = _regions_now(task, done)
     return outcome
+
+
+def _to_open(task: WriteTask) -> list[Path]:
+    """A sidecar of tags needs nothing from its photo, once the keywords inside are known."""
+    inside = task.difference.sources.get(SourceKind.EMBEDDED, GONE)
+    needs_photo = task.embed or _has_regions(task) or not inside.was_there
+    return [task.path] * needs_photo + [*task.beside]
+
+
+def _has_regions(task: WriteTask) -> bool:
+    faces = task.difference.faces
+    return bool(faces.outlines) or any(face.name for face in faces.known.faces)
 
 
 def _sidecars(task: WriteTask, embedded: bool) -> list[Path]:
@@ -83,16 +103,16 @@ def _sidecars(task: WriteTask, embedded: bool) -> list[Path]:
 
 
 def _lacks_regions(task: WriteTask, sidecar: Path) -> bool:
-    kind = kind_of(Path(task.difference.file.path), sidecar)
+    kind = kind_of(task.path, sidecar)
     is_its = task.present and sidecar in (*task.sidecars, task.new_sidecar)
-    return is_its and task.difference.lacks_regions(kind)
+    return is_its and task.difference.lacks_regions(kind) and not is_online_only(task.path)
 
 
 def _region_edit(task: WriteTask, source: Path) -> RegionEdit:
     """A sidecar hides the regions inside its photo from digiKam, so it takes those along."""
     from phototagger.media.metadata.regions import frame_of, region_packets
 
-    path, faces = Path(task.difference.file.path), task.difference.faces
+    path, faces = task.path, task.difference.faces
     own, _ = frame_of(path, task.beside, path)
     if source == path:
         return RegionEdit(faces.known, own)
@@ -107,7 +127,7 @@ def _region_edit(task: WriteTask, source: Path) -> RegionEdit:
 def _regions_now(task: WriteTask, written: Collection[Path]) -> dict[str, str | None]:
     from phototagger.media.metadata.regions import read_outlines
 
-    path = Path(task.difference.file.path)
+    path = task.path
     new = [task.new_sidecar] * (task.new_sidecar in written)
     sidecars = sorted({*task.beside, *new}, key=lambda sidecar: kind_of(path, sidecar))
     return as_fields(read_outlines(path, sidecars))
@@ -120,7 +140,7 @@ def _embed(
     from phototagger.media.embed.edit import CannotEmbed
     from phototagger.media.writing import embed_keywords
 
-    path, tags = Path(task.difference.file.path), task.difference.tags
+    path, tags = task.path, task.difference.tags
     last = task.difference.sources.get(SourceKind.EMBEDDED, GONE)
     details = task.difference.lacking(last)
     lacks_regions = task.difference.lacks_regions(SourceKind.EMBEDDED)
@@ -152,7 +172,7 @@ def _write_sidecar(
     """`lacking` is the task of the file whose regions it lacks, if any."""
     from phototagger.media.writing import set_aside, spare_name, write_sidecar
 
-    path, tags = Path(task.difference.file.path), task.difference.tags
+    path, tags = task.path, task.difference.tags
     exists = sidecar in task.sidecars
     last = task.difference.sources.get(kind_of(path, sidecar), GONE) if exists else GONE
     if last.problem:

@@ -7,6 +7,7 @@ from itertools import filterfalse
 from pathlib import Path
 
 from phototagger.core.atomic import sweep_drafts
+from phototagger.core.disks.paths import DiskPath
 from phototagger.core.errors import reason
 from phototagger.core.files import SourceKind
 from phototagger.core.progress import Progress
@@ -47,7 +48,7 @@ def write(
         )
     folders = {Path(file.path).parent for file in chosen}
     for folder in () if dry_run else filterfalse(owner_of, folders):
-        sweep_drafts(folder)
+        sweep_drafts(DiskPath(folder))
     # What other programs changed is taken in first, so that a write never undoes it.
     found = refresh(store, folders, progress)
 
@@ -70,7 +71,7 @@ def write(
     # A photo's files may share a sidecar, so one worker takes them all.
     tasks: dict[int, list[WriteTask]] = defaultdict(list)
     for each in needed:
-        path = Path(each.file.path)
+        path = DiskPath(each.file.path)
         present = each.file.path in found and not each.file.missing
         beside = own[each.file.path].sidecars if present else ()
         # IMG.xmp beside the unrelated IMG.jpg and IMG.png would give one the other's tags.

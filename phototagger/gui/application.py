@@ -1,24 +1,41 @@
 """Starting Qt, and keeping one window open on one library."""
 
-import gc
 import signal
 import sys
 from collections.abc import Sequence
 from contextlib import ExitStack
 from pathlib import Path
 
-from PySide6.QtCore import QTimer
+from PySide6.QtCore import QEvent, Signal
+from PySide6.QtGui import QFileOpenEvent
 from PySide6.QtWidgets import QApplication
 
+from phototagger.core.disks.volumes import shared_place
 from phototagger.core.errors import DamagedLibrary, PhototaggerError
+from phototagger.core.wording import shared_library
 from phototagger.gui import theme
 from phototagger.gui.dialogs.dialog import Dialog, confirm
+from phototagger.gui.memory import FullCollections, collect_young
 from phototagger.gui.menus import Menus
-from phototagger.gui.preferences import load_preferences, remember_library
+from phototagger.gui.preferences import load_preferences, recent_libraries, remember_library
 from phototagger.gui.qt_app import QtApp
 from phototagger.gui.widgets.parts import paragraph
 from phototagger.gui.window import Window
 from phototagger.library import Library
+
+
+class _Application(QApplication):
+    opened = Signal(object)
+    """With what Finder opens with us, or what is dropped on the Dock's icon."""
+
+    def event(self, event: QEvent) -> bool:
+        if not isinstance(event, QFileOpenEvent):
+            return super().event(event)
+        # At the start, macOS also sends each argument that names a file.
+        path = Path(event.file())
+        if event.file() and path.resolve() not in {Path(each).resolve() for each in sys.orig_argv}:
+            self.opened.emit(path)
+        return True
 
 
 class Shell:
@@ -33,10 +50,16 @@ class Shell:
             old.close()
             old.deleteLater()
 
+    def take(self, path: Path) -> None:
+        self.switch(path) if Library.exists(path) else self.window.take([path])
+
     def _open(self, folder: Path | None) -> Window:
         window = open_window(_open_library(folder))
         app = window.app
-        remember_library(app.library.folder)
+        folder = app.library.folder
+        if folder not in recent_libraries() and (place := shared_place(folder)):
+            app.failed(shared_library(place))
+        remember_library(folder)
         app.switch_wanted.connect(lambda other: app.post(lambda: self.switch(other)))
         window.show()
         return window
@@ -60,23 +83,18 @@ def _open_library(folder: Path | None) -> Library:
 
 def open_window(library: Library) -> Window:
     Menus(window := Window(QtApp(library)))
+    FullCollections(window, window.app)
     return window
 
 
-def start() -> QApplication:
-    application = QApplication(["phototagger"])
+def start() -> _Application:
+    application = _Application(["phototagger"])
     application.setApplicationName("phototagger")
     application.setDesktopFileName("phototagger")
     application.setWindowIcon(theme.application_icon())
     # While another thread runs Python, each of a repaint's hundreds of calls waits this long.
     sys.setswitchinterval(0.0002)
-    # Left to itself, the collector would stop the window for a third of a second in a large scan,
-    # and might destroy a widget on another thread.
-    gc.disable()
-    gc.freeze()
-    collecting = QTimer(application, interval=200)
-    collecting.timeout.connect(lambda: gc.collect(1))
-    collecting.start()
+    collect_young(application)
     return application
 
 
@@ -91,6 +109,7 @@ def run(library: Path | None, folders: Sequence[Path]) -> int:
     sys.excepthook = lambda _kind, error, _trace: shell.window.app.report(error)
     for stop in signal.SIGINT, signal.SIGTERM:
         signal.signal(stop, lambda *_: shell.window.close())
+    application.opened.connect(shell.take)
     if folders:
         shell.window.app.jobs.add(*folders)
     try:

@@ -10,7 +10,7 @@ from PySide6.QtGui import QDesktopServices, QGuiApplication
 
 from phototagger.app.app import App
 from phototagger.core.locations import bundled
-from phototagger.core.wording import counted
+from phototagger.core.wording import CTRL, counted
 
 _MOST_TO_OPEN_UNASKED = 10
 _PROGRAM_FILES = {"win32": "Programs (*.exe)", "darwin": "Applications (*.app)"}
@@ -66,7 +66,7 @@ def open_in_editor(app: App) -> None:
         app.said(f"Opened {counted(len(paths), 'photo')} in {Path(editor).stem}.")
     else:
         app.prefer(editor="")
-        app.failed(f"{editor} could not be started. Press Ctrl+E to choose another editor.")
+        app.failed(f"{editor} could not be started. Press {CTRL}E to choose another editor.")
 
 
 def reveal(app: App) -> None:

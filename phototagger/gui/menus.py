@@ -5,7 +5,7 @@ from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QObject, QPoint, QSize, Qt
-from PySide6.QtGui import QAction, QKeySequence
+from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QApplication, QMenu, QToolBar, QToolButton, QWidget
 
 from phototagger.app import actions, tagging
@@ -16,7 +16,7 @@ from phototagger.gui.dialogs.bulk import BulkDialog
 from phototagger.gui.dialogs.export import ExportDialog
 from phototagger.gui.dialogs.first_write import write_tags
 from phototagger.gui.dialogs.help import GuideDialog, show_about
-from phototagger.gui.dialogs.keys import show_keys
+from phototagger.gui.dialogs.keys import NATIVE, shortcuts, show_keys
 from phototagger.gui.dialogs.plain_words import ACTION_HINTS
 from phototagger.gui.dialogs.settings import SettingsDialog
 from phototagger.gui.widgets.parts import listen, literal, tip
@@ -56,6 +56,13 @@ _ON_WIDGETS: dict[str, Callable[[Window], object]] = {
     "to-strip": lambda w: w.go_to_strip(),
     "type": Window.start_typing,
     "write": lambda w: write_tags(w, w.app),
+}
+
+# macOS moves these to the application's menu. Qt would otherwise guess from the captions.
+_ROLES = {
+    "about": QAction.MenuRole.AboutRole,
+    "settings": QAction.MenuRole.PreferencesRole,
+    "quit": QAction.MenuRole.QuitRole,
 }
 
 
@@ -102,9 +109,10 @@ class Menus(QObject):
 
     def _make(self, action: Action) -> QAction:
         made = QAction(action.caption, self._window, checkable=action.checked is not None)
-        made.setShortcuts([QKeySequence(keys) for keys in action.keys.split()])
+        made.setShortcuts(shortcuts(action.keys))
+        made.setMenuRole(_ROLES.get(action.id, QAction.MenuRole.NoRole))
         made.setIconText(f" {action.caption}")  # Qt leaves no gap after an icon.
-        name = f"{action.caption} ({made.shortcut().toString()})"
+        name = f"{action.caption} ({made.shortcut().toString(NATIVE)})"
         hint = ACTION_HINTS.get(action.id, "")
         made.setToolTip(tip(f"{name}\n{hint}") if hint else name)
         made.setStatusTip(hint)

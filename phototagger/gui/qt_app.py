@@ -12,10 +12,13 @@ from phototagger.gui.preferences import load_preferences, save_preferences
 from phototagger.gui.thumbnails import Pictures
 from phototagger.library import Library
 
+_STACK_BYTES = 16 << 20  # macOS would give 512 KB, which numba and OpenBLAS overflow.
+
 
 class _Thread(QThread):
     def __init__(self, parent: QObject, run: Callable[[], None]) -> None:
         super().__init__(parent)
+        self.setStackSize(_STACK_BYTES)
         self.run = run  # type: ignore[method-assign]
 
 

@@ -140,7 +140,11 @@ class Window(QMainWindow):
         event.setAccepted(any(url.isLocalFile() for url in event.mimeData().urls()))
 
     def dropEvent(self, event: QDropEvent) -> None:
-        paths = [Path(url.toLocalFile()) for url in event.mimeData().urls() if url.isLocalFile()]
+        urls = event.mimeData().urls()
+        self.take([Path(url.toLocalFile()) for url in urls if url.isLocalFile()])
+
+    def take(self, paths: list[Path]) -> None:
+        """Import the folders and catalogues, or else show what is like the first photo."""
         if folders := [path for path in paths if path.is_dir() or Library.is_catalogue(path)]:
             self.app.jobs.add(*folders)
         elif paths:

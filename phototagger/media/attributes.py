@@ -4,6 +4,7 @@ import os
 import stat
 from pathlib import Path
 
+from phototagger.core.disks.paths import DiskPath
 from phototagger.core.errors import PhototaggerError
 
 ONLINE_ONLY = "It is only in the cloud. Download it, or have it kept on this computer."
@@ -44,15 +45,25 @@ def is_link(status: os.stat_result) -> bool:
 
 def stubbed(name: str) -> str | None:
     """Return `IMG.jpg` for `.IMG.jpg.icloud`, which iCloud leaves in its place before macOS 14."""
-    is_stub = name.endswith(_STUB) and name.startswith(".") and not name.startswith("._.")
-    return name[1 : -len(_STUB)] if is_stub else None
+    fits = name.endswith(_STUB) and name.startswith(".") and not name.startswith("._.")
+    return name[1 : -len(_STUB)] if fits else None
 
 
 def is_online_only(path: Path) -> bool:
     try:
-        return is_placeholder(path.stat())
+        return is_placeholder(DiskPath(path).stat())
     except OSError:
-        return os.path.lexists(path.parent / f".{path.name}{_STUB}")
+        return is_stub(path)
+
+
+def is_stub(path: Path) -> bool:
+    """Tell whether iCloud has left only a stub, which not even reading downloads."""
+    return os.path.lexists(path.parent / f".{path.name}{_STUB}") and not os.path.lexists(path)
+
+
+def is_there(place: str) -> bool:
+    """Tell whether a file still has this path, if only as a stub."""
+    return os.path.lexists(path := DiskPath(place)) or is_stub(path)
 
 
 def require_local(*paths: Path) -> None:

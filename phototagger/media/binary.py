@@ -3,9 +3,12 @@
 import mmap
 import os
 import struct
+import weakref
 from collections.abc import Iterable
 from contextlib import suppress
-from typing import BinaryIO, Literal, NamedTuple
+from typing import BinaryIO, Literal, NamedTuple, cast
+
+from phototagger.core.disks.paths import DiskPath
 
 Content = bytes | mmap.mmap
 
@@ -33,7 +36,34 @@ def mapped(file: BinaryIO) -> Content:
     if os.fstat(file.fileno()).st_size:
         with suppress(OSError):  # Some network drives cannot be mapped.
             return mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ)
+        return _unmapped(file)
     return file.read()
+
+
+def _unmapped(file: BinaryIO) -> Content:
+    from phototagger.media.formats import format_of  # The formats are built on this module.
+    from phototagger.media.formats.video import VIDEO
+
+    # A video may be larger than memory, and its readers only take slices.
+    slices = cast(Content, _Slices(file.name))
+    return slices if format_of(slices) is VIDEO else slices[:]
+
+
+class _Slices:
+    """Like a map, it reads only what is asked for, and keeps the file open while it lives."""
+
+    def __init__(self, name: str) -> None:
+        self._file = DiskPath(name).open("rb")
+        self._size = os.fstat(self._file.fileno()).st_size
+        weakref.finalize(self, self._file.close)
+
+    def __len__(self) -> int:
+        return self._size
+
+    def __getitem__(self, stretch: slice) -> bytes:
+        start, end, _ = stretch.indices(self._size)
+        self._file.seek(start)
+        return self._file.read(max(0, end - start))
 
 
 def splice(data: bytes, changes: Iterable[Splice]) -> bytes:

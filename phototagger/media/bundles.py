@@ -1,8 +1,8 @@
 """Folders that are another program's own library. Nothing is ever written inside one."""
 
-import os
 from pathlib import Path
 
+from phototagger.core.disks.paths import real_path
 from phototagger.core.errors import PhototaggerError
 from phototagger.media.formats import suffix_of
 
@@ -46,7 +46,7 @@ def holds_photos(parent_name: str, name: str) -> bool:
 
 def owner_of(path: Path) -> str | None:
     """Return the program in whose library a file or folder lies, through whatever links."""
-    return next(filter(None, map(program_of, Path(os.path.realpath(path)).parts)), None)
+    return next(filter(None, map(program_of, real_path(path).parts)), None)
 
 
 def require_outside(path: Path) -> None:

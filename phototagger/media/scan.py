@@ -1,12 +1,15 @@
 """Finding the photos under a folder, and their sidecars, without opening any file."""
 
+import errno
 import os
 import stat
+import sys
 from collections import deque
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
+from phototagger.core.disks.paths import DiskPath
 from phototagger.core.errors import reason
 from phototagger.core.files import stamp_of
 from phototagger.core.progress import Progress, quiet
@@ -40,7 +43,7 @@ class FoundFile:
 
     @property
     def path(self) -> Path:
-        return Path(self.place)
+        return DiskPath(self.place)
 
     @property
     def order(self) -> str:
@@ -69,14 +72,14 @@ def scan(
     """
     found = Scan()
     visited: set[object] = set()
-    waiting = deque([folder])
+    waiting = deque[Path]([DiskPath(folder)])
     while waiting:
         progress(_STAGE, len(found.files), 0)
         current = waiting.pop()
         try:
             entries = _first_visit(current, visited)
         except OSError as error:
-            found.unreadable.append((current, reason(error)))
+            found.unreadable.append((current, _refusal(error)))
             continue
         subfolders, files = _sort_out(current, entries, found)
         _add_files(current, files, found, progress)
@@ -100,6 +103,15 @@ def _first_visit(folder: Path, visited: set[object]) -> list[os.DirEntry[str]]:
     with os.scandir(folder) as listing:
         entries = sorted(listing, key=lambda entry: entry.name)
     return [] if any(entry.name == _LIBRARY_MARK for entry in entries) else entries
+
+
+def _refusal(error: OSError) -> str:
+    if sys.platform == "darwin" and error.errno == errno.EPERM:  # Plain rights give EACCES.
+        return (
+            "macOS keeps this folder private. Allow it under System Settings ▸ Privacy & Security"
+            " ▸ Files and Folders, or Full Disk Access, for the program that starts phototagger."
+        )
+    return reason(error)
 
 
 def _sort_out(
@@ -137,7 +149,7 @@ def _is_for_photos(folder: Path, status: os.stat_result) -> bool:
 def _add_files(
     folder: Path, files: dict[str, os.DirEntry[str]], found: Scan, progress: Progress
 ) -> None:
-    facts = {}
+    facts, prefix = {}, str(folder / "_")[:-1]  # An entry's own path may have Windows' long form.
     for count, (name, entry) in enumerate(files.items(), 1):
         if count % 1000 == 0:
             progress(_STAGE, len(found.files), 0)
@@ -148,9 +160,9 @@ def _add_files(
                 found.unreadable.append((folder / name, reason(error)))
             continue
         if name != entry.name:
-            facts[name] = FoundFile(str(folder / name), *stamp_of(status), (), True)
+            facts[name] = FoundFile(prefix + name, *stamp_of(status), (), True)
         elif stat.S_ISREG(status.st_mode) and not is_clutter(status):
-            facts[name] = FoundFile(entry.path, *stamp_of(status), (), is_placeholder(status))
+            facts[name] = FoundFile(prefix + name, *stamp_of(status), (), is_placeholder(status))
     suffixes = {name: suffix_of(name) for name in facts}
     photos = [name for name in facts if suffixes[name] in PHOTOS]
     xmp = match_sidecars(photos, [name for name in facts if suffixes[name] == SIDECAR])

@@ -6,7 +6,9 @@ import re
 from collections.abc import Callable
 from pathlib import Path
 
-from phototagger.core.atomic import replacing
+from phototagger.core.atomic import replacing, sync
+from phototagger.core.disks.paths import real_path
+from phototagger.core.disks.volumes import require_possible_name
 from phototagger.core.errors import UnreadableFile
 
 MAX_TEXT_BYTES = 200_000_000
@@ -105,10 +107,10 @@ def passes_for_a_document(text: str) -> bool:
 def write_text(path: Path, text: str) -> None:
     """Replace a file by UTF-8 text, marked where Windows programs would misread it unmarked."""
     data = text.encode("ascii" if text.isascii() else "utf-8-sig", "surrogateescape")
-    with replacing(path.resolve()) as draft, draft.open("wb") as file:
+    require_possible_name(path)
+    with replacing(real_path(path)) as draft, draft.open("wb") as file:
         file.write(data)
-        file.flush()
-        os.fsync(file.fileno())
+        sync(file)
 
 
 def _markup_of(text: str) -> str | None:

@@ -2,20 +2,20 @@
 
 import errno
 import os
-import shutil
-import stat
 import struct
 import zlib
-from collections.abc import Collection, Mapping, Sequence
-from contextlib import suppress
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from contextlib import contextmanager, suppress
 from itertools import count
 from pathlib import Path
 
-from phototagger.core.atomic import replacing
+from phototagger.core.atomic import open_patiently, patiently, replacing, sync
+from phototagger.core.disks.paths import real_path
 from phototagger.core.errors import PhototaggerError
 from phototagger.core.files import REGIONS
 from phototagger.core.tags import TagPath
 from phototagger.media.bundles import require_outside
+from phototagger.media.drafts import start_draft
 from phototagger.media.embed.edit import CannotEmbed, KeywordEdit, unmet
 from phototagger.media.embed.regions import RegionEdit
 from phototagger.media.embed.xmp import EMPTY_PACKET, edit_packet
@@ -135,29 +135,31 @@ def spare_name(sidecar: Path) -> Path:
 
 
 def set_aside(sidecar: Path) -> None:
-    sidecar.rename(spare_name(sidecar))
+    patiently(lambda: sidecar.rename(spare_name(sidecar)))
 
 
 def _replace(path: Path, old: bytes | None, new: bytes, mtime_ns: int | None = None) -> None:
     """Put `new` in the place of a file that must still hold `old`, or not exist if that is None."""
     require_outside(path)
-    target = path.resolve()
+    target = real_path(path)
     if old is not None and not (target.stat().st_mode & 0o222 and os.access(target, os.W_OK)):
         raise PermissionError(errno.EACCES, "The file is read-only", str(path))
-    with replacing(target) as draft:
-        with draft.open("xb") as file:
-            if old is not None:
-                _copy_permissions(target, draft)
+
+    def require_unchanged() -> None:
+        if (target.read_bytes() if target.exists() else None) != old:
+            raise PhototaggerError("Another program changed the file meanwhile, so try again.")
+
+    with _blaming_holder(), replacing(target, require_unchanged) as draft:
+        if old is not None:
+            start_draft(target, draft)
+        with open_patiently(draft, "xb" if old is None else "r+b") as file:
             file.write(new)
-            file.flush()
-            os.fsync(file.fileno())
-        if draft.read_bytes() != new:
+            sync(file)
+        if patiently(draft.read_bytes) != new:
             raise OSError(errno.EIO, "The drive did not keep what was written to it", str(path))
         if mtime_ns is not None:
             with suppress(OSError, OverflowError):  # Some network drives allow no other time.
                 os.utime(draft, ns=(draft.stat().st_atime_ns, mtime_ns))
-        if (target.read_bytes() if target.exists() else None) != old:
-            raise PhototaggerError("Another program changed the file meanwhile, so try again.")
     with suppress(OSError):  # Make the new name durable, where a folder can be synced.
         folder = os.open(target.parent, os.O_RDONLY)
         try:
@@ -166,13 +168,13 @@ def _replace(path: Path, old: bytes | None, new: bytes, mtime_ns: int | None = N
             os.close(folder)
 
 
-def _copy_permissions(source: Path, target: Path) -> None:
-    """Copy the owner, mode and extended attributes, as far as the drive and our rights allow."""
-    status = source.stat()
-    if hasattr(os, "chown"):
-        for owner in (-1, status.st_uid):  # Anyone may set the group, but only root the owner.
-            with suppress(OSError):
-                os.chown(target, owner, status.st_gid)
-    with suppress(OSError):
-        target.chmod(stat.S_IMODE(status.st_mode))
-        shutil.copystat(source, target)
+@contextmanager
+def _blaming_holder() -> Iterator[None]:
+    """Of a file that it will not replace because it is open, Windows says "Access is denied"."""
+    try:
+        yield
+    except PermissionError as error:
+        if not (error.filename2 and getattr(error, "winerror", None)):
+            raise
+        why = "Another program has the file open, or you may not replace it"
+        raise PermissionError(errno.EACCES, why, error.filename2) from error

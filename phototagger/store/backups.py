@@ -4,18 +4,26 @@ A backup's name has its time in UTC, and a number that keeps the order if the cl
 """
 
 import logging
-import os
 import re
 import sqlite3
 import time
 from contextlib import closing, suppress
 from datetime import UTC, datetime
+from functools import partial
 from pathlib import Path
 
-from phototagger.core.atomic import replacing, sweep_drafts
-from phototagger.core.errors import DiskFull, PhototaggerError, naming_full_disk, reason
+from phototagger.core.atomic import delete, open_patiently, patiently, replacing, sweep_drafts, sync
+from phototagger.core.disks.volumes import require_possible_name
+from phototagger.core.errors import (
+    DiskFull,
+    PhototaggerError,
+    naming_file,
+    naming_full_disk,
+    reason,
+)
 from phototagger.core.records import Failure, Restored
 from phototagger.store.connections import Access, is_disk_full, open_file, open_to_read
+from phototagger.store.locks import is_in_use, on_this_computer
 
 _SMALL_BYTES = 50_000_000  # Up to here a copy is quick enough to make after every change.
 _HOUR, _DAY = 3600, 86_400
@@ -75,9 +83,10 @@ def restore(database: Path, backup: Path | None) -> Restored:
     """Put a backup, by default the newest sound one, in the place of the database."""
     if not (candidates := [backup] if backup else list_backups(database)):
         raise PhototaggerError(f"The library at {database.parent} has no backup.")
-    _require_unused(database)
+    if is_in_use(database, patience=1):
+        raise PhototaggerError("The library is in use: close its window first.")
     passed_over = []
-    with replacing(database) as draft:
+    with on_this_computer(database), naming_file(database), replacing(database) as draft:
         for candidate in candidates:
             if not (fault := _fetch(candidate, draft)):
                 break
@@ -88,7 +97,7 @@ def restore(database: Path, backup: Path | None) -> Restored:
         aside = database.with_name(f"set-aside-{datetime.now(UTC):%Y-%m-%d-%H%M%S-%f}Z.sqlite")
         for ending in "", "-wal", "-shm":
             with suppress(FileNotFoundError):
-                Path(f"{database}{ending}").rename(f"{aside}{ending}")
+                patiently(partial(Path(f"{database}{ending}").rename, f"{aside}{ending}"))
     return Restored(candidate, aside if aside.exists() else None, passed_over)
 
 
@@ -96,6 +105,7 @@ def copy_out(database: Path, target: Path) -> Path:
     """Copy the database to a new file, or into a folder."""
     if target.is_dir():
         target /= f"phototagger-{_now()}.sqlite"
+    require_possible_name(target)
     if target.exists():
         raise PhototaggerError(f"{target} exists; choose another name.")
     copy_database(database, target)
@@ -120,13 +130,13 @@ def _copy(source: Path, draft: Path, *, thorough: bool = False) -> None:
                 raise sqlite3.DatabaseError(answer.splitlines()[-1])
             if thorough and copy.execute("PRAGMA foreign_key_check").fetchone():
                 raise sqlite3.DatabaseError("its tables contradict each other")
-    with draft.open("r+b") as file:
-        os.fsync(file.fileno())
+    with open_patiently(draft, "r+b") as file:
+        sync(file)
 
 
 def _fetch(backup: Path, draft: Path) -> str | None:
     """Copy a backup, or say what is wrong with it. A full disk is not its fault, and raises."""
-    draft.unlink(missing_ok=True)
+    delete(draft)
     try:
         if not backup.stat().st_size:
             return "It is empty."
@@ -151,7 +161,7 @@ def _thin_out(backups: list[Path]) -> None:
             last.setdefault(made_at(path) // seconds, path)
         kept.update([*last.values()][:count])
     for path in set(backups) - kept:
-        path.unlink(missing_ok=True)
+        delete(path)
 
 
 def _recency(backup: Path) -> tuple[float, ...]:
@@ -176,13 +186,3 @@ def _now() -> str:
 
 def _folder(database: Path) -> Path:
     return database.with_name("backups")
-
-
-def _require_unused(database: Path) -> None:
-    try:
-        with closing(open_file(database, Access.EXISTING, timeout=1)) as connection:
-            connection.execute("PRAGMA locking_mode = EXCLUSIVE")
-            connection.execute("BEGIN EXCLUSIVE")
-    except sqlite3.Error as error:
-        if error.sqlite_errorname == "SQLITE_BUSY":
-            raise PhototaggerError("The library is in use: close its window first.") from error

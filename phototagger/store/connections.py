@@ -1,16 +1,18 @@
 """Opening a SQLite file, also one whose disk is read-only or full."""
 
+import os
 import shutil
 import sqlite3
 import time
 from enum import StrEnum
 from pathlib import Path
+from urllib.parse import quote
 
 from sqlalchemy import Connection, Engine, QueuePool, create_engine, event
 
 from phototagger.core.errors import is_out_of_space
 
-_BUSY_SECONDS = 120
+BUSY_SECONDS = 120
 _LITTLE_ROOM = 1 << 20
 
 
@@ -32,6 +34,7 @@ def connect(path: Path, access: Access = Access.USUAL, *, foreign_keys: bool = T
             if access == Access.USUAL:
                 _use_log(connection)
             connection.execute("PRAGMA synchronous = FULL")
+            connection.execute("PRAGMA fullfsync = ON")  # Or macOS stops at the drive's cache.
             connection.execute(f"PRAGMA foreign_keys = {foreign_keys:d}")
         except BaseException:
             connection.close()
@@ -49,9 +52,10 @@ def connect(path: Path, access: Access = Access.USUAL, *, foreign_keys: bool = T
     return engine
 
 
-def open_file(path: Path, access: Access, timeout: float = _BUSY_SECONDS) -> sqlite3.Connection:
+def open_file(path: Path, access: Access, timeout: float = BUSY_SECONDS) -> sqlite3.Connection:
+    # With its slashes quoted, SQLite does not take the server of a UNC path for a URI's host.
+    address = f"file:{quote(os.fsencode(path.absolute()), safe='')}?{access}"
     # Without an isolation level we send BEGIN ourselves, so that it covers DDL too.
-    address = f"{path.absolute().as_uri()}?{access}"
     return sqlite3.connect(
         address, timeout, isolation_level=None, check_same_thread=False, uri=True
     )
@@ -84,7 +88,7 @@ def is_disk_full(error: BaseException | None, folder: Path) -> bool:
 
 def _use_log(connection: sqlite3.Connection) -> None:
     """Switch to a write-ahead log. Unlike other statements, this does not wait for its turn."""
-    deadline = time.monotonic() + _BUSY_SECONDS
+    deadline = time.monotonic() + BUSY_SECONDS
     while True:
         try:
             connection.execute("PRAGMA journal_mode = WAL")

@@ -3,9 +3,8 @@
 import json
 import os
 import sqlite3
-import threading
 from collections.abc import Iterable, Iterator
-from contextlib import closing, contextmanager, suppress
+from contextlib import ExitStack, closing, contextmanager, suppress
 from datetime import datetime
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -14,10 +13,12 @@ from typing import Any
 from sqlalchemy import ColumnElement, Connection, func, select
 from sqlalchemy.exc import DatabaseError, IntegrityError
 
+from phototagger.core.atomic import delete, draft_in
 from phototagger.core.errors import DamagedLibrary, DamagedValue, DiskFull, PhototaggerError
 from phototagger.store.backups import back_up_if_due, list_backups, made_at
 from phototagger.store.connections import Access, access_without_room, connect, is_disk_full
 from phototagger.store.damage.cells import damaged_cells, describe
+from phototagger.store.locks import Turns, on_this_computer
 from phototagger.store.schema import changes, metadata
 
 SCHEMA_VERSION = "0003"
@@ -34,11 +35,13 @@ class Database:
 
     def __init__(self, path: Path) -> None:
         self.path = path
-        frozen = path.exists() and not _is_writable(path) and not Path(f"{path}-wal").exists()
+        self._is_refused = not _takes_files(path.parent)
+        frozen = path.exists() and not self._is_writable() and not Path(f"{path}-wal").exists()
         self._engine = connect(path, Access.FROZEN if frozen else Access.USUAL)
         self._changed = self._lacks_room = False
-        self._next, self._writing = threading.Lock(), threading.Lock()
+        self._turns, self._until_closed = Turns(path), ExitStack()
         try:
+            self._until_closed.enter_context(on_this_computer(path))
             if not (path.exists() and path.stat().st_size) and list_backups(path):
                 raise self._damage("its database is gone")
             self._open()
@@ -55,9 +58,9 @@ class Database:
     @contextmanager
     def writing(self) -> Iterator[Transaction]:
         """Make changes that are on disk, all or none, when the block ends."""
-        if not _is_writable(self.path):
+        if not self._is_writable():
             raise PhototaggerError(f"The library at {self.path.parent} is read-only.")
-        with self._turn():
+        with self._turns.take():
             if self._lacks_room:
                 self._look_for_room()
             with self._explaining(), self._engine.execution_options(writer=True).begin() as db:
@@ -97,6 +100,11 @@ class Database:
         if back_up:
             self.back_up_changes()
         self._engine.dispose()
+        self._until_closed.close()
+
+    def _is_writable(self) -> bool:
+        allowed = os.access(self.path, os.W_OK) and os.access(self.path.parent, os.W_OK)
+        return allowed and not self._is_refused
 
     def _open(self) -> None:
         """On a full disk, open it only to read, so that the tags can be taken elsewhere."""
@@ -139,7 +147,8 @@ class Database:
     def _upgrade(self, version: str) -> None:
         from phototagger.store.migrations import upgrade  # Alembic is slow to import.
 
-        if not _is_writable(path := self.path) or self._lacks_room:  # An upgraded copy is read.
+        path = self.path
+        if not self._is_writable() or self._lacks_room:  # An upgraded copy is read.
             self._scratch = TemporaryDirectory(ignore_cleanup_errors=True)
             self.copy_to(path := Path(self._scratch.name, path.name))
             self._engine.dispose()
@@ -147,16 +156,6 @@ class Database:
         # With foreign keys on, rebuilding a table would delete the rows that refer to it.
         with self._explaining():
             upgrade(path, connect(path, foreign_keys=False), version, self.path.parent)
-
-    @contextmanager
-    def _turn(self) -> Iterator[None]:
-        """Let a waiting thread write next. With SQLite's polling, a busy writer starves it."""
-        with self._next:
-            self._writing.acquire()
-        try:
-            yield
-        finally:
-            self._writing.release()
 
     @contextmanager
     def _explaining(self) -> Iterator[None]:
@@ -199,8 +198,14 @@ class Database:
         )
 
 
-def _is_writable(path: Path) -> bool:
-    return os.access(path, os.W_OK) and os.access(path.parent, os.W_OK)
+def _takes_files(folder: Path) -> bool:
+    """Only trying tells: on Windows, `os.access` knows nothing of rights or read-only shares."""
+    try:
+        (probe := draft_in(folder)).touch()
+        delete(probe)
+    except OSError as error:
+        return not isinstance(error, PermissionError)
+    return True
 
 
 def schema_version(db: Connection) -> str | None:

@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from phototagger.core.arrays import Ints, Matrix, Vector
-from phototagger.core.atomic import replacing
+from phototagger.core.atomic import delete, open_patiently, patiently, replacing
 from phototagger.core.errors import naming_full_disk
 
 Arrays = dict[str, NDArray[Any]]
@@ -25,7 +25,7 @@ def save_arrays(path: Path, arrays: Mapping[str, Any]) -> None:
 def load_arrays(path: Path) -> Arrays:
     """Return the arrays of a file, or none if it is absent or damaged."""
     try:
-        with path.open("rb") as file, np.load(file) as archive:
+        with open_patiently(path, "rb") as file, np.load(file) as archive:
             return dict(archive)
     except Exception:  # Damage surfaces as errors of zipfile, of NumPy and of Python's parser.
         return {}
@@ -46,7 +46,8 @@ class Thumbnails:
 
     def add(self, jpeg: bytes) -> str:
         digest = thumbnail_digest(jpeg)
-        if not self.read_only:
+        # One that is there may be open in the grid, and then Windows would not replace it.
+        if not (self.read_only or self.read(digest)):
             with naming_full_disk(self.folder), replacing(self.path(digest)) as draft:
                 draft.parent.mkdir(parents=True, exist_ok=True)
                 draft.write_bytes(jpeg)
@@ -56,13 +57,13 @@ class Thumbnails:
         """Return a thumbnail if it is whole. A damaged one is deleted, for a rescan to remake."""
         path = self.path(digest)
         try:
-            jpeg = path.read_bytes()
+            jpeg = patiently(path.read_bytes)
         except FileNotFoundError:
             return None
         if thumbnail_digest(jpeg) == digest:
             return jpeg
         if not self.read_only:
-            path.unlink(missing_ok=True)
+            delete(path)
         return None
 
     def __contains__(self, digest: str) -> bool:
@@ -73,7 +74,7 @@ def thumbnail_digest(jpeg: bytes) -> str:
     return hashlib.blake2b(jpeg, digest_size=8).hexdigest()
 
 
-_BLOCK = 4096
+_BLOCK, _MAPPED_ROWS = 4096, 32_768
 
 
 class VectorFile:
@@ -92,7 +93,7 @@ class VectorFile:
         self._path.parent.mkdir(exist_ok=True)
         self._path.touch()
         # Not through the memory map, where a full disk is a crash and not an error.
-        with naming_full_disk(self._path.parent), self._path.open("r+b") as file:
+        with naming_full_disk(self._path.parent), open_patiently(self._path, "r+b") as file:
             for photo, (vector, thumbnail) in rows.items():
                 file.seek(photo * self._row.itemsize)
                 row = vector, thumbnail, _checksums(vector.astype("<f4"))
@@ -113,7 +114,12 @@ class VectorFile:
         return np.sort(photos[sound])
 
     def read(self, photos: Ints) -> Matrix:
-        return np.asarray(self._rows()["vector"][photos])
+        """Map a part at a time: a system may hold megabytes for each row that was touched."""
+        vectors = np.empty((len(photos), *self._row["vector"].shape), np.float32)
+        parts = photos // _MAPPED_ROWS
+        for part in np.unique(parts):
+            vectors[parts == part] = self._rows()["vector"][photos[parts == part]]
+        return vectors
 
     def _rows(self) -> NDArray[Any]:
         count = self._path.stat().st_size // self._row.itemsize if self._path.exists() else 0

@@ -18,6 +18,7 @@ from pathlib import Path
 
 import numpy as np
 
+from phototagger.core.atomic import delete
 from phototagger.core.errors import DiskFull, PhototaggerError, naming_full_disk, reason
 from phototagger.core.records.found_faces import (
     FACE_IDENTITY,
@@ -161,7 +162,7 @@ class FaceFile:
                 raise PhototaggerError(message) from error
             if not self.read_only:
                 with suppress(OSError):
-                    self._path.unlink()
+                    delete(self._path)
             raise _DamagedFaces from error
 
 
@@ -193,13 +194,15 @@ def _append(
 
 def _load(db: sqlite3.Connection, cursor: int) -> FaceRows:
     query = "SELECT id, packed, checksum FROM faces WHERE id > ? ORDER BY id"
-    rows, whole = db.execute(query, (int(cursor),)), bytearray()
-    while batch := rows.fetchmany(_A_BATCH):
-        for _, packed, checksum in batch:
-            if not isinstance(packed, bytes) or zlib.crc32(packed) != checksum:
-                raise _DamagedFaces
-            whole += packed
-        cursor = batch[-1][0]
+    whole = bytearray()
+    # An open cursor keeps the file open, and Windows would not delete it if it is damaged.
+    with closing(db.execute(query, (int(cursor),))) as rows:
+        while batch := rows.fetchmany(_A_BATCH):
+            for _, packed, checksum in batch:
+                if not isinstance(packed, bytes) or zlib.crc32(packed) != checksum:
+                    raise _DamagedFaces
+                whole += packed
+            cursor = batch[-1][0]
     return _unpack(whole, cursor, _generation(db))
 
 

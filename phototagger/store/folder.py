@@ -6,6 +6,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+from phototagger.core.atomic import delete
 from phototagger.core.errors import PhototaggerError, reason
 from phototagger.core.records import Restored
 from phototagger.store import backups
@@ -71,5 +72,6 @@ def restore(folder: Path, backup: Path | None) -> Restored:
 
 def drop_snapshots(folder: Path) -> None:
     """Delete the caches that refer to a position in the journal."""
-    for snapshot in *folder.glob("cache/survey-*"), *folder.glob("cache/space-*"):
-        snapshot.unlink()
+    for name in "survey-*", "space-*", "catalog.npz", "details.npz":
+        for snapshot in folder.glob(f"cache/{name}"):
+            delete(snapshot)

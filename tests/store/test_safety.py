@@ -165,7 +165,7 @@ def test_a_waiting_writer_goes_before_one_that_keeps_coming_back(tmp_path):
     waiting = threading.Thread(target=edit)
     with database.writing():
         waiting.start()
-        while not database._next.locked():
+        while not database._turns._next.locked():
             time.sleep(0.001)
     with database.writing():
         order.append("import")

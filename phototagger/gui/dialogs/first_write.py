@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QFormLayout, QWidget
 from phototagger.core.log import explain
 from phototagger.core.progress import Progress
 from phototagger.core.records import Written
-from phototagger.core.wording import counted
+from phototagger.core.wording import CTRL, counted
 from phototagger.gui import preferences
 from phototagger.gui.dialogs.dialog import Dialog
 from phototagger.gui.qt_app import QtApp
@@ -76,7 +76,7 @@ class FirstWriteDialog(Dialog):
         form = QFormLayout(horizontalSpacing=20)
         form.addRow("Which program do you work with?", self.program)
         later = paragraph(
-            "Ratings and captions go along. From now on, Ctrl+S just writes, as Settings says."
+            f"Ratings and captions go along. From now on, {CTRL}S just writes, as Settings says."
         )
         parts = form, self.advice, self.summary, self.files, later
         super().__init__(parent, "Write tags to files", *parts, verb="Write")

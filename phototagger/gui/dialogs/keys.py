@@ -1,17 +1,26 @@
 """The list of keys."""
 
+import sys
+
 from PySide6.QtGui import QKeySequence
 from PySide6.QtWidgets import QFormLayout, QWidget
 
 from phototagger.app.actions import MENUS
+from phototagger.core.wording import CTRL, DELETE
 from phototagger.gui.dialogs.dialog import Dialog
 from phototagger.gui.widgets.parts import STRETCH, Line, across, down
 
+NATIVE = QKeySequence.SequenceFormat.NativeText
+# On a Mac, Option with a digit types a letter such as |, and F11 shows the desktop.
+_ON_MACOS = {"Alt+Left": "Ctrl+[", "F11": "Ctrl+Meta+F"} | {
+    f"Alt+{digit}": f"Ctrl+{digit}" for digit in range(1, 10)
+}
+_IS_MACOS = sys.platform == "darwin"
 _BEYOND_MENUS = {
     "Grid and loupe": {
         "Arrows": "Move; with Shift, select or pan",
         "Enter": "Loupe; play a video; go to a similar photo",
-        "Alt+1…9": "Accept the nth suggestion",
+        "⌘1…9" if _IS_MACOS else "Alt+1…9": "Accept the nth suggestion",
         "0 to 5": "Rate",
         "Click a date": "Select its photos",
         "Tab": "Next panel",
@@ -32,8 +41,8 @@ _BEYOND_MENUS = {
         "Enter": "Give the typed or the offered name",
         "Up, Down": "Another group",
         "Tab, X, Space": "To the faces; take out; see the photo",
-        "Del, Ctrl+D": "Ignore; split",
-        "Ctrl+Tab": "To name, named, ignored",
+        f"{DELETE}, {CTRL}D": "Ignore; split",
+        "⌃Tab" if _IS_MACOS else "Ctrl+Tab": "To name, named, ignored",
     },
 }
 _COLUMNS = (("Photo", "Edit"), ("View", "Tags", "File"), tuple(_BEYOND_MENUS))
@@ -41,7 +50,7 @@ _COLUMNS = (("Photo", "Edit"), ("View", "Tags", "File"), tuple(_BEYOND_MENUS))
 
 def show_keys(parent: QWidget) -> None:
     groups = _BEYOND_MENUS | {
-        title.replace("&", ""): {_native(e.keys): e.caption for e in entries if e and e.keys}
+        title.replace("&", ""): {key_names(e.keys): e.caption for e in entries if e and e.keys}
         for title, entries in MENUS.items()
     }
     columns = []
@@ -57,6 +66,10 @@ def show_keys(parent: QWidget) -> None:
     dialog.show()
 
 
-def _native(keys: str) -> str:
-    style = QKeySequence.SequenceFormat.NativeText
-    return ", ".join(QKeySequence(each).toString(style) for each in keys.split())
+def shortcuts(keys: str) -> list[QKeySequence]:
+    """Return an action's keys for this system. On a Mac, Qt takes Ctrl for Command."""
+    return [QKeySequence(_ON_MACOS.get(each, each) if _IS_MACOS else each) for each in keys.split()]
+
+
+def key_names(keys: str) -> str:
+    return ", ".join(each.toString(NATIVE) for each in shortcuts(keys))

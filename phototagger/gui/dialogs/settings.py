@@ -9,6 +9,7 @@ from typing import Any
 from PySide6.QtWidgets import QCheckBox, QDoubleSpinBox, QFormLayout, QWidget
 
 from phototagger.app import commands
+from phototagger.core.wording import CTRL
 from phototagger.gui import desktop, theme
 from phototagger.gui.dialogs.dialog import Dialog
 from phototagger.gui.dialogs.plain_words import OPENCL, RECIPROCAL, RLSIM
@@ -99,7 +100,7 @@ class SettingsDialog(Dialog):
 
     def _editor(self) -> QWidget:
         def caption() -> str:
-            return Path(self._app.preferences.editor).stem or "Choose a program for Ctrl+E…"
+            return Path(self._app.preferences.editor).stem or f"Choose a program for {CTRL}E…"
 
         made = button(caption(), lambda: desktop.choose_editor(self._app))
         listen(made, lambda: made.setText(literal(caption())), self._app.inputs_changed)

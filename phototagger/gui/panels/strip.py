@@ -2,6 +2,7 @@
 
 from PySide6.QtWidgets import QComboBox, QFrame, QListView
 
+from phototagger.gui.dialogs.keys import key_names
 from phototagger.gui.panels.timing import TimingLine
 from phototagger.gui.qt_app import QtApp
 from phototagger.gui.widgets.parts import (
@@ -25,7 +26,7 @@ class Strip(QFrame):
         super().__init__()
         self._app, self.list, self.timing = app, PhotoRow(app, "Similar photos"), TimingLine(app)
         self.back = icon_button(
-            "back", "Back to the previous photo (Alt+Left)", app.nearest.go_back
+            "back", f"Back to the previous photo ({key_names('Alt+Left')})", app.nearest.go_back
         )
         self.compare = icon_button(
             "compare", "Compare plain, trained and re-ranked (V)", app.browser.compare

@@ -1,6 +1,8 @@
 """Typing one person's name, with completion on those who are known."""
 
-from PySide6.QtCore import Qt, Signal
+import sys
+
+from PySide6.QtCore import QKeyCombination, Qt, Signal
 from PySide6.QtGui import QKeyEvent
 
 from phototagger.app.people.names import read_person
@@ -9,6 +11,12 @@ from phototagger.gui.widgets.parts import ENTER
 from phototagger.gui.widgets.tag_entry import TagEntry
 
 _STEPS = {Qt.Key.Key_Up: -1, Qt.Key.Key_Down: 1, Qt.Key.Key_PageUp: -10, Qt.Key.Key_PageDown: 10}
+
+
+def is_delete(event: QKeyEvent) -> bool:
+    """Most Macs have no such key, and delete with Command and Backspace, as Finder does."""
+    is_finders = event.keyCombination() == QKeyCombination(Qt.Modifier.CTRL, Qt.Key.Key_Backspace)
+    return event.key() == Qt.Key.Key_Delete or (is_finders and sys.platform == "darwin")
 
 
 class PersonEntry(TagEntry):
@@ -30,7 +38,7 @@ class PersonEntry(TagEntry):
         """Act on one of those keys, and tell whether it was one."""
         if by := _STEPS.get(Qt.Key(event.key())):
             self.stepped.emit(by)
-        elif event.key() not in (*ENTER, Qt.Key.Key_Delete):
+        elif not (event.key() in ENTER or is_delete(event)):
             return False
         elif not event.isAutoRepeat():  # A key that is held must not decide faces unseen.
             (self.confirmed if event.key() in ENTER else self.dismissed).emit()

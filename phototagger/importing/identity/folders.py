@@ -1,10 +1,10 @@
 """Taking a folder out of the library. Nothing on disk is touched."""
 
 import os
-from functools import partial
 from pathlib import Path
 from unicodedata import normalize
 
+from phototagger.core.disks.paths import as_listed
 from phototagger.core.errors import PhototaggerError
 from phototagger.core.files import File
 from phototagger.importing.faces.stage import drop_unused
@@ -37,9 +37,12 @@ def forget(store: Store, given: Path) -> int:
 def held(db: Transaction, given: Path) -> tuple[Path, list[File]]:
     """Return a folder as the library spells it, and its files."""
     for spelling in os.path.abspath, os.path.realpath:
-        for form in str, partial(normalize, "NFC"), partial(normalize, "NFD"):
-            folder = Path(form(spelling(given)))
+        whole = spelling(given)
+        forms = whole, str(as_listed(Path(whole))), normalize("NFC", whole), normalize("NFD", whole)
+        for folder in map(Path, forms):
             inside = list(files.files_inside(db, folder))
-            if inside or any(root.path == folder for root in roots.load_roots(db)):
-                return folder, inside
+            # On Windows, paths are equal whatever their case.
+            own = [root.path for root in roots.load_roots(db) if root.path == folder]
+            if inside or own:
+                return (own[0] if own else folder), inside
     raise PhototaggerError(f"The library has no photos in {given}.")

@@ -1,10 +1,10 @@
 """Pointing a folder's photos at their new place, after making sure that they are the same."""
 
-import os
 from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
+from phototagger.core.disks.paths import as_listed, real_path
 from phototagger.core.errors import PhototaggerError
 from phototagger.core.files import File
 from phototagger.core.progress import Progress, quiet
@@ -15,6 +15,7 @@ from phototagger.importing.identity.folders import held
 from phototagger.importing.identity.pictures import replace_files
 from phototagger.importing.identity.verifying import holds_picture
 from phototagger.importing.worker import stamp
+from phototagger.media.attributes import is_stub, is_there
 from phototagger.media.scan import FoundFile, scan
 from phototagger.store.folder import Store
 from phototagger.store.tables import files, roots
@@ -58,7 +59,7 @@ def relocate(store: Store, old: Path, new: Path, progress: Progress = quiet) -> 
 
 
 def _plan(store: Store, old: Path, new: Path, progress: Progress) -> _CheckedPlaces:
-    target = Path(os.path.realpath(new))
+    target = as_listed(real_path(new))
     with store.reading() as db:
         folder, inside = held(db, old)
     exactly = {each.place: each for each in scan(target, progress).files}
@@ -77,7 +78,7 @@ def _plan(store: Store, old: Path, new: Path, progress: Progress) -> _CheckedPla
     places |= {
         file: (path, True)
         for file, path in paths.items()
-        if file not in same and (file.missing or not os.path.lexists(file.path))
+        if file not in same and (file.missing or not is_there(file.path))
     }
     found = {file.photo_id for file in same}
     different = {file.photo_id for file in namesakes} - found
@@ -88,17 +89,19 @@ def _plan(store: Store, old: Path, new: Path, progress: Progress) -> _CheckedPla
 
 
 def _same_pictures(store: Store, namesakes: dict[File, FoundFile], progress: Progress) -> set[File]:
-    """Only files whose size or time differs are opened."""
+    """Only files whose size or time differs are opened, and none that is only in the cloud."""
     same = {
         file
         for file, there in namesakes.items()
-        if stamp(file) == stamp(there) or not file.fingerprint
+        if stamp(file) == stamp(there)
+        or not file.fingerprint
+        or (there.online_only and (file.size == there.size or is_stub(there.path)))
     }
 
     def note(batch: list[tuple[tuple[File, FoundFile], bool | Exception]]) -> None:
         same.update(file for (file, _), verdict in batch if verdict is True)
 
-    doubtful = [pair for pair in namesakes.items() if pair[0] not in same]
+    doubtful = [pair for pair in namesakes.items() if not (pair[0] in same or pair[1].online_only)]
     work = partial(holds_picture, store.thumbnails)
     work_in_batches(work, doubtful, note, "Checking photos", len(doubtful), progress)
     return same

@@ -8,6 +8,7 @@ from pathlib import Path
 from phototagger.core.errors import PhototaggerError, UnreadableFile, naming_file
 from phototagger.core.progress import Progress
 from phototagger.core.records import FoundCatalogue
+from phototagger.media.attributes import is_online_only
 from phototagger.media.catalogues.copying import is_database, open_copy
 from phototagger.media.catalogues.darktable import DARKTABLE
 from phototagger.media.catalogues.digikam import DIGIKAM, ON_MYSQL, uses_mysql
@@ -26,7 +27,7 @@ def find_catalogues() -> list[FoundCatalogue]:
         os.path.realpath(path): FoundCatalogue(manager.name, path, problem)
         for manager in MANAGERS
         for path in manager.usual_places()
-        if (problem := ON_MYSQL if uses_mysql(path) else None) or is_database(path)
+        if (problem := ON_MYSQL if uses_mysql(path) else None) or _seems_database(path)
     }
     return sorted(found.values(), key=lambda each: -each.path.stat().st_mtime)
 
@@ -53,6 +54,11 @@ def read_catalogue(given: Path, progress: Progress) -> tuple[FoundCatalogue, For
                 contents = manager.read(db, path, partial(open_copy, progress=progress))
                 return FoundCatalogue(manager.name, path), contents
         raise UnreadableFile(f"This is an SQLite database, but no catalogue of {_ANY}.")
+
+
+def _seems_database(path: Path) -> bool:
+    """Looking into one that is only in the cloud would download gigabytes."""
+    return path.exists() if is_online_only(path) else is_database(path)
 
 
 def _database(given: Path) -> Path:

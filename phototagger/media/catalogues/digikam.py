@@ -3,13 +3,13 @@
 import os
 import re
 import sqlite3
-import string
 from collections.abc import Iterator
 from pathlib import Path
 from urllib.parse import unquote
 
 import platformdirs
 
+from phototagger.core.disks.volumes import volumes
 from phototagger.media.catalogues.copying import start_of
 from phototagger.media.catalogues.manager import (
     REJECTED,
@@ -122,11 +122,8 @@ def _roots(db: sqlite3.Connection, path: Path) -> tuple[dict[int, str], dict[str
 
 
 def _volumes() -> list[str]:
-    if os.name == "nt":
-        return [f"{letter}:/" for letter in string.ascii_uppercase[2:]]
-    mounted = re.findall(r"^/dev/\S+ (\S+)", text_of(Path("/proc/mounts")), re.MULTILINE)
-    on_linux = [each.replace(r"\040", " ").rstrip("/") for each in mounted]
-    return ["", *on_linux, *map(str, Path("/Volumes").glob("*"))]
+    disks = (each for each in volumes() if not each.device or each.device.startswith("/"))
+    return [*dict.fromkeys(["", *(each.top.as_posix().rstrip("/") for each in disks)])]
 
 
 def _usual_places() -> Iterator[Path]:

@@ -24,7 +24,7 @@ class _Extent(NamedTuple):
 def boxes(content: Content, position: int, end: int) -> Iterator[Part]:
     """Yield the boxes in a stretch of a HEIC, AVIF, JPEG 2000, JPEG XL or QuickTime file."""
     while position + 8 <= min(end, len(content)):
-        length, kind = struct.unpack_from(">I4s", content, position)
+        length, kind = struct.unpack(">I4s", content[position : position + 8])
         body = position + 8
         if length == 1:
             length, body = int.from_bytes(content[body : body + 8]), body + 8

@@ -3,7 +3,7 @@
 from pathlib import Path
 from typing import NamedTuple
 
-from sqlalchemy import bindparam, delete, insert, select, update
+from sqlalchemy import bindparam, delete, func, insert, select, update
 
 from phototagger.store.database import Transaction
 from phototagger.store.schema import exclusions, files, roots
@@ -60,6 +60,26 @@ def place_files(db: Transaction, root: Root, paths: dict[int, Path]) -> None:
         db.execute(
             update(files).where(files.c.id == bindparam("file")).values(root_id=root.id), rows
         )
+
+
+def move_root(db: Transaction, root: Root, folder: Path) -> set[int]:
+    """Record that a root and all in it are now in another place. Return its photos."""
+    db.execute(update(roots).where(roots.c.id == root.id).values(path=str(folder)))
+    return set(db.scalars(select(files.c.photo_id).where(files.c.root_id == root.id)))
+
+
+def sample(db: Transaction, root: Root, count: int) -> list[tuple[str, int]]:
+    """Return the relative paths and sizes of a few files, from all over a root."""
+    ids = select(func.min(files.c.id), func.max(files.c.id)).where(files.c.root_id == root.id)
+    first, last = (each or 0 for each in db.execute(ids).one())
+    # With "+ 0", SQLite goes by the id and not through all of the root.
+    read = select(*files.c["path", "size"]).where(files.c.root_id + 0 == root.id, files.c.size > 0)
+    step = (last - first) // count + 1
+    rows = (
+        db.execute(read.where(files.c.id.between(start, start + step - 1)).limit(1)).first()
+        for start in range(first, last + 1, step)
+    )
+    return [(row.path, row.size) for row in rows if row]
 
 
 def exclude(db: Transaction, root: Root, folder: Path) -> None:

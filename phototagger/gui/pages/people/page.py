@@ -10,7 +10,7 @@ from phototagger.app import commands
 from phototagger.app.people.groups import IGNORED, NAMED, TABS, UNNAMED
 from phototagger.app.people.names import short_name
 from phototagger.app.views import PEOPLE, View
-from phototagger.core.wording import counted
+from phototagger.core.wording import CTRL, DELETE, counted
 from phototagger.gui import theme
 from phototagger.gui.pages.enlarged import Enlarged
 from phototagger.gui.pages.people.lists import FaceGrid, GroupList
@@ -29,7 +29,7 @@ from phototagger.gui.widgets.parts import (
     paragraph,
     stack,
 )
-from phototagger.gui.widgets.person_entry import PersonEntry
+from phototagger.gui.widgets.person_entry import PersonEntry, is_delete
 
 _PITCH = "phototagger can find the faces in your photos and group them, so that you name each once."
 _PHOTO_KEYS = "Space: enlarge · Double click: go to the photo"
@@ -92,7 +92,7 @@ class PeoplePage(QWidget):
             return not is_press
         is_plain = not event.modifiers() & ~Qt.KeyboardModifier.ShiftModifier
         is_letter = is_plain and event.text().isalnum()
-        if not is_letter and key not in (*ENTER, Qt.Key.Key_Delete):
+        if not (is_letter or key in ENTER or is_delete(event)):
             return False
         if is_press:
             if is_letter:
@@ -110,8 +110,8 @@ class PeoplePage(QWidget):
         self.tabs.setAccessibleName("Which faces")
         self.entry.setMaximumWidth(230)
         self.count.setMinimumWidth(self.fontMetrics().horizontalAdvance("00 selected:"))
-        self.split.setToolTip("Set the selected faces apart, or with none split by looks (Ctrl+D)")
-        self.ignore.setToolTip("Leave out of groups and suggestions (Del)")
+        self.split.setToolTip(f"Set the selected faces apart, or else split by looks ({CTRL}D)")
+        self.ignore.setToolTip(f"Leave out of groups and suggestions ({DELETE})")
         self.find_more.setToolTip("Review the photos that probably show this person")
         self._tools = self.take_out, self.split, self.ignore, self.bring_back
         bar = across(self.count, self.entry, self.confirm, STRETCH, *self._tools, margins=(5, 0))

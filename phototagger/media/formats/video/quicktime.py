@@ -44,8 +44,10 @@ def read_notes(content: Content) -> Notes:
         elif box.kind == b"uuid" and content[box.body : box.body + 16] == _XMP_UUID:
             notes.packets.append(content[box.body + 16 : box.end])
         elif box.kind in _THUMBNAILS:
-            if found := _EXIF.search(content, box.body, min(box.end, box.body + 4 * _EXIF_BYTES)):
-                notes.exif = notes.exif or content[found.end() : found.end() + _EXIF_BYTES]
+            head = content[box.body : min(box.end, box.body + 4 * _EXIF_BYTES)]
+            if (found := _EXIF.search(head)) and not notes.exif:
+                start = box.body + found.end()
+                notes.exif = content[start : start + _EXIF_BYTES]
         elif box.kind == b"meta":
             head = content[box.body : min(box.end, box.body + _EXIF_BYTES)]
             stated = {name: re.search(pattern, head) for name, pattern in _SONY.items()}

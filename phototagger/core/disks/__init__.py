@@ -1,0 +1,1 @@
+"""What differs between the disks of Windows, macOS and Linux."""

@@ -1,0 +1,87 @@
+"""A disk that comes back under another letter or at another mount point."""
+
+import shutil
+
+import pytest
+
+from phototagger.core.disks import volumes
+from phototagger.core.disks.volumes import Volume
+from phototagger.importing.identity import drives
+
+
+class Desk:
+    """Folders that pass for disks. Each has its serial number in a file."""
+
+    def __init__(self, collection, monkeypatch):
+        self.collection, self.library = collection, collection.library
+        self.home, self.store = collection.folder, collection.library._store
+        for module in volumes, drives:
+            monkeypatch.setattr(module, "volumes", lambda: [*map(Volume, self.home.iterdir())])
+        monkeypatch.setattr(drives, "identity", lambda disk: (disk.top / "serial").read_text())
+
+    def add(self, letter, *names):
+        photos = [self.collection.add(f"{letter}/Photos/{name}") for name in names]
+        (self.home / letter / "serial").write_text(letter)
+        self.rescan(self.home / letter / "Photos")
+        self.library.accept(f"from {letter}", photos[0])
+
+    def move(self, old, new):
+        (self.home / old).rename(self.home / new)
+
+    def rescan(self, *given):
+        notes = drives.follow(self.store, given)
+        report = self.library.import_photos(*given, descriptor="classic")
+        drives.remember_disks(
+            self.store, [r.path for r in self.library.catalog().roots if r.path.exists()]
+        )
+        return report, notes
+
+
+@pytest.fixture
+def desk(collection, monkeypatch):
+    made = Desk(collection, monkeypatch)
+    made.add("E", "a.jpg", "trip/b.jpg", "private/c.jpg")
+    made.library.forget(made.home / "E/Photos/private")
+    return made
+
+
+@pytest.mark.parametrize("missed", [False, True])
+def test_a_disk_is_found_again_with_its_tags_and_exclusions(desk, tmp_path, missed):
+    ids, step = desk.library.photo_ids().tolist(), desk.library.catalog().undo
+    (desk.home / "E").rename(tmp_path / "drawer")
+    if missed:
+        assert desk.rescan()[0].missing == 2
+    (tmp_path / "drawer").rename(desk.home / "F")
+    report, notes = desk.rescan()
+    assert (report.added, report.missing, report.failed, notes) == (0, 0, [], [])
+    assert desk.collection.tags() == {"F/Photos/a.jpg": {"from E"}, "F/Photos/trip/b.jpg": set()}
+    assert (desk.library.photo_ids().tolist(), desk.library.catalog().undo) == (ids, step)
+
+
+def test_two_disks_may_swap_places(desk):
+    desk.add("F", "a.jpg")
+    desk.move("E", "X"), desk.move("F", "E"), desk.move("X", "F")
+    assert desk.rescan()[0].missing == 0
+    tagged = {name: tags for name, tags in desk.collection.tags().items() if tags}
+    assert tagged == {"F/Photos/a.jpg": {"from E"}, "E/Photos/a.jpg": {"from F"}}
+    assert len(desk.library.photos()) == 3
+
+
+def test_a_disk_at_the_place_of_an_absent_one_keeps_its_tags(desk, tmp_path):
+    desk.add("F", "z.jpg")
+    (desk.home / "F").rename(tmp_path / "drawer"), desk.move("E", "F")
+    desk.rescan()
+    tags = desk.collection.tags()
+    assert (tags["F/Photos/a.jpg"], tags["F/Photos/z.jpg"]) == ({"from E"}, {"from F"})
+    assert len({root.path for root in desk.library.catalog().roots}) == 2
+
+
+def test_a_backup_is_taken_only_when_the_user_adds_it(desk):
+    shutil.copytree(desk.home / "E", desk.home / "G")
+    (desk.home / "G/serial").write_text("another")
+    shutil.rmtree(desk.home / "E")
+    report, (note,) = desk.rescan()
+    assert (report.missing, f"seem to be in {desk.home / 'G/Photos'}" in note) == (2, True)
+    assert desk.rescan(desk.home / "G/Photos")[0].added == 0
+    assert desk.collection.tags()["G/Photos/a.jpg"] == {"from E"}
+    assert [root.path for root in desk.library.catalog().roots] == [desk.home / "G/Photos"]
