@@ -1,5 +1,6 @@
 """Following the library's folders to another drive letter or mount point, or to a new spelling."""
 
+import os
 import re
 from collections.abc import Collection, Iterator
 from contextlib import suppress
@@ -54,6 +55,15 @@ def remember_disks(store: Store, scanned: Collection[Path]) -> None:
     if (disks := before | now) != before:
         with suppress(OSError):
             save_arrays(store.cache("disks"), {"roots": [*disks], "disks": [*disks.values()]})
+
+
+def spelled(given: Path, known: Collection[Root]) -> Path:
+    """Return a folder as the library spells it, or would. Links inside a root stay as they are."""
+    typed, real = as_listed(Path(os.path.abspath(given))), as_listed(real_path(given))  # noqa: PTH100
+    for folder in typed, real:
+        if root := next((root for root in known if folder.is_relative_to(root.path)), None):
+            return root.path / folder.relative_to(root.path)
+    return real
 
 
 def _load_disks(store: Store) -> dict[str, str]:
