@@ -3,7 +3,7 @@
 
 /* RL-Sim*: the intersection measure between the first top k and every other. */
 kernel void intersect_first(int n, global const int *restrict tops, int k,
-                            global int *restrict own, global int *restrict scores)
+                            global int *UNSHARED own, global int *restrict scores)
 {
     own += get_group_id(0) * n;
     EACH(id, n)
@@ -22,9 +22,9 @@ kernel void intersect_first(int n, global const int *restrict tops, int k,
 
 /* Reciprocal: H = W W. A pool is so small that all of it is quicker to keep than to choose from. */
 kernel void hop_within_pool(int n, global const int *restrict tops, int k,
-                            global const int *restrict weights, global int *restrict hops)
+                            global const int *restrict weights, global int *UNSHARED hops)
 {
-    EACH_ROW(row, n) {
+    EACH_ROW(row, 0, n) {
         EACH(id, n)
             hops[row * n + id] = 0;
         SYNC();
@@ -43,7 +43,7 @@ long pool_link(global const int *hops, int n, long from, long to)
 }
 
 /* The first row of E E, damped. */
-kernel void compare_first(int n, global const int *restrict hops, global int *restrict own,
+kernel void compare_first(int n, global const int *restrict hops, global int *UNSHARED own,
                           global int *restrict scores)
 {
     own += get_group_id(0) * n;

@@ -1,8 +1,8 @@
 /* Reciprocal re-ranking, whose steps reciprocal.py explains. OpenCL C 1.2, in integers only, so
  * that the order in which work-items add makes no difference.
  *
- * Follows groups.cl. Each work-group has n accumulators in `scores`, and `room` candidates in
- * `keys`. */
+ * Follows groups.cl. A launch works on `rows` rows from `first`. Each work-group has n accumulators
+ * in `scores`, which it finds and leaves at zero, and `room` candidates in `keys`. */
 
 #define NONE (-1) /* Pads a row that has fewer ids than places. */
 #define AHEAD 3 /* Rows that are fetched while one is worked on. */
@@ -27,7 +27,7 @@ int id_of(long key)
 }
 
 /* Write the ids of the `width` greatest keys in order, and their scores if those are wanted. */
-void select_best(global long *restrict keys, int count, int width, global int *restrict ids,
+void select_best(global long *UNSHARED keys, int count, int width, global int *restrict ids,
                  global int *restrict values)
 {
 #ifdef ONE_LANE
@@ -74,12 +74,12 @@ long damping_of(long sum)
     return square_root(sum * square_root(sum));
 }
 
-kernel void sort_reciprocally(int n, global const int *restrict lists, int depth, int own_offset,
-                              int other_offset, global long *restrict keys, int room,
-                              global int *restrict tops, int width)
+kernel void sort_reciprocally(int first, int rows, global const int *restrict lists, int depth,
+                              int own_offset, int other_offset, global long *UNSHARED keys,
+                              int room, global int *restrict tops, int width)
 {
     keys += get_group_id(0) * room;
-    EACH_ROW(row, n) {
+    EACH_ROW(row, first, rows) {
         EACH(p, depth) {
             const int id = lists[row * depth + p];
             global const int *other = lists + (long)id * depth;
@@ -97,16 +97,14 @@ kernel void sort_reciprocally(int n, global const int *restrict lists, int depth
 }
 
 /* H = W W, of which each row keeps its `width` greatest. */
-kernel void hop_twice(int n, global const int *restrict tops, int width,
-                      global const int *restrict weights, int k, global int *restrict scores,
-                      global long *restrict keys, int room, global int *restrict hop_ids,
+kernel void hop_twice(int first, int rows, int n, global const int *restrict tops, int width,
+                      global const int *restrict weights, int k, global int *UNSHARED scores,
+                      global long *UNSHARED keys, int room, global int *restrict hop_ids,
                       global int *restrict hops)
 {
     SHARED int count;
     scores += get_group_id(0) * n, keys += get_group_id(0) * room;
-    EACH(id, n)
-        scores[id] = 0;
-    EACH_ROW(row, n) {
+    EACH_ROW(row, first, rows) {
         if (!LANE)
             count = 0;
         SYNC();
@@ -137,12 +135,12 @@ typedef struct {
 } Degree;
 
 /* E = H times its transpose, entry by entry. A row's links come in any order. */
-kernel void link_mutually(int n, global const int *restrict hop_ids,
-                          global const int *restrict hops, int width, global int2 *restrict links,
+kernel void link_mutually(int first, int rows, global const int *restrict hop_ids,
+                          global const int *restrict hops, int width, global int2 *UNSHARED links,
                           global Degree *restrict degrees)
 {
     SHARED int count;
-    EACH_ROW(row, n) {
+    EACH_ROW(row, first, rows) {
         if (!LANE)
             count = 0;
         SYNC();
@@ -170,17 +168,15 @@ kernel void link_mutually(int n, global const int *restrict hop_ids,
 }
 
 /* E E, damped and boosted. A list's `width` entries are its first candidates, scoring or not. */
-kernel void sort_by_links(int n, global const int *restrict tops, int width,
+kernel void sort_by_links(int first, int rows, int n, global const int *restrict tops, int width,
                           global const int2 *restrict links, global const Degree *restrict degrees,
-                          global const int *restrict boosts, global int *restrict scores,
-                          global long *restrict keys, int room, global int *restrict heads,
+                          global const int *restrict boosts, global int *UNSHARED scores,
+                          global long *UNSHARED keys, int room, global int *restrict heads,
                           int length)
 {
     SHARED int count;
     scores += get_group_id(0) * n, keys += get_group_id(0) * room;
-    EACH(id, n)
-        scores[id] = 0;
-    EACH_ROW(row, n) {
+    EACH_ROW(row, first, rows) {
         SYNC();
         EACH(p, width)
             scores[keys[p] = tops[row * width + p]] = 1;
@@ -215,36 +211,36 @@ kernel void sort_by_links(int n, global const int *restrict tops, int width,
     }
 }
 
-/* Follow each head with the rest of its list, as far as there is room. */
-kernel void join_lists(int n, global const int *restrict lists, int length, int first_row, int rows,
-                       global const int *restrict heads, int width, global int *restrict in_head,
+/* Follow each head with the rest of its list, as far as there is room. `lists` and `joined` are a
+ * tile that starts at `first`. This kernel comes last, and leaves marks in the accumulators. */
+kernel void join_lists(int first, int rows, int n, global const int *restrict lists, int length,
+                       global const int *restrict heads, int width, global int *UNSHARED in_head,
                        global int *restrict joined)
 {
     SHARED int sizes[MAX_GROUP];
     in_head += get_group_id(0) * n;
-    EACH(id, n)
-        in_head[id] = NONE;
-    EACH_ROW(row, rows) {
-        global const int *head = heads + (first_row + row) * width, *list = lists + row * length;
+    EACH_ROW(row, 0, rows) {
+        global const int *head = heads + (first + row) * width, *list = lists + row * length;
+        const int mark = first + row + 1;
         int place = 0;
         SYNC();
         for (int p = 0; p < width; p++)
             place += head[p] != NONE;
         EACH(p, place)
-            in_head[joined[row * length + p] = head[p]] = row;
+            in_head[joined[row * length + p] = head[p]] = mark;
         SYNC();
 
         /* Each lane writes one stretch, after those of the lanes before it. */
         const int from = (long)length * LANE / LANES, to = (long)length * (LANE + 1) / LANES;
         int size = 0;
         for (int p = from; p < to && LANES > 1; p++)
-            size += in_head[list[p]] != row;
+            size += in_head[list[p]] != mark;
         sizes[LANE] = size;
         SYNC();
         for (int other = 0; other < LANE; other++)
             place += sizes[other];
         for (int p = from; p < to && place < length; p++)
-            if (in_head[list[p]] != row)
+            if (in_head[list[p]] != mark)
                 joined[row * length + place++] = list[p];
     }
 }

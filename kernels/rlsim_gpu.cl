@@ -1,6 +1,6 @@
 /* RL-Sim* for GPUs: a work-group a list, in 17 KiB of local memory whatever the list's length.
- * Follows rlsim.cl. Rows of `hits` and `hit_counts` count from the start of the tile. A group's
- * size is a power of two, at most MAX_GROUP, which the host defines. */
+ * Follows rlsim.cl. A launch works on the lists of a tile from `first`. A group's size is a power
+ * of two, at most MAX_GROUP, which the host defines. */
 
 #define CHUNK 1024 /* Entries of a list that are hashed at once. */
 #define SLOT_BITS 11
@@ -13,41 +13,33 @@ typedef struct {
     int row, weight;
 } Holder;
 
-/* Initialise takes four launches, since each needs all of the one before. */
+/* Initialise takes three launches, since each needs all of the one before. Spans start as zeros. */
 
-kernel void clear_spans(int n, global Span *spans, global int *allocated)
+kernel void count_holders(int first, int rows, global const int *tops, int k, global Span *spans)
 {
-    const int id = get_global_id(0);
-    if (id < n)
-        spans[id].end = 0;
-    if (id == 0)
-        *allocated = 0;
+    if (get_global_id(0) < rows * k)
+        atomic_inc(&spans[tops[first * k + get_global_id(0)]].end);
 }
 
-kernel void count_holders(global const int *lists, int n, int length, int k, global Span *spans)
-{
-    const int row = get_global_id(0) / k, position = get_global_id(0) % k;
-    if (row < n)
-        atomic_inc(&spans[lists[row * length + position]].end);
-}
-
-/* Spans and holders come in any order: integer sums do not depend on it. */
-kernel void allocate_spans(int n, global Span *spans, global int *allocated)
+/* Spans and holders come in any order: integer sums do not depend on it. `totals` takes the number
+ * of all holders, and the most that one photo has. */
+kernel void allocate_spans(int n, global Span *spans, global int *totals)
 {
     const int id = get_global_id(0);
     if (id < n) {
-        const int start = atomic_add(allocated, spans[id].end);
-        spans[id] = (Span){start, start};
+        const int size = spans[id].end, start = atomic_add(&totals[0], size);
+        atomic_max(&totals[1], size);
+        spans[id].start = spans[id].end = start;
     }
 }
 
-kernel void fill_holders(global const int *lists, int n, int length, int k, int cap,
+kernel void fill_holders(int first, int rows, global const int *tops, int k, int cap,
                          global Span *spans, global Holder *holders)
 {
-    const int row = get_global_id(0) / k, position = get_global_id(0) % k;
-    if (row < n)
-        holders[atomic_inc(&spans[lists[row * length + position]].end)] =
-            (Holder){row, weight_at(position, k, cap)};
+    const int entry = first * k + get_global_id(0);
+    if (get_global_id(0) < rows * k)
+        holders[atomic_inc(&spans[tops[entry]].end)] =
+            (Holder){entry / k, weight_at(entry % k, k, cap)};
 }
 
 /* A hash table from an id to its index in `ids`, with linear probing. */
@@ -72,14 +64,14 @@ int find(local const int *table, local const int *ids, int id)
     return table[slot];
 }
 
-kernel void update_distances(global const int *lists, int first_row, int length, int k, int cap,
+kernel void update_distances(int first, global const int *lists, int length, int k, int cap,
                              global const Span *spans, global const Holder *holders,
                              global Hit *all_hits, global int *hit_counts)
 {
     local int table[SLOTS], ids[CHUNK], scores[CHUNK], found[MAX_GROUP];
-    const int row = get_group_id(0), lane = get_local_id(0), lanes = get_local_size(0);
+    const int row = first + get_group_id(0), lane = get_local_id(0), lanes = get_local_size(0);
     const int team = min(TEAM, lanes);
-    global const int *list = lists + (first_row + row) * length;
+    global const int *list = lists + row * length;
     global Hit *hits = all_hits + row * length;
     int count = 0;
 
@@ -145,11 +137,11 @@ int hits_before(global const Hit *hits, int count, int position)
 }
 
 /* Every entry works out its own new position, so nothing is swapped. */
-kernel void sort_lists(global int *lists, int first_row, int length, global const Hit *all_hits,
+kernel void sort_lists(int first, global int *lists, int length, global const Hit *all_hits,
                        global const int *hit_counts)
 {
-    const int row = get_group_id(0), lane = get_local_id(0), lanes = get_local_size(0);
-    global int *list = lists + (first_row + row) * length;
+    const int row = first + get_group_id(0), lane = get_local_id(0), lanes = get_local_size(0);
+    global int *list = lists + row * length;
     global const Hit *hits = all_hits + row * length;
     const int count = hit_counts[row];
 

@@ -10,6 +10,7 @@ from phototagger.algorithms.rerank.job import Job
 from phototagger.bench import photos, reranking, synthetic
 from phototagger.bench.reranking import pairwise
 from phototagger.cli import main
+from phototagger.core.errors import PhototaggerError
 from phototagger.core.progress import quiet
 from phototagger.library import Library
 from tests.algorithms.rerank.rlsim_reference import reference_rerank, scattered
@@ -25,6 +26,14 @@ def test_every_design_returns_the_reference_lists():
         assert np.array_equal(
             run(Job(lists, 6, 3, "jaccard"))[0], reference_rerank(lists, 6, 3, "jaccard")
         )
+
+
+def test_a_device_that_gives_other_lists_stops_the_benchmark():
+    results, lists = reranking.SameLists(), scattered(9, 5)
+    results.check(reranking.PAIRWISE, "serial", lists)
+    results.check(reranking.RECIPROCAL, "serial", lists[::-1])
+    with pytest.raises(PhototaggerError, match=r"8 lists differ .*\(inverted lists, Card\)"):
+        results.check(reranking.INVERTED, "Card", lists[::-1])
 
 
 def test_the_original_rewrites_distances_as_published():
@@ -62,6 +71,8 @@ def test_bench_rerank_scores_groups_of_four_and_plots(tmp_path, capsys):
     assert all(row["measure"] == "N-S" and 3 < row["before"] <= 4 for row in rows)
     for designs in {reranking.PAIRWISE, reranking.INVERTED}, {reranking.RECIPROCAL}:
         assert len({row["after"] for row in rows if row["design"] in designs}) == 1
+    shared = [row["shares"] for row in rows if row["device"] == reranking.SHARED]
+    assert [sum(share["lists"] for share in shares) for shares in shared] == [80, 80]
     assert (tmp_path / "p.png").read_bytes().startswith(b"\x89PNG")
 
 

@@ -2,13 +2,15 @@
 
 import logging
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from functools import cache
 from typing import TYPE_CHECKING
 
 from phototagger.algorithms.rerank.job import COMPILED, TRIVIAL, Engine, Job, Outcome
 from phototagger.algorithms.rerank.plan import Plan
+from phototagger.algorithms.rerank.speeds import quickest_team, run_together, speed
 from phototagger.algorithms.rerank.trial import ListedDevice, list_devices, list_platforms, try_out
 from phototagger.core.arrays import Ints
 from phototagger.core.errors import DeviceError, PhototaggerError, reason
@@ -22,6 +24,8 @@ BEST_OPENCL = "opencl"
 
 _LISTING_SECONDS = 30
 _TRIAL_SECONDS = 90
+# Trying and timing further devices takes a second or two, which only a long job can win back.
+_FEWEST_TO_SHARE, _SHORTEST_TO_SHARE_MS = 20_000, 5000
 _NO_DRIVER = (
     "No OpenCL device was found: install your graphics card's driver, or PoCL to use the processor"
     " (pocl-opencl-icd on Debian and Ubuntu)."
@@ -69,9 +73,9 @@ class OpenCLDevices:
                 choices = ", ".join(map(repr, names))
                 raise DeviceError(f"There is no device {name!r}; use one of {choices}.")
 
-    def candidate(self, name: str) -> ListedDevice:
+    def listed(self) -> dict[str, ListedDevice]:
         with self._lock, Worker() as worker:
-            return self._list(worker)[name]
+            return self._list(worker)
 
     def _list(self, worker: Worker) -> dict[str, ListedDevice]:
         if self._listed is None:
@@ -159,20 +163,39 @@ def require_device(name: str | None) -> None:
 
 def engine_with(name: str, form: "type[Kernels]") -> Engine:
     """Build other kernels for a usable device."""
-    return _opencl.candidate(name).open(form)
+    return _opencl.listed()[name].open(form)
 
 
-def run(job: Job | Plan, device: str | None) -> Outcome:
-    """Do a job on a device. Only the default, None, falls back to the compiled path."""
+def run(job: Job | Plan, device: str | Sequence[str] | None) -> Outcome:
+    """Do a job on a device, or on several. Only None falls back to the compiled path."""
     if device is not None:
-        engine = _compiled() if device == COMPILED else _opencl.open(device)
-        if isinstance(job, Plan) and (engine, job.steps) not in _warm:
-            engine.run(job._replace(lists=TRIVIAL.lists))
-            _warm.add((engine, job.steps))
-        return engine.run(job)
+        names = [device] if isinstance(device, str) else device
+        return run_together([*dict.fromkeys(_ready(name, job) for name in names)], job)
     try:
-        return run(job, BEST_OPENCL)
+        return run_together(_best_engines(job), job)
     except DeviceError as error:
         logging.getLogger(__name__).debug("Re-ranking without OpenCL: %s", error)
         outcome = run(job, COMPILED)
         return outcome._replace(timing=replace(outcome.timing, fallback=str(error)))
+
+
+def _ready(name: str, job: Job | Plan) -> Engine:
+    engine = _compiled() if name == COMPILED else _opencl.open(name)
+    if isinstance(job, Plan) and (engine, job.steps) not in _warm:
+        engine.run(replace(job, lists=TRIVIAL.lists))
+        _warm.add((engine, job.steps))
+    return engine
+
+
+def _best_engines(job: Job | Plan) -> list[Engine]:
+    best, n, listed = _ready(BEST_OPENCL, job), len(job.lists), _opencl.listed()
+    has_partner = [each.kind for each in listed.values()] != ["cpu"]
+    if not has_partner or n < _FEWEST_TO_SHARE or n / speed(best, job) < _SHORTEST_TO_SHARE_MS:
+        return [best]
+    engines = []
+    for name in listed:
+        with suppress(DeviceError):
+            engines.append(_ready(name, job))
+    if all(listed[engine.name].kind != "cpu" for engine in engines):  # Else its cores are taken.
+        engines.append(_ready(COMPILED, job))
+    return quickest_team(engines, job) if len(engines) > 1 else [best]

@@ -2,11 +2,11 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import Literal, NamedTuple, Protocol
+from typing import ClassVar, Literal, NamedTuple, Protocol
 
 import numpy as np
 
-from phototagger.algorithms.rerank.plan import Plan
+from phototagger.algorithms.rerank.plan import Plan, Portion
 from phototagger.core.arrays import Ints
 from phototagger.core.records import Timing
 
@@ -14,18 +14,6 @@ Measure = Literal["jaccard", "intersection"]
 
 COMPILED = "cpu"
 """The name of the device that needs no OpenCL."""
-
-HIT = np.dtype([("position", np.int32), ("id", np.int32), ("score", np.int32)])
-"""An entry of a list whose score is above zero, as in `kernels/rlsim.cl`."""
-
-# Scoring this many entries at a time bounds the scratch memory, and the length of one launch.
-TILE_ENTRIES = 1 << 21
-
-
-def tile_rows(lists: Ints) -> int:
-    """Return the most lists that are scored and sorted together."""
-    n, length = lists.shape
-    return int(min(n, max(1, TILE_ENTRIES // length)))
 
 
 @dataclass(frozen=True)
@@ -36,21 +24,17 @@ class Job:
     k: int
     iterations: int
     measure: Measure
+    method: ClassVar[str] = "RL-Sim*"
+
+    @property
+    def settings(self) -> tuple[int, int, Measure]:
+        return self.k, self.iterations, self.measure
 
     def steps(self) -> Iterator[tuple[int, int]]:
         """Yield each iteration's k, and the most that one shared photo adds to a score."""
         for iteration in range(self.iterations):
             k = min(self.k + iteration, self.lists.shape[1])
             yield k, 1 if self.measure == "jaccard" else k
-
-    @property
-    def tile_rows(self) -> int:
-        return tile_rows(self.lists)
-
-    def tiles(self) -> Iterator[tuple[int, int]]:
-        """Yield each tile's first row and size."""
-        for first in range(0, len(self.lists), self.tile_rows):
-            yield first, min(self.tile_rows, len(self.lists) - first)
 
 
 TRIVIAL = Job(np.zeros((1, 1), np.int32), 1, 1, "jaccard")
@@ -66,8 +50,10 @@ class Outcome(NamedTuple):
 class Engine(Protocol):
     """The kernels, compiled for one device. Any thread may use it."""
 
-    def run(self, job: Job | Plan) -> Outcome:
-        """Do a job of at least one list and one iteration, or raise `DeviceError`."""
+    name: str
+
+    def run(self, job: Job | Plan, portion: Portion | None = None) -> Outcome:
+        """Do all or a portion of a job of at least one iteration, or raise `DeviceError`."""
 
 
 def serial_timing(device: str, seconds: dict[str, float]) -> Timing:

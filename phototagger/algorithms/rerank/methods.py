@@ -31,7 +31,7 @@ def rerank(
     k: int = PAPER_K,
     iterations: int = PAPER_ITERATIONS,
     measure: Measure = "jaccard",
-    device: str | None = None,
+    device: str | list[str] | tuple[str, ...] | None = None,
     method: Method = "rlsim",
 ) -> Reranking:
     """Reorder ranked lists by how much each entry's own top k agrees with the list's.
@@ -47,6 +47,10 @@ def rerank(
     `device` is "opencl" (the best usable one), "cpu" (compiled, without OpenCL) or a device's name,
     and raises `DeviceError` if that cannot run. None takes "opencl", and failing that "cpu", with
     the reason in `timing.fallback`.
+
+    Given several names, those devices share the lists in proportion to their measured speed, and
+    `timing.shares` has each one's part. If one fails, the others do its work. None also shares a
+    job of many seconds, among the devices that prove to shorten it.
     """
     if not isinstance(k, Integral) or k < 1:
         raise PhototaggerError(f"k must be a whole number from 1 up, not {k!r}.")
@@ -56,6 +60,9 @@ def rerank(
         raise PhototaggerError(f"measure must be 'jaccard' or 'intersection', not {measure!r}.")
     if method not in get_args(Method):
         raise PhototaggerError(f"method must be 'rlsim' or 'reciprocal', not {method!r}.")
+    names = device if isinstance(device, list | tuple) else [device]
+    if device is not None and not (names and all(isinstance(name, str) for name in names)):
+        raise PhototaggerError(f"device must be a name, a list of names or None, not {device!r}.")
     lists = valid_lists(ranks)
     idle = not len(lists) or not iterations  # The device is still checked, and named.
     job = TRIVIAL if idle else Job(lists, int(k), int(iterations), measure)

@@ -16,8 +16,7 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
-from phototagger.algorithms.rerank.job import tile_rows
-from phototagger.algorithms.rerank.plan import Launcher, Plan
+from phototagger.algorithms.rerank.plan import Buffer, Launcher, Plan, TimedPart, pieces, tile_rows
 from phototagger.core.arrays import Ints
 
 _METHOD = "Reciprocal"
@@ -69,31 +68,45 @@ def _rerank(device: Launcher, lists: Ints, k: int, iterations: int) -> Ints:
     n, length = lists.shape
     depth, width, offsets, rounds, boost_table = Constants.of(k, iterations, length)
     room = min(n, width * width + depth) + 1
-    scores = device.empty(device.groups, n)
+    scores = device.zeros(device.groups, n)
     keys = device.empty(device.groups, 2 * room), room
     tops, spare = device.empty(n, width), device.empty(n, width)
     hops = device.empty(n, width), device.empty(n, width)
     links, boosts = (device.empty(n, width, 2), device.empty(n, 6)), device.put(boost_table)
 
-    given = device.put(lists[:, :depth]), depth
-    device.launch("initialise", "sort_reciprocally", n, *given, *offsets, *keys, tops, width)
+    own, joined, _ = device.portion
+
+    def each_row(part: TimedPart, kernel: str, steps: int, *arguments: int | Buffer) -> None:
+        for rows in device.launches(own, steps):
+            device.launch(part, kernel, rows.start, len(rows), *arguments)
+
+    given: tuple[int | Buffer, ...] = device.put(lists[:, :depth]), depth, *offsets
+    each_row("initialise", "sort_reciprocally", _steps(n, depth, 0), *given, *keys, tops, width)
     for done, row in enumerate(rounds, 1):
-        weights = device.put(row), len(row)
         heads = (spare, width) if done < len(rounds) else (device.empty(n, depth), depth)
-        device.launch("update", "hop_twice", n, tops, width, *weights, scores, *keys, *hops)
-        device.launch("update", "link_mutually", n, *hops, width, *links)
-        device.launch(
-            "sort", "sort_by_links", n, tops, width, *links, boosts, scores, *keys, *heads
-        )
+        device.exchange(tops)
+        given = n, tops, width, device.put(row), len(row)
+        each_row("update", "hop_twice", _steps(n, len(row), width), *given, scores, *keys, *hops)
+        for buffer in hops:
+            device.exchange(buffer)
+        each_row("update", "link_mutually", _steps(n, width, 0), *hops, width, *links)
+        for buffer in links:
+            device.exchange(buffer)
+        given = n, tops, width, *links, boosts
+        each_row("sort", "sort_by_links", _steps(n, width, depth), *given, scores, *keys, *heads)
         tops, spare = heads[0], tops
 
-    joined, step = np.empty((n, length), np.int32), tile_rows(lists)
-    for first in range(0, n, step):
-        tile = lists[first : first + step]
-        rows, written = (device.put(tile), length, first, len(tile)), device.empty(*tile.shape)
-        device.launch("sort", "join_lists", n, *rows, tops, depth, scores, written)
-        device.get(written, joined[first : first + step])
+    for rows in pieces(own, tile_rows(lists)):
+        tile, written = slice(rows.start, rows.stop), device.empty(len(rows), length)
+        given = rows.start, len(rows), n, device.put(lists[tile]), length
+        device.launch("sort", "join_lists", *given, tops, depth, scores, written)
+        device.get(written, joined[tile])
     return joined
+
+
+def _steps(n: int, reach: int, kept: int) -> int:
+    """Bound a row's work: it meets `reach` photos of as many rows, and chooses among them."""
+    return reach**2 + min(reach**2, n) * kept // 4
 
 
 def _score_first(device: Launcher, tops: Ints) -> Ints:

@@ -7,6 +7,7 @@ measure, and sort the lists.
 
 import numpy as np
 
+from phototagger.algorithms.rerank.job import Job
 from phototagger.algorithms.rerank.plan import Launcher, Plan
 from phototagger.core.arrays import Ints
 
@@ -15,7 +16,7 @@ PAPER_K, PAPER_ITERATIONS = 15, 3
 
 def first_scores(tops: Ints) -> Plan:
     """Plan to score every photo against the first by the intersection measure, given all top k."""
-    return Plan("RL-Sim*", _score_first, tops)
+    return Plan(Job.method, _score_first, tops)
 
 
 def _score_first(device: Launcher, tops: Ints) -> Ints:

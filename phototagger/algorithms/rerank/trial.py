@@ -39,7 +39,10 @@ class ListedDevice:
             device = cl.get_platforms()[self.platform].get_devices()[self.index]
         except (cl.Error, IndexError):
             raise DeviceError(f"The OpenCL driver no longer lists {self.name}.") from None
-        return OpenCLEngine(device, self.name, form)
+        engine = OpenCLEngine(device, self.name, form)
+        if not engine.program.finishes_long_loops():
+            raise DeviceError(f"OpenCL cuts long loops short on {self.name}.")
+        return engine
 
 
 def list_platforms() -> list[str]:
@@ -82,10 +85,10 @@ def small_jobs(n: int = 90, k: int = 6) -> list[tuple[Job | Plan, Ints]]:
     """Return jobs that go through every kernel, each with its right result."""
     points = np.random.default_rng(0).normal(size=(n, 8))
     lists = np.argsort(np.linalg.norm(points[:, None] - points, axis=2))
-    tops = lists[:, :k]
+    tops, once = lists[:, :k], definitions.rlsim_lists(lists, k, 1)
     return [
         (Job(lists, k, 1, "intersection"), definitions.rlsim_lists(lists, k, k)),
-        (Job(lists, k, 1, "jaccard"), definitions.rlsim_lists(lists, k, 1)),
+        (Job(lists, k, 2, "jaccard"), definitions.rlsim_lists(once, k + 1, 1)),
         (rlsim.first_scores(tops), definitions.rlsim_scores(tops, k, k)[0]),
         (reciprocal.plan(lists, k, 1), definitions.reciprocal_lists(lists, k, 1)),
         (reciprocal.first_scores(tops), definitions.reciprocal_first_scores(tops)),

@@ -15,17 +15,20 @@ from phototagger.bench.reranking import pairwise
 from phototagger.core.arrays import Ints, Mask, Matrix
 from phototagger.core.errors import PhototaggerError
 from phototagger.core.progress import Progress
-from phototagger.core.records import Timing
+from phototagger.core.records import DeviceShare, Timing
 from phototagger.library import Library
 from phototagger.store.derived import load_arrays
 
 PARTS = ("initialise_ms", "update_ms", "sort_ms", "transfer_ms", "total_ms")
 ORIGINAL, PAIRWISE, INVERTED = "original N×N", "paper's pairwise", "inverted lists"
 RECIPROCAL = "reciprocal"
+SERIAL, SHARED = "serial", "all devices"
 _SAMPLE = 1400
 _WARM_UPS = 3  # Until the allocator reuses its memory.
 
 Runner = Callable[[Job], tuple[Ints, Timing]]
+Design = tuple[str, str, Runner]
+"""Its name, its device, and how to run it."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -45,6 +48,8 @@ class DesignTimes:
     """ "MAP", or "N-S" for groups of four."""
     before: float | None
     after: float | None
+    shares: tuple[DeviceShare, ...] = ()
+    """Of the last run, if several devices shared the lists."""
 
 
 def from_file(path: Path) -> LabelledSet:
@@ -76,43 +81,64 @@ def measure(
 ) -> list[DesignTimes]:
     initial = pairwise.ranked(collection.distances)
     job = Job(np.ascontiguousarray(initial[:, :length]), k, iterations, "jaccard")
-    designs: list[tuple[str, str, Runner]] = [
-        (ORIGINAL, "serial", partial(pairwise.original, distances=collection.distances)),
-        *runners(),
-    ]
-    for device in [device for design, device, _ in designs if design == INVERTED]:
-        name = COMPILED if device == "serial" else device
-        designs.append((RECIPROCAL, device, partial(_reciprocal, k=reciprocal_k, device=name)))
+    original = ORIGINAL, SERIAL, partial(pairwise.original, distances=collection.distances)
+    designs: list[Design] = [original, *runners(), *reciprocal_runners(reciprocal_k)]
     score, before = _quality(initial, collection.relevant)
-    rows = []
+    rows, results = [], SameLists()
     for done, (design, device, runner) in enumerate(designs):
         timings, turns = [], runs + _WARM_UPS
         for turn in range(turns):
             progress(f"Timing {design}", done * turns + turn, len(designs) * turns)
             lists, timing = runner(job)
             timings.append(timing)
+        if design != ORIGINAL:  # Which alone lets a list's tail come forward.
+            results.check(design, device, lists)
         times = {
             part: _interval([getattr(each, part) for each in timings[_WARM_UPS:]]) for part in PARTS
         }
         _, after = _quality(completed(lists, initial), collection.relevant)
-        rows.append(DesignTimes(design, device, times, score, before, after))
+        rows.append(DesignTimes(design, device, times, score, before, after, timing.shares))
     return rows
 
 
-def runners() -> Iterator[tuple[str, str, Runner]]:
+def runners() -> Iterator[Design]:
     """Yield each design of RL-Sim* on each device that can run it."""
-    yield PAIRWISE, "serial", pairwise.pairwise
-    yield INVERTED, "serial", partial(run, device=COMPILED)
-    for device in devices():
-        if device.usable and device.kind != "compiled":
+    yield PAIRWISE, SERIAL, pairwise.pairwise
+    for label, names in _places():
+        if label not in (SERIAL, SHARED):
             from phototagger.bench.reranking.pairwise_opencl import PairwiseKernels
 
-            yield PAIRWISE, device.name, engine_with(device.name, PairwiseKernels).run
-            yield INVERTED, device.name, partial(run, device=device.name)
+            yield PAIRWISE, label, engine_with(label, PairwiseKernels).run
+        yield INVERTED, label, partial(run, device=names)
 
 
-def _reciprocal(job: Job, k: int, device: str) -> Outcome:
-    return run(reciprocal.plan(job.lists, k, job.iterations), device)
+def reciprocal_runners(k: int) -> Iterator[Design]:
+    def rerank(job: Job, names: list[str]) -> Outcome:
+        return run(reciprocal.plan(job.lists, k, job.iterations), names)
+
+    for label, names in _places():
+        yield RECIPROCAL, label, partial(rerank, names=names)
+
+
+def _places() -> Iterator[tuple[str, list[str]]]:
+    opencl = [each.name for each in devices() if each.usable and each.name != COMPILED]
+    yield SERIAL, [COMPILED]
+    yield from ((name, [name]) for name in opencl)
+    if opencl:
+        yield SHARED, [*opencl, COMPILED]
+
+
+class SameLists:
+    """Holds every design and device to the lists that the first gave by the same method."""
+
+    def __init__(self) -> None:
+        self._first: dict[bool, tuple[str, Ints]] = {}
+
+    def check(self, design: str, device: str, lists: Ints) -> None:
+        name = f"{design}, {device}"
+        first, expected = self._first.setdefault(design == RECIPROCAL, (name, lists))
+        if wrong := np.count_nonzero((lists != expected).any(axis=1)):
+            raise PhototaggerError(f"{wrong:,} lists differ between ({first}) and ({name}).")
 
 
 def completed(heads: Ints, initial: Ints) -> Ints:

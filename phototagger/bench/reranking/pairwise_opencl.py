@@ -3,22 +3,20 @@
 import pyopencl as cl
 
 from phototagger.algorithms.rerank.opencl.kernels import Kernels
-from phototagger.core.errors import DeviceError
 
 
 class PairwiseKernels(Kernels):
     source = "rlsim_pairwise.cl"
 
-    def initialise(self, stride: int, k: int, cap: int) -> list[cl.Event]:
-        if not self.fits:
-            raise DeviceError("The pairwise kernels need all the lists on the device.")
-        return [self.launch("initialise", self.n, None, self.lists, stride, k, self.holders)]
+    def initialise(self, tops: cl.Buffer, k: int, cap: int) -> None:
+        self.tops = tops
 
-    def update_distances(self, first: int, rows: int, k: int, cap: int) -> cl.Event:
-        tile = self.lists, first, self.length
-        return self.launch(
-            "update_distances", rows * self.length, None, *tile, k, self.holders, self.hits
-        )
-
-    def sort_lists(self, first: int, rows: int, k: int, cap: int) -> cl.Event:
-        return self.launch("sort_lists", rows, None, self.lists, first, self.length, self.hits)
+    def update_and_sort(
+        self, lists: cl.Buffer, target: cl.Buffer, rows: int, k: int, cap: int
+    ) -> None:
+        start, length = self.device.start, self.length
+        for some in self.device.launches(range(rows), length * (1 + k * k // 16)):
+            given = some.start, lists, length, k, self.tops, self.hits
+            start("update", "update_distances", len(some) * length, None, *given)
+        for some in self.device.launches(range(rows), 1 + length * length // 16):
+            start("sort", "sort_lists", len(some), None, some.start, lists, length, self.hits)

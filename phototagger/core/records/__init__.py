@@ -22,7 +22,7 @@ from phototagger.core.records.photos import (
     QueryPart,
 )
 from phototagger.core.records.relocating import Relocation
-from phototagger.core.records.reranking import Device, DeviceKind, Timing
+from phototagger.core.records.reranking import Device, DeviceKind, DeviceShare, Timing
 from phototagger.core.records.suggestions import (
     Candidate,
     Guess,
@@ -44,6 +44,7 @@ __all__ = [
     "DescriptorStatus",
     "Device",
     "DeviceKind",
+    "DeviceShare",
     "Exported",
     "Face",
     "FaceGroup",

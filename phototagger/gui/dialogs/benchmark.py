@@ -30,7 +30,9 @@ def _show(parent: QWidget, rows: list["DesignTimes"]) -> None:
         (mean, margin), bar = row.milliseconds["total_ms"], Meter("Time", 240)
         bar.show_share(max(mean / slowest, 0.01))
         quality = f"{row.measure} {row.before:.1f} → {row.after:.1f}" if row.measure else ""
-        device = "serial" if row.device == "serial" else f"OpenCL: {row.device[:24]}"
+        device = (
+            row.device if row.device == "serial" or row.shares else f"OpenCL: {row.device[:24]}"
+        )
         design = Line(row.design[0].upper() + row.design[1:], "strong"), Line(device, "muted")
         return [*design, bar, Line(f"{mean:,.1f} ± {margin:.1f} ms"), Line(quality, "muted")]
 
@@ -39,4 +41,8 @@ def _show(parent: QWidget, rows: list["DesignTimes"]) -> None:
         "Up to 1,400 of your photos, with L = 700, over 10 runs. RL-Sim* has K = 15 and T = 3,"
         " and phototagger runs it on inverted lists."
     )
-    Dialog(parent, "Re-ranking benchmark", note, grid_of(map(cells, rows), (12, 12))).show()
+    shared = ((row.design, "; ".join(map(str, row.shares))) for row in rows if row.shares)
+    shares = paragraph(
+        "\n".join(f"Shares of {design}: {each}." for design, each in shared), "small"
+    )
+    Dialog(parent, "Re-ranking benchmark", note, grid_of(map(cells, rows), (12, 12)), shares).show()

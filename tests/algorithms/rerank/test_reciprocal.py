@@ -39,7 +39,7 @@ def test_the_trial_passes(engine):
 
 @pytest.mark.parametrize("case", [name for name, job in CASES.items() if len(job.lists) < 200])
 def test_lists_equal_the_definition(engine, case, monkeypatch):
-    monkeypatch.setattr("phototagger.algorithms.rerank.job.TILE_ENTRIES", 1000)
+    monkeypatch.setattr("phototagger.algorithms.rerank.plan.TILE_ENTRIES", 1000)
     arguments = CASES[case].lists, CASES[case].k, 2
     found = engine.run(reciprocal.plan(*arguments)).lists
     np.testing.assert_array_equal(found, reciprocal_lists(*arguments))

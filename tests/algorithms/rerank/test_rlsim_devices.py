@@ -10,8 +10,8 @@ import pytest
 from phototagger.algorithms.rerank import devices as rlsim_devices
 from phototagger.algorithms.rerank.devices import OpenCLDevices, devices
 from phototagger.algorithms.rerank.methods import rerank
-from phototagger.algorithms.rerank.opencl import engine as opencl
-from phototagger.algorithms.rerank.opencl import kernels
+from phototagger.algorithms.rerank.opencl import program
+from phototagger.algorithms.rerank.opencl.engine import OpenCLEngine
 from phototagger.algorithms.rerank.opencl.launcher import OpenCLLauncher
 from phototagger.algorithms.rerank.trial import ListedDevice, try_out
 from phototagger.core.errors import DeviceError
@@ -82,15 +82,15 @@ def test_reciprocal_falls_back_too(monkeypatch):
 def test_a_failure_in_mid_run_falls_back_only_for_the_default(monkeypatch):
     name = opencl_name()
     rerank([[0]], device=name)
-    launch = kernels.Kernels.launch
+    launch = OpenCLLauncher.start
 
-    def out_of_memory_at_the_sort(form, kernel, *arguments):
+    def out_of_memory_at_the_sort(launcher, part, kernel, *arguments):
         if kernel == "sort_lists":
-            form.allocate(2**60)
-        return launch(form, kernel, *arguments)
+            launcher.empty(2**60)
+        return launch(launcher, part, kernel, *arguments)
 
     with monkeypatch.context() as patch:
-        patch.setattr(kernels.Kernels, "launch", out_of_memory_at_the_sort)
+        patch.setattr(OpenCLLauncher, "start", out_of_memory_at_the_sort)
         with pytest.raises(DeviceError, match="OpenCL failed on"):
             rerank(LISTS, device="opencl")
         result = rerank(LISTS)
@@ -103,9 +103,9 @@ def test_a_failure_in_mid_run_falls_back_only_for_the_default(monkeypatch):
 def test_kernels_that_do_not_build_are_reported_in_one_line(monkeypatch, tmp_path):
     device = opencl_device()
     (tmp_path / "broken.cl").write_text("this is not OpenCL C\n")
-    monkeypatch.setattr(opencl, "bundled", lambda *_: tmp_path / "broken.cl")
+    monkeypatch.setattr(program, "bundled", lambda *_: tmp_path / "broken.cl")
     with pytest.raises(DeviceError, match=r"^OpenCL failed on Card \(.*BUILD.*\)\.$"):
-        opencl.OpenCLEngine(device, "Card")
+        OpenCLEngine(device, "Card")
 
 
 class Pretend(ListedDevice):
@@ -116,8 +116,8 @@ class Pretend(ListedDevice):
             os._exit(1)
         return self
 
-    def run(self, job):
-        outcome = engine_for("compiled").run(job)
+    def run(self, job, portion=None):
+        outcome = engine_for("compiled").run(job, portion)
         lists = job.lists if self.name == "Does nothing" else outcome.lists
         return outcome._replace(lists=lists, timing=replace(outcome.timing, device=self.name))
 

@@ -12,9 +12,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from phototagger.algorithms.rerank import job as rlsim_job
+from phototagger.algorithms.rerank import plan
 from phototagger.algorithms.rerank.job import Job
-from phototagger.algorithms.rerank.opencl import kernels
+from phototagger.algorithms.rerank.opencl import program
 from phototagger.algorithms.rerank.opencl.engine import OpenCLEngine
 from phototagger.algorithms.rerank.opencl.kernels import GpuKernels
 from phototagger.algorithms.rerank.trial import small_jobs
@@ -90,8 +90,8 @@ def test_arbitrary_lists_equal_the_reference(engine, n, length, k, iterations, m
 
 
 def test_tiles_change_nothing(engine, monkeypatch):
-    monkeypatch.setattr(rlsim_job, "TILE_ENTRIES", 1000)
-    assert len(list(CASES["hubs"].tiles())) == 5
+    monkeypatch.setattr(plan, "TILE_ENTRIES", 1000)
+    assert plan.tile_rows(CASES["hubs"].lists) == 33
     np.testing.assert_array_equal(rerun(engine, "hubs", "jaccard"), expected("hubs", "jaccard"))
 
 
@@ -113,7 +113,7 @@ def test_scores_of_three_bytes(form):
 
 
 def test_the_gpu_form_works_in_small_groups(monkeypatch):
-    monkeypatch.setattr(kernels, "MAX_GROUP", 6)
+    monkeypatch.setattr(program, "MAX_GROUP", 6)
     engine = OpenCLEngine(opencl_device(), "small groups", GpuKernels)
     np.testing.assert_array_equal(rerun(engine, "hubs", "jaccard"), expected("hubs", "jaccard"))
     for job, right in small_jobs():
@@ -143,20 +143,20 @@ for form, measures in cases:
 
 
 @pytest.mark.skipif(not shutil.which("oclgrind"), reason="oclgrind is not installed")
-def test_a_simulated_gpu_sees_no_race_or_stray_access(tmp_path):
-    log = tmp_path / "log"
+def test_a_simulated_gpu_sees_no_race_or_stray_access():
     limits = ["--local-mem-size", "32768", "--compute-units", "2"]
-    checks = ["--data-races", "--uniform-writes", "--log", log]
+    checks = ["--data-races", "--uniform-writes"]
     command = ["oclgrind", *limits, *checks, sys.executable, "-c", UNDER_OCLGRIND]
-    subprocess.run(command, cwd=Path(__file__).parents[2], check=True)
-    assert log.read_text() == ""  # oclgrind's exit status ignores what it finds.
+    done = subprocess.run(command, cwd=Path(__file__).parents[3], capture_output=True, text=True)
+    assert done.returncode == 0, done.stderr
+    assert "Kernel:" not in done.stderr  # Its exit status ignores what it finds.
 
 
 @pytest.mark.parametrize("form", FORMS)
 @pytest.mark.parametrize("measure", ["jaccard", "intersection"])
 def test_lists_too_large_for_the_device_pass_through_in_tiles(form, measure, monkeypatch):
     engine, job = engine_for(form), Job(scattered(90, 40), 6, 3, measure)
-    monkeypatch.setattr("phototagger.algorithms.rerank.job.TILE_ENTRIES", 1000)
+    monkeypatch.setattr("phototagger.algorithms.rerank.plan.TILE_ENTRIES", 1000)
     monkeypatch.setattr(
         "phototagger.algorithms.rerank.opencl.kernels.room_for_lists", lambda _: 4000
     )

@@ -45,10 +45,19 @@ def damping_of(total: int) -> int:
 
 @njit(nogil=True, cache=True)
 def sort_reciprocally(
-    n: int, lists: Ints, depth: int, a: int, b: int, scratch: Ints, _: int, tops: Ints, _width: int
+    first: int,
+    rows: int,
+    lists: Ints,
+    depth: int,
+    a: int,
+    b: int,
+    scratch: Ints,
+    _: int,
+    tops: Ints,
+    _width: int,
 ) -> None:
     keys = scratch[0].view(np.int64)
-    for row in range(n):
+    for row in range(first, first + rows):
         for p, photo in enumerate(lists[row]):
             back = depth
             for q in range(depth):
@@ -59,7 +68,9 @@ def sort_reciprocally(
 
 @njit(nogil=True, cache=True)
 def hop_twice(
-    n: int,
+    first: int,
+    rows: int,
+    _n: int,
     tops: Ints,
     width: int,
     weights: Ints,
@@ -71,8 +82,7 @@ def hop_twice(
     hops: Ints,
 ) -> None:
     scores, keys = all_scores[0], scratch[0].view(np.int64)
-    scores[:] = 0
-    for row in range(n):
+    for row in range(first, first + rows):
         count = 0
         for p in range(k):
             for q, photo in enumerate(tops[tops[row, p], :k]):
@@ -89,10 +99,10 @@ def hop_twice(
 
 @njit(nogil=True, cache=True)
 def link_mutually(
-    n: int, hop_ids: Ints, hops: Ints, width: int, links: Ints, all_degrees: Ints
+    first: int, rows: int, hop_ids: Ints, hops: Ints, width: int, links: Ints, all_degrees: Ints
 ) -> None:
     degrees = all_degrees.view(np.int64)
-    for row in range(n):
+    for row in range(first, first + rows):
         count, total = 0, 1
         for p, photo in enumerate(hop_ids[row]):
             back = np.int32(0)
@@ -110,7 +120,9 @@ def link_mutually(
 
 @njit(nogil=True, cache=True)
 def sort_by_links(
-    n: int,
+    first: int,
+    rows: int,
+    _n: int,
     tops: Ints,
     width: int,
     links: Ints,
@@ -123,8 +135,7 @@ def sort_by_links(
     _length: int,
 ) -> None:
     scores, keys, degrees = all_scores[0], scratch[0].view(np.int64), all_degrees.view(np.int64)
-    scores[:] = 0
-    for row in range(n):
+    for row in range(first, first + rows):
         for p, photo in enumerate(tops[row]):
             keys[p], scores[photo] = photo, 1
         count = width
@@ -144,22 +155,21 @@ def sort_by_links(
 
 @njit(nogil=True, cache=True)
 def join_lists(
+    first: int,
+    rows: int,
     _n: int,
     lists: Ints,
     length: int,
-    first_row: int,
-    rows: int,
     heads: Ints,
     _width: int,
     scratch: Ints,
     joined: Ints,
 ) -> None:
     in_head = scratch[0]
-    in_head[:] = _NONE
     for row in range(rows):
-        place = 0
-        for part in heads[first_row + row], lists[row]:
+        place, mark = 0, first + row + 1
+        for part in heads[first + row], lists[row]:
             for photo in part:
-                if photo != _NONE and in_head[photo] != row and place < length:
-                    in_head[photo], joined[row, place] = row, photo
+                if photo != _NONE and in_head[photo] != mark and place < length:
+                    in_head[photo], joined[row, place] = mark, photo
                     place += 1

@@ -8,23 +8,25 @@ from numpy.typing import NDArray
 
 from phototagger.core.arrays import Ints
 
+HIT = np.dtype([("position", np.int32), ("id", np.int32), ("score", np.int32)])
+"""An entry of a list whose score is above zero, as in `kernels/rlsim.cl`."""
 Hits = NDArray[Any]
 
 
 @njit(nogil=True, cache=True)
-def initialise(lists: Ints, k: int, cap: int) -> tuple[Ints, Ints]:
+def initialise(tops: Ints, k: int, cap: int) -> tuple[Ints, Ints]:
     """Invert the top k: `holders[starts[i] : starts[i + 1]]` are the (row, weight) that hold i."""
-    n = len(lists)
+    n = len(tops)
     starts = np.zeros(n + 1, np.int64)
     for row in range(n):
         for position in range(k):
-            starts[lists[row, position]] += 1
+            starts[tops[row, position]] += 1
     for photo in range(n):
         starts[photo + 1] += starts[photo]
     holders = np.empty((n * k, 2), np.int32)
     for row in range(n):
         for position in range(k):
-            photo = lists[row, position]
+            photo = tops[row, position]
             starts[photo] -= 1
             holders[starts[photo], 0] = row
             holders[starts[photo], 1] = min(k - position, cap)
