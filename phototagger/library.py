@@ -31,7 +31,7 @@ from phototagger.finding import completion, description, matching, neighbours, s
 from phototagger.importing import checking, pixels, stages, tables
 from phototagger.importing.catalogues import import_catalogue
 from phototagger.importing.faces import stage as face_scan
-from phototagger.importing.identity import folders, relocating
+from phototagger.importing.identity import drives, folders, relocating
 from phototagger.importing.reader import orientation_of
 from phototagger.media.catalogues import find_catalogues, is_catalogue
 from phototagger.snapshot.catalog import Catalog
@@ -176,7 +176,8 @@ class Library:
 
     def tag_by_folder(self, folder: AnyPath) -> int:
         """Tag a folder's photos with the names of their subfolders. Return how many changed."""
-        return tables.tag_by_folder(self._index, Path(folder).absolute())
+        known = drives.spelled(Path(folder), self._index.catalog().roots)
+        return tables.tag_by_folder(self._index, known)
 
     def plan_relocation(
         self, old: AnyPath, new: AnyPath, *, progress: Progress = quiet

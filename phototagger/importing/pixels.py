@@ -9,7 +9,10 @@ import numpy as np
 from PIL import Image
 
 from phototagger.core.arrays import Ints, Vector, unit_rows
+from phototagger.core.disks.paths import DiskPath
+from phototagger.core.errors import PhototaggerError
 from phototagger.descriptors import DESCRIPTORS
+from phototagger.media.attributes import ONLINE_ONLY, is_online_only
 from phototagger.store.derived import Thumbnails
 
 if TYPE_CHECKING:
@@ -51,7 +54,9 @@ def sidecars_beside(path: Path) -> tuple[Path, Path]:
 def pixels(path: Path, max_pixels: int, orientation: int | None = None) -> Ints:
     from phototagger.media.decode import decode
 
-    return np.asarray(decode(path, max_pixels, orientation).image)
+    if is_online_only(path):  # Or merely leafing through photos would download them.
+        raise PhototaggerError(ONLINE_ONLY)
+    return np.asarray(decode(DiskPath(path), max_pixels, orientation).image)
 
 
 def thumbnail(path: Path, orientation: int | None = None) -> tuple[bytes, dict[str, Any]]:

@@ -1,6 +1,5 @@
 """Importing, as a row of stages. Each does only what is left to do, so repeating it resumes it."""
 
-import os
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -12,6 +11,7 @@ from phototagger.descriptors import available
 from phototagger.importing import tables
 from phototagger.importing.describing import Describer
 from phototagger.importing.faces.stage import scan_all
+from phototagger.importing.identity import drives
 from phototagger.importing.identity.sidecars import Ownership
 from phototagger.importing.listing import list_new
 from phototagger.importing.order import by_use
@@ -49,9 +49,9 @@ def import_folders(
     Without `describe`, it does only what a catalogue needs in order to match its photos.
     """
     # Mistakes in the request should show now, not after an hour of reading.
-    store, before = index.store, index.catalog()
     chosen = available(descriptor) if descriptor else None
-    notes: list[str] = []
+    notes = drives.follow(index.store, folders)
+    store, before = index.store, index.catalog()
     rows = tables.read(table, encoding, notes.append) if table else []
     given = [_checked(before, folder) for folder in folders]
     tops = outermost(given or [root.path for root in before.roots])
@@ -65,6 +65,7 @@ def import_folders(
         if roots.load_roots(edit.db) != before.roots:
             edit.touch([None])
         news = {top: register(edit, top, scans[top].files) for top in tops}
+    drives.remember_disks(store, [top for top in tops if scans[top].files])
     for top, (_, paths) in news.items():
         list_new(store, top, [path for path in paths if not found[path].online_only], progress)
 
@@ -114,10 +115,7 @@ def import_folders(
 
 def _checked(catalog: Catalog, given: Path) -> Path:
     """Return a folder as the library spells it. It may be absent only if the library knows it."""
-    folder = Path(os.path.realpath(given))
-    as_typed = Path(os.path.abspath(given))  # noqa: PTH100 (links inside a root stay as they are)
-    if any(as_typed.is_relative_to(root.path) for root in catalog.roots):
-        folder = as_typed
+    folder = drives.spelled(given, catalog.roots)
     if folder.is_dir() or len(catalog.photos.under(folder)):
         return folder
     raise PhototaggerError(f"{given} {'is not a folder' if folder.exists() else 'does not exist'}.")

@@ -5,6 +5,7 @@ from datetime import datetime
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from phototagger.core.disks.paths import DiskPath
 from phototagger.core.errors import PhototaggerError, UnreadableFile, reason
 from phototagger.core.files import File, KeywordSource, SourceKind, kind_of, stamp_of
 from phototagger.core.records.found_faces import FoundFace
@@ -149,6 +150,6 @@ def stamp(of: File | FoundFile | KeywordSource) -> tuple[int | None, int | None]
 
 def stamp_on_disk(path: Path) -> tuple[int | None, int | None]:
     try:
-        return stamp_of(path.stat())
+        return stamp_of(DiskPath(path).stat())
     except OSError:
         return None, None

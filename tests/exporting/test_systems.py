@@ -76,3 +76,9 @@ def test_names_that_the_disk_cannot_hold_are_changed_or_refused(collection, tmp_
     ):
         with pytest.raises(PhototaggerError, match="cannot hold the name"):
             attempt()
+
+
+def test_the_loupe_downloads_nothing(collection, photo, monkeypatch):
+    evict(monkeypatch, photo)
+    with pytest.raises(PhototaggerError, match="only in the cloud"):
+        collection.library.pixels(photo, 10_000)

@@ -14,7 +14,7 @@ class Desk:
 
     def __init__(self, collection, monkeypatch):
         self.collection, self.library = collection, collection.library
-        self.home, self.store = collection.folder, collection.library._store
+        self.home = collection.folder
         for module in volumes, drives:
             monkeypatch.setattr(module, "volumes", lambda: [*map(Volume, self.home.iterdir())])
         monkeypatch.setattr(drives, "identity", lambda disk: (disk.top / "serial").read_text())
@@ -29,12 +29,8 @@ class Desk:
         (self.home / old).rename(self.home / new)
 
     def rescan(self, *given):
-        notes = drives.follow(self.store, given)
         report = self.library.import_photos(*given, descriptor="classic")
-        drives.remember_disks(
-            self.store, [r.path for r in self.library.catalog().roots if r.path.exists()]
-        )
-        return report, notes
+        return report, report.notes
 
 
 @pytest.fixture
@@ -85,3 +81,15 @@ def test_a_backup_is_taken_only_when_the_user_adds_it(desk):
     assert desk.rescan(desk.home / "G/Photos")[0].added == 0
     assert desk.collection.tags()["G/Photos/a.jpg"] == {"from E"}
     assert [root.path for root in desk.library.catalog().roots] == [desk.home / "G/Photos"]
+
+
+def test_a_folder_is_the_same_however_its_accents_and_case_are_typed(collection):
+    photo = collection.add("Trips/Cafe\u0301/a.jpg")
+    collection.scan()
+    typed = ["Trips/Café", *["TRIPS/Café"] * (collection.folder / "TRIPS").exists()]
+    for folder in typed:
+        assert collection.library.import_photos(collection.folder / folder).added == 0
+    assert [str(each.path) for each in collection.library.photos()] == [str(photo)]
+    assert collection.library.tag_by_folder(collection.folder / typed[-1]) == 1
+    assert collection.library.tags() == {"Café": 1}
+    assert collection.library.forget(collection.folder / typed[-1]) == 1

@@ -13,6 +13,7 @@ from phototagger.media import decode
 from tests.collection import sidecar_of
 from tests.descriptors.real_faces import centre, group, head, real_faces  # noqa: F401
 from tests.media.samples import packet
+from tests.systems import ONEDRIVE, give_attributes
 
 pytestmark = pytest.mark.usefixtures("real_faces")
 
@@ -57,6 +58,16 @@ def test_faces_are_found_only_while_they_are_on(collection, index):
     collection.scan()
     assert not (index.catalog().settings.faces)
     assert not (index.store.faces.folder.exists())
+
+
+def test_a_photo_in_the_cloud_waits_to_be_searched(collection, index, monkeypatch):
+    portrait(collection, "a.jpg")
+    collection.scan()
+    with monkeypatch.context() as patch:
+        give_attributes(patch, {"a.jpg": ONEDRIVE})
+        (waiting,) = stage.turn_on(index)
+    assert ("only in the cloud" in waiting.reason, counts(index)) == (True, {})
+    assert (stage.turn_on(index), counts(index)) == ([], {"a.jpg": 1})
 
 
 def test_an_import_decodes_each_photo_once(collection, index, decoded):

@@ -27,7 +27,7 @@ class ImportReport:
     switched: int = 0
     """Photos that changed to another descriptor."""
     notes: list[str] = field(default_factory=list)
-    """How the table was read, where it could have been meant otherwise."""
+    """How a table was read that could have been meant otherwise, and where a drive may be now."""
     online_only: int = 0
     """New files that were left out, since reading them would download them."""
 

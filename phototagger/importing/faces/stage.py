@@ -9,6 +9,7 @@ from phototagger.core.files import File
 from phototagger.core.progress import Progress, quiet
 from phototagger.core.records import Failure
 from phototagger.core.records.found_faces import FACES_OFF, MOST_FACES, FaceBox, FoundFace
+from phototagger.core.wording import counted
 from phototagger.core.workers import (
     SECONDS_A_FILE,
     Wanted,
@@ -19,6 +20,8 @@ from phototagger.core.workers import (
 )
 from phototagger.descriptors import faces
 from phototagger.importing.faces.worker import face_in_box, scan_file
+from phototagger.importing.pixels import sidecars_beside
+from phototagger.media.attributes import ONLINE_ONLY, is_online_only
 from phototagger.snapshot.index import Index
 from phototagger.store.folder import Store
 from phototagger.store.journal import Edit
@@ -66,6 +69,9 @@ def scan_all(index: Index, wanted: Wanted, progress: Progress) -> list[Failure]:
     faces.install(progress)
     with store.reading() as db:
         shown = load_shown(db, lacking)
+    if online := {file for file in shown if _is_online_only(file)}:
+        waiting = f"The faces of {counted(len(online), 'photo')} wait, starting with this one."
+        failures.append(Failure(Path(min(online).path), f"{waiting} {ONLINE_ONLY}"))
     is_on = True
 
     def save(batch: list[tuple[File, list[FoundFace] | Exception]]) -> None:
@@ -82,7 +88,9 @@ def scan_all(index: Index, wanted: Wanted, progress: Progress) -> list[Failure]:
             with store.editing("faces") as edit:
                 is_on = save_scans(edit, store, found)
 
-    one_a_picture = {file.thumbnail: file for file in shown if file.thumbnail}
+    one_a_picture = {
+        file.thumbnail: file for file in shown if file.thumbnail and file not in online
+    }
     work = {file.photo_id: [file] for file in one_a_picture.values()}
     ordered = takewhile(lambda _: is_on, wanted_first(work, wanted))
     work_in_batches(scan_file, ordered, save, "Finding faces", len(work), progress)
@@ -109,6 +117,8 @@ def describe_box(index: Index, photo_id: int, box: FaceBox) -> int:
         file = next(iter(load_shown(db, [photo_id])), None)
     if not (file and (picture := file.thumbnail)):
         raise PhototaggerError("This photo has no picture to mark a face in.")
+    if _is_online_only(file):
+        raise PhototaggerError(f"{file.path}: {ONLINE_ONLY}")
     with naming_file(Path(file.path)), Worker() as worker:
         # Adding a face marks the picture as scanned, so it must be.
         is_scanned = picture in store.faces.scanned()
@@ -130,6 +140,11 @@ def drop_unused(store: Store) -> None:
     with store.editing("faces") as edit:  # Under the lock, no import adds a picture meanwhile.
         if store.faces.keep_only(file.thumbnail or "" for file in load_files(edit.db)):
             edit.touch([None])
+
+
+def _is_online_only(file: File) -> bool:
+    """Sidecars count, since the faces that they mark are searched too."""
+    return any(map(is_online_only, (path := Path(file.path), *sidecars_beside(path))))
 
 
 def _obstacle() -> str | None:

@@ -10,6 +10,7 @@ import numpy as np
 from PIL import Image
 
 from phototagger.core.arrays import Matrix, Vector
+from phototagger.core.disks.paths import DiskPath
 from phototagger.core.errors import PhototaggerError, UnreadableFile
 from phototagger.core.files import File
 from phototagger.core.records.found_faces import FaceBox, FoundFace
@@ -64,7 +65,7 @@ def describe_outsider(
 
 
 def scan_file(file: File) -> list[FoundFace]:
-    path = Path(file.path)
+    path = DiskPath(file.path)
     picture = _as_imported(file, decode_for_faces(path, file.orientation))
     return faces_in_picture(picture, path, sidecars_beside(path), file.orientation)
 
@@ -76,7 +77,7 @@ def face_in_box(file: File, box: FaceBox) -> FoundFace:
 
     needed = _PIXELS_A_FACE / ((box[2] - box[0]) * (box[3] - box[1]))
     pixels = round(min(max(needed, _USEFUL_PIXELS), _MOST_PIXELS))
-    picture = _as_imported(file, decode(Path(file.path), pixels, file.orientation))
+    picture = _as_imported(file, decode(DiskPath(file.path), pixels, file.orientation))
     return marked_face(picture.image, box)
 
 

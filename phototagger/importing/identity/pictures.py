@@ -1,6 +1,5 @@
 """Telling which photo a file holds, after files were moved, renamed, swapped or overwritten."""
 
-import os
 from collections import Counter, defaultdict
 from collections.abc import Collection, Mapping
 from pathlib import Path
@@ -10,7 +9,7 @@ from phototagger.core.shots import Shot
 from phototagger.core.tags import name_key
 from phototagger.importing.identity.likeness import alike
 from phototagger.importing.identity.sources import every_source, only_read_from
-from phototagger.media.attributes import is_online_only
+from phototagger.media.attributes import is_there
 from phototagger.store.derived import Thumbnails
 from phototagger.store.joining import join_photos
 from phototagger.store.journal import Edit
@@ -106,7 +105,7 @@ def replace_files(edit: Edit, originals: Mapping[File, File]) -> None:
 
 
 def is_gone(path: str) -> bool:
-    return not (os.path.lexists(path) or is_online_only(Path(path)))
+    return not is_there(path)
 
 
 def _origins(edit: Edit, pictures: Mapping[File, str]) -> dict[File, File]:
