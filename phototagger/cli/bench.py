@@ -57,6 +57,9 @@ def rerank(file: Path | None, plot: Path | None, **options: int) -> None:
     runs, size = options["runs"], len(sample.distances)
     say(None, f"Milliseconds over {runs} runs, with 95% intervals. N = {size:,}")
     say(None, table(["Design, device", *_PARTS, rows[0].measure or ""], cells))
+    for row in rows:
+        for share in row.shares:
+            say(None, f"Share of {row.design} on {share}")
 
 
 @bench.command()

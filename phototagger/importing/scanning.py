@@ -10,8 +10,8 @@ from pathlib import Path
 from phototagger.core.files import GONE, REGIONS, File, KeywordSource, SourceKind
 from phototagger.core.tags import Origin, name_key
 from phototagger.importing.identity import sidecars
-from phototagger.importing.identity.pictures import is_gone
 from phototagger.importing.worker import ReadTask, sources_of, stamp
+from phototagger.media.attributes import is_there
 from phototagger.media.fields import FIELDS
 from phototagger.media.scan import FoundFile
 from phototagger.store.database import Transaction
@@ -128,7 +128,7 @@ def _evident_moves(known: list[File], new: list[FoundFile]) -> dict[str, File]:
     moves = {}
     for each in new:
         alike = candidates.get((each.place.rpartition(os.sep)[2], stamp(each)), [])
-        if vanished := next((file for file in alike if is_gone(file.path)), None):
+        if vanished := next((file for file in alike if not is_there(file.path)), None):
             alike.remove(vanished)
             moves[each.place] = vanished
     return moves

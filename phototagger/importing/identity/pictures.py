@@ -104,16 +104,12 @@ def replace_files(edit: Edit, originals: Mapping[File, File]) -> None:
     files.delete_files(edit, [*originals])
 
 
-def is_gone(path: str) -> bool:
-    return not is_there(path)
-
-
 def _origins(edit: Edit, pictures: Mapping[File, str]) -> dict[File, File]:
     """Match each file to a stored one with the same picture that has left its own path."""
     overwritten = {file.id for file in pictures}
     departed = defaultdict(list)
     for file in files.load_files(edit.db, fingerprints=set(pictures.values())):
-        if file.id in overwritten or file.missing or is_gone(file.path):
+        if file.id in overwritten or file.missing or not is_there(file.path):
             departed[file.fingerprint].append(file)
     origins = {}
     for here, fingerprint in pictures.items():
