@@ -15,7 +15,7 @@ from phototagger.core.errors import DamagedLibrary, PhototaggerError
 from phototagger.core.wording import shared_library
 from phototagger.gui import theme
 from phototagger.gui.dialogs.dialog import Dialog, confirm
-from phototagger.gui.memory import FullCollections, collect_young
+from phototagger.gui.memory import collect_all, collect_young
 from phototagger.gui.menus import Menus
 from phototagger.gui.preferences import load_preferences, recent_libraries, remember_library
 from phototagger.gui.qt_app import QtApp
@@ -61,6 +61,7 @@ class Shell:
             app.failed(shared_library(place))
         remember_library(folder)
         app.switch_wanted.connect(lambda other: app.post(lambda: self.switch(other)))
+        collect_all(window, app)
         window.show()
         return window
 
@@ -83,7 +84,6 @@ def _open_library(folder: Path | None) -> Library:
 
 def open_window(library: Library) -> Window:
     Menus(window := Window(QtApp(library)))
-    FullCollections(window, window.app)
     return window
 
 

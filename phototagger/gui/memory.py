@@ -5,50 +5,33 @@ might destroy a widget on another thread.
 """
 
 import gc
-import time
 
-from PySide6.QtCore import QObject, Qt, QTimer
-from PySide6.QtGui import QGuiApplication
+from PySide6.QtCore import QObject, QTimer
 
 from phototagger.gui.qt_app import QtApp
 from phototagger.gui.widgets.parts import listen
 
-_EVERY_MS = 200
-_QUIET_SECONDS, _UNWATCHED_SECONDS = 4, 60
+_YOUNG_MS, _PAUSE_MS = 200, 60_000
 
 
 def collect_young(application: QObject) -> None:
     gc.disable()
     gc.freeze()
-    timer = QTimer(application, interval=_EVERY_MS)
+    timer = QTimer(application, interval=_YOUNG_MS)
     timer.timeout.connect(lambda: gc.collect(1))
     timer.start()
 
 
-class FullCollections(QTimer):
-    """Frees what has lived longer, such as a closed library: once in each pause in the work."""
+def collect_all(window: QObject, app: QtApp) -> None:
+    """That takes a tenth of a second, so it waits for a long pause, or for the window's end."""
 
-    def __init__(self, window: QObject, app: QtApp) -> None:
-        super().__init__(window, interval=_EVERY_MS)
-        self._app = app
-        self._collected_at = time.monotonic()
-        self._stirred_at = self._collected_at + _QUIET_SECONDS  # The start has loading to finish.
-        listen(self, self._stir, app.changed, app.selected, app.inputs_changed)
-        listen(self, self._stir, app.browser.moved, app.pictures.arrived)
-        self.timeout.connect(self._collect_if_due)
-        self.start()
+    def unless_busy() -> None:
+        is_busy = any(queue.pending for queue in app.queues if queue is not app.watching)
+        pause.start() if is_busy else gc.collect()
 
-    def _stir(self) -> None:
-        self._stirred_at = time.monotonic()
-
-    def _collect_if_due(self) -> None:
-        app, now = self._app, time.monotonic()
-        if any(queue.pending for queue in app.queues if queue is not app.watching):
-            self._stir()
-        is_quiet = now - self._stirred_at > _QUIET_SECONDS
-        # An import can go on for hours without a pause, but seldom in front.
-        is_behind = QGuiApplication.applicationState() != Qt.ApplicationState.ApplicationActive
-        is_unwatched = is_behind and now - self._collected_at > _UNWATCHED_SECONDS
-        if self._stirred_at >= self._collected_at and (is_quiet or is_unwatched):
-            gc.collect()
-            self._collected_at = time.monotonic()
+    pause = QTimer(window, interval=_PAUSE_MS, singleShot=True)
+    pause.timeout.connect(unless_busy)
+    signs_of_life = app.changed, app.selected, app.browser.moved, app.pictures.arrived
+    listen(pause, lambda: pause.start(), *signs_of_life)
+    # A closed library and its window refer to each other, and may hold gigabytes.
+    window.destroyed.connect(lambda: QTimer.singleShot(_YOUNG_MS, lambda: gc.collect()))

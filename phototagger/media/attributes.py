@@ -5,7 +5,6 @@ import stat
 from pathlib import Path
 
 from phototagger.core.disks.paths import DiskPath
-from phototagger.core.errors import PhototaggerError
 
 ONLINE_ONLY = "It is only in the cloud. Download it, or have it kept on this computer."
 
@@ -13,10 +12,6 @@ ONLINE_ONLY = "It is only in the cloud. Download it, or have it kept on this com
 _RECALL_ON_OPEN, _RECALL_ON_DATA_ACCESS, _SF_DATALESS = 0x40000, 0x400000, 0x40000000
 _JUNCTION_TAG = 0xA0000003
 _STUB = ".icloud"
-
-
-class OnlineOnly(PhototaggerError):
-    """Opening the file would download it. The message omits the file's name."""
 
 
 def is_hidden(status: os.stat_result) -> bool:
@@ -64,12 +59,6 @@ def is_stub(path: Path) -> bool:
 def is_there(place: str) -> bool:
     """Tell whether a file still has this path, if only as a stub."""
     return os.path.lexists(path := DiskPath(place)) or is_stub(path)
-
-
-def require_local(*paths: Path) -> None:
-    """Refuse files that reading would download."""
-    if any(map(is_online_only, paths)):
-        raise OnlineOnly(ONLINE_ONLY)
 
 
 def _has(status: os.stat_result, windows: int, macos: int) -> bool:

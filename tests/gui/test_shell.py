@@ -3,6 +3,7 @@
 import gc
 import sys
 import weakref
+from types import SimpleNamespace
 
 import pytest
 from PySide6.QtCore import QEvent, Qt, QThread
@@ -23,8 +24,7 @@ def shell(qtbot, tagged):
     made.window.close()
 
 
-def test_a_closed_library_is_freed_in_the_next_pause(shell, qtbot, tmp_path, monkeypatch):
-    monkeypatch.setattr(memory, "_QUIET_SECONDS", 0)
+def test_a_closed_library_is_freed(shell, qtbot, tmp_path):
     qtbot.waitUntil(lambda: len(shell.window.photos.grid.ids) > 0, timeout=120_000)
     shell.window.app.select([1])
     old = weakref.ref(shell.window.app.library._index)
@@ -35,6 +35,15 @@ def test_a_closed_library_is_freed_in_the_next_pause(shell, qtbot, tmp_path, mon
     finally:
         gc.enable()
     assert "folder that is synced" in shell.window.error.text.text()
+
+
+def test_other_garbage_is_freed_in_a_pause(shell, qtbot, monkeypatch):
+    monkeypatch.setattr(memory, "_PAUSE_MS", 1)
+    monkeypatch.setattr(memory, "gc", SimpleNamespace(collect=lambda: collections.append(1)))
+    collections, app = [], shell.window.app
+    memory.collect_all(shell.window, app)
+    app.select([1])
+    qtbot.waitUntil(lambda: bool(collections), timeout=120_000)
 
 
 def test_the_window_is_made_for_macos(shell):

@@ -72,8 +72,9 @@ def identity(volume: Volume) -> str | None:
         return volume.device
     with suppress(OSError):
         if sys.platform == "win32":
-            serial = volume.top.stat().st_dev % 2**32  # Python 3.12 gives a longer one.
-            return f"{serial:08X}" if serial else None
+            serial, ask = ctypes.c_uint32(), ctypes.windll.kernel32.GetVolumeInformationW
+            ask(str(volume.top), None, 0, ctypes.byref(serial), None, None, None, 0)
+            return f"{serial.value:08X}" if serial else None
         if sys.platform == "darwin":
             return _macos_uuid(volume.top)
         device, links = Path(volume.device).resolve(), Path("/dev/disk/by-uuid").iterdir()
