@@ -9,6 +9,10 @@ from phototagger.core.disks.volumes import Volume
 from phototagger.importing.identity import drives
 
 
+def serial_of(disk):
+    return (disk.top / "serial").read_text() if (disk.top / "serial").exists() else None
+
+
 class Desk:
     """Folders that pass for disks. Each has its serial number in a file."""
 
@@ -17,7 +21,7 @@ class Desk:
         self.home = collection.folder
         for module in volumes, drives:
             monkeypatch.setattr(module, "volumes", lambda: [*map(Volume, self.home.iterdir())])
-        monkeypatch.setattr(drives, "identity", lambda disk: (disk.top / "serial").read_text())
+        monkeypatch.setattr(drives, "identity", serial_of)
 
     def add(self, letter, *names):
         photos = [self.collection.add(f"{letter}/Photos/{name}") for name in names]
@@ -81,6 +85,13 @@ def test_a_backup_is_taken_only_when_the_user_adds_it(desk):
     assert desk.rescan(desk.home / "G/Photos")[0].added == 0
     assert desk.collection.tags()["G/Photos/a.jpg"] == {"from E"}
     assert [root.path for root in desk.library.catalog().roots] == [desk.home / "G/Photos"]
+
+
+def test_a_copy_on_the_same_disk_is_not_taken_unasked(desk):
+    desk.add("F", "z.jpg")
+    (desk.home / "F/Photos/z.jpg").rename(desk.home / "F/z.jpg")
+    report, (note,) = desk.rescan()
+    assert (report.missing, f"seem to be in {desk.home / 'F'}." in note) == (1, True)
 
 
 def test_a_folder_is_the_same_however_its_accents_and_case_are_typed(collection):

@@ -31,8 +31,9 @@ def follow(store: Store, given: Collection[Path]) -> list[str]:
                 moves[root] = listed
             continue
         disk = disks.get(str(root.path))
+        has_left = disk and disk != _disk(root.path)  # Else what looks like the folder is a copy.
         places = [place for place in _elsewhere(root.path, disk) if _holds(place, sample)]
-        sure = [place for place in places if place in chosen or (disk and _disk(place) == disk)]
+        sure = [each for each in places if each in chosen or (has_left and _disk(each) == disk)]
         if sure:
             moves[root] = as_listed(real_path(sure[0]))
         elif places and not given:
@@ -81,8 +82,10 @@ def _elsewhere(old: Path, disk: str | None) -> Iterator[Path]:
     for volume in volumes():
         if volume.kind == "autofs" or (volume.is_remote and volume.device != disk):
             continue  # Another server may take minutes to answer.
-        endings = (volume.top.joinpath(*names[start:]) for start in range(len(names) + 1))
-        yield from (place for place in endings if place != old)
+        with suppress(OSError):  # Most letters have no disk.
+            volume.top.stat()
+            endings = (volume.top.joinpath(*names[start:]) for start in range(len(names) + 1))
+            yield from (place for place in endings if place != old)
 
 
 def _holds(folder: Path, sample: list[tuple[str, int]]) -> bool:
