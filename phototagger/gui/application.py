@@ -15,7 +15,7 @@ from phototagger.core.errors import DamagedLibrary, PhototaggerError
 from phototagger.core.wording import shared_library
 from phototagger.gui import theme
 from phototagger.gui.dialogs.dialog import Dialog, confirm
-from phototagger.gui.memory import collect_all, collect_young
+from phototagger.gui.memory import collect_all, collect_young, share_one_heap
 from phototagger.gui.menus import Menus
 from phototagger.gui.preferences import load_preferences, recent_libraries, remember_library
 from phototagger.gui.qt_app import QtApp
@@ -88,6 +88,7 @@ def open_window(library: Library) -> Window:
 
 
 def start() -> _Application:
+    share_one_heap()
     application = _Application(["phototagger"])
     application.setApplicationName("phototagger")
     application.setDesktopFileName("phototagger")

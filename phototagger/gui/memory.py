@@ -1,10 +1,12 @@
-"""Collecting garbage on the window's thread, and only when nobody would notice.
+"""Freeing memory: garbage is collected on the window's thread, when nobody would notice.
 
 Left to itself, the collector would stop the window for a third of a second in a large scan, and
 might destroy a widget on another thread.
 """
 
+import ctypes
 import gc
+import platform
 
 from PySide6.QtCore import QObject, QTimer
 
@@ -12,6 +14,13 @@ from phototagger.gui.qt_app import QtApp
 from phototagger.gui.widgets.parts import listen
 
 _YOUNG_MS, _PAUSE_MS = 200, 60_000
+_M_ARENA_MAX = -8
+
+
+def share_one_heap() -> None:
+    """glibc gives each thread that starts later a heap, and what one has freed no other can use."""
+    if platform.libc_ver()[0] == "glibc":
+        ctypes.CDLL(None).mallopt(_M_ARENA_MAX, 1)
 
 
 def collect_young(application: QObject) -> None:
