@@ -1,7 +1,10 @@
 """Each heavy part beside its peer, on made-up data of the first paper's sizes or less."""
 
-import os
 from collections.abc import Callable, Iterator
+from functools import partial
+from itertools import islice, pairwise
+from types import ModuleType
+from warnings import catch_warnings
 
 import numpy as np
 from scipy.sparse import csr_array
@@ -10,9 +13,11 @@ from phototagger.algorithms.lce import LCE
 from phototagger.algorithms.prca import PRCA
 from phototagger.bench.measuring import Measurement, milliseconds, peer, percentile
 from phototagger.core.arrays import Ints, Matrix, Vector, unit_rows
+from phototagger.core.workers.threads import CORES
 from phototagger.snapshot.index import Index
 
 PAPER_PHOTOS = 205_442
+_JUDGED, _STEP = 2000, 10
 _TRAINING_SHARE, _CHUNKLETS = 16_588 / PAPER_PHOTOS, 500
 
 
@@ -31,7 +36,7 @@ def nearest(index: Index) -> Iterator[Measurement]:
     name, theirs = "faiss's 8-bit scalar quantizer", None
     if faiss := peer("faiss"):
         shards = faiss.IndexShards(size := exact.shape[1], True)
-        for _ in range(os.cpu_count() or 1):
+        for _ in range(CORES):
             shards.add_shard(faiss.index_factory(size, "SQ8", faiss.METRIC_INNER_PRODUCT))
         shards.train(exact)
         shards.add(exact)
@@ -41,33 +46,56 @@ def nearest(index: Index) -> Iterator[Measurement]:
 
 
 def lce(photos: int) -> Iterator[Measurement]:
-    """Both sample the same tokens on one core. The peer runs until it fits them as well."""
     rng, count = np.random.default_rng(0), max(round(photos * _TRAINING_SHARE), 50)
     chunklets = min(_CHUNKLETS, count // 10)
     topics = rng.dirichlet(np.full(3000, 0.01), chunklets)
     mixed = topics[rng.integers(chunklets, size=(count, 3))].mean(axis=1)
     tokens = csr_array(rng.multinomial(100, mixed / mixed.sum(axis=1, keepdims=True)))
-    model = LCE(chunklets, tag_beta=0.1, word_beta=0.1, tag_share=0, random_state=0)
-    LCE(2, n_sweeps=2).fit(tokens[:5], tokens[:5])
-    ours, theirs = milliseconds(lambda: model.fit(csr_array((count, 1), dtype=int), tokens)), None
-    name = "tomotopy's LDA"
-    if tomotopy := peer("tomotopy"):
-        lda = tomotopy.LDAModel(k=chunklets, alpha=model.alpha, eta=0.1, seed=0)
-        lda.optim_interval = 0
-        for start, end in zip(tokens.indptr[:-1], tokens.indptr[1:], strict=True):
-            lda.add_doc([*map(str, np.repeat(tokens.indices[start:end], tokens.data[start:end]))])
-        reached, theirs = _likelihood(tokens, model.memberships_, model.word_distributions_), 0.0
-        words, topic_ids = np.zeros((chunklets, tokens.shape[1])), range(chunklets)
-        for _ in range(40):
-            theirs += milliseconds(lambda: lda.train(5, workers=1))
-            words[:, [*map(int, lda.used_vocabs)]] = [*map(lda.get_topic_word_dist, topic_ids)]
-            mixtures = np.array([document.get_topic_dist() for document in lda.docs])
-            if _likelihood(tokens, mixtures, words) >= reached:
-                break
-        else:
-            name += ", stopped short of our fit"
-    work = f"LCE, {count:,} photos, {chunklets} chunklets"
-    yield Measurement(work, ours, "ms", name, theirs)
+    yield lce_beside_tomotopy(tokens, chunklets)
+
+
+def lce_beside_tomotopy(tokens: csr_array, chunklets: int) -> Measurement:
+    """Both sample these photos × terms on all cores. The peer stops once it fits them as well."""
+    model, count = LCE(chunklets, tag_share=0, random_state=0), tokens.shape[0]
+    LCE(2, n_sweeps=2).fit(tokens[:5], tokens[:5])  # So that compiling is not timed.
+    ours = milliseconds(lambda: model.fit(csr_array((count, 1), dtype=int), tokens))
+    reached = _likelihood(tokens, model.memberships_, model.word_distributions_)
+    work = f"LCE, {count:,} photos, {chunklets} chunklets, log-likelihood {reached:.3f}"
+    if not (tomotopy := peer("tomotopy")):
+        return Measurement(work, ours, "ms", "tomotopy's LDA")
+    theirs, name = min(
+        _tomotopy(tomotopy, scheme, tokens, model, reached)
+        for scheme in ("COPY_MERGE", "PARTITION")
+    )
+    return Measurement(work, ours, "ms", name, theirs)
+
+
+def _tomotopy(
+    tomotopy: ModuleType, scheme: str, tokens: csr_array, like: LCE, likelihood: float
+) -> tuple[float, str]:
+    """Return how long it takes to reach a likelihood, and a name for that run.
+
+    Its last sweep may reach it, or the mean over the second half of its sweeps, as LCE's does.
+    It gets no more sweeps than LCE: a chain that has settled a little lower would never arrive.
+    """
+    lda = tomotopy.LDAModel(k=like.n_chunklets, alpha=like.alpha, eta=like.word_beta, seed=0)
+    lda.optim_interval = 0
+    for start, end in pairwise(tokens.indptr):
+        lda.add_doc([*map(str, np.repeat(tokens.indices[start:end], tokens.data[start:end]))])
+    train = partial(lda.train, _STEP, workers=CORES, parallel=tomotopy.ParallelScheme[scheme])
+    spent, samples = 0.0, []
+    while lda.global_step < like.n_sweeps:
+        with catch_warnings(action="ignore"):  # That its result depends on the cores.
+            spent += milliseconds(train)
+        words = np.zeros((lda.k, tokens.shape[1]), np.float32)
+        words[:, [*map(int, lda.used_vocabs)]] = [*map(lda.get_topic_word_dist, range(lda.k))]
+        mixtures = [document.get_topic_dist() for document in islice(lda.docs, _JUDGED)]
+        samples.append((np.array(mixtures), words))
+        means = (np.mean(each, axis=0) for each in zip(*samples[len(samples) // 2 :], strict=True))
+        if (best := max(_likelihood(tokens, *fit) for fit in (samples[-1], means))) >= likelihood:
+            break
+    sweeps = lda.global_step
+    return spent, f"tomotopy's LDA, {scheme.lower()}, {sweeps} sweeps, log-likelihood {best:.3f}"
 
 
 def prca(photos: int) -> Iterator[Measurement]:
@@ -90,5 +118,5 @@ def prca(photos: int) -> Iterator[Measurement]:
 
 def _likelihood(tokens: csr_array, mixtures: Matrix, words: Matrix) -> float:
     """Return the mean log-probability of the first photos' tokens."""
-    counts = tokens[:2000].toarray()
-    return float((counts * np.log(mixtures[:2000] @ words + 1e-30)).sum() / counts.sum())
+    counts = tokens[:_JUDGED].toarray()
+    return float((counts * np.log(mixtures[:_JUDGED] @ words + 1e-30)).sum() / counts.sum())

@@ -1,5 +1,6 @@
 """Latent chunklet estimation (Wu et al. 2009, section 4)."""
 
+from concurrent.futures import ThreadPoolExecutor
 from typing import Self
 
 import numpy as np
@@ -8,7 +9,7 @@ from sklearn.base import BaseEstimator
 from sklearn.utils.validation import check_is_fitted
 
 from phototagger.algorithms.checks import ArrayOrSparse, as_counts, require, require_count
-from phototagger.algorithms.lce import gibbs
+from phototagger.algorithms.lce.chain import Chain
 from phototagger.core.arrays import Ints, Matrix
 from phototagger.core.progress import Progress, quiet
 
@@ -17,7 +18,7 @@ class LCE(BaseEstimator):  # type: ignore[misc]
     """Find chunklets: soft groups of photos that share tags and visual words.
 
     This is LDA with one mixture of chunklets a photo and two vocabularies, fitted by collapsed
-    Gibbs sampling. Estimates are averaged over the second half of the sweeps.
+    Gibbs sampling on up to 16 cores. Estimates are averaged over the second half of the sweeps.
 
     Args:
         n_chunklets: How many chunklets to find.
@@ -25,9 +26,9 @@ class LCE(BaseEstimator):  # type: ignore[misc]
         alpha: The Dirichlet prior on a photo's chunklets.
         tag_beta: The Dirichlet prior on a chunklet's tags.
         word_beta: The Dirichlet prior on a chunklet's visual words.
-        tag_share: Tags are repeated until they make up about this share of all tokens, since a
-            hundred visual words would outweigh three tags. With 0 they count once, as in the paper.
-        random_state: A seed or a generator, for a result that can be repeated.
+        tag_share: Tags are repeated until they make up about this share of all tokens, since
+            fifty visual words would outweigh three tags. With 0 they count once, as in the paper.
+        random_state: A seed or a generator, for the same result on any number of cores.
 
     Attributes:
         memberships_: Photos × chunklets, the paper's P0. Rows sum to 1, here and in the next two.
@@ -65,29 +66,25 @@ class LCE(BaseEstimator):  # type: ignore[misc]
         require(words.shape[0] == n_photos, "Tags and words must be given for the same photos.")
         rng = np.random.default_rng(self.random_state)
 
-        vocabularies = [
-            gibbs.scatter_tokens(self._repeated(tags, words), n_chunklets, self.tag_beta, rng),
-            gibbs.scatter_tokens(words, n_chunklets, self.word_beta, rng),
-        ]
-        mixtures = gibbs.count_mixtures(vocabularies, n_photos, n_chunklets)
-        by_photo = np.zeros((n_photos, n_chunklets))
-        by_tag, by_word = (np.zeros((table.shape[1], n_chunklets)) for table in (tags, words))
+        tables, betas = [self._repeated(tags, words), words], [self.tag_beta, self.word_beta]
+        chain = Chain(tables, betas, n_chunklets, self.alpha, rng)
+        by_photo, by_term = np.zeros((n_photos, n_chunklets)), np.zeros(chain.terms.counts.shape)
         # Section 4.2, whose equations have no numbers. Each sweep draws P(z_w,i = j | z_w,−i, w)
-        # for every tag, and then P(z_a,i = j | z_a,−i, a) for every visual word.
+        # for every tag, and P(z_a,i = j | z_a,−i, a) for every visual word.
         burn_in = self.n_sweeps // 2
-        for done in range(self.n_sweeps):
-            progress("Finding chunklets", done, self.n_sweeps)
-            for tokens, by_term in zip(vocabularies, (by_tag, by_word), strict=True):
-                gibbs.sweep(tokens, mixtures, float(self.alpha), rng.random(len(tokens.topics)))
+        with ThreadPoolExecutor() as threads:
+            for done in range(self.n_sweeps):
+                progress("Finding chunklets", done, self.n_sweeps)
+                chain.sweep(threads, by_photo if done >= burn_in else None)
                 if done >= burn_in:
-                    gibbs.tally(tokens, by_photo, by_term)
+                    by_term += chain.terms.counts
         progress("Finding chunklets", self.n_sweeps, self.n_sweeps)
 
         # Its estimates: P(z | x, d), then Φ_w and Φ_a, then the relations P(z_i, z_j).
-        samples = self.n_sweeps - burn_in
-        self.memberships_ = _shares(by_photo / samples + self.alpha)
-        self.tag_distributions_ = _shares(by_tag.T / samples + self.tag_beta)
-        self.word_distributions_ = _shares(by_word.T / samples + self.word_beta)
+        samples, (by_tag, by_word) = self.n_sweeps - burn_in, np.split(by_term, [tags.shape[1]])
+        self.memberships_ = _shares(by_photo, samples * self.alpha)
+        self.tag_distributions_ = _shares(by_tag.T, samples * self.tag_beta)
+        self.word_distributions_ = _shares(by_word.T, samples * self.word_beta)
         self.relations_: Matrix = self.memberships_.T @ self.memberships_ / n_photos
         return self
 
@@ -117,6 +114,7 @@ class LCE(BaseEstimator):  # type: ignore[misc]
         require(0 <= self.tag_share < 1, "tag_share must be at least 0 and below 1.")
 
 
-def _shares(weights: Matrix) -> Matrix:
-    weights /= weights.sum(axis=1, keepdims=True)
-    return weights
+def _shares(counts: Matrix, prior: float) -> Matrix:
+    counts += prior
+    counts /= counts.sum(axis=1, keepdims=True)
+    return counts

@@ -1,4 +1,4 @@
-"""An exact collapsed Gibbs sampler for photos whose topics are shared by several vocabularies.
+"""A collapsed Gibbs sampler for photos whose topics are shared by several vocabularies.
 
 A token of term w in photo d takes topic k with a probability proportional to
 
@@ -6,34 +6,35 @@ A token of term w in photo d takes topic k with a probability proportional to
 
 Those are the sampling equations of Wu et al., section 4.2, with one n_dk for tags and words alike.
 Tokens are visited term by term, so q is one small array in which a move changes two entries. The
-part with n_dk runs over the photo's few topics, and the part with α is seldom drawn. A token thus
-costs a step for each topic in its photo, however many topics there are.
+part with n_dk runs over the photo's few topics, and is summed once for all the repeats of a term.
+The part with α is seldom drawn. A token that keeps its topic, as most do, changes nothing.
+
+Indices are unsigned, so that numba leaves out its check for negative ones.
 """
 
 from typing import NamedTuple
 
 import numpy as np
 from numba import njit
-from scipy.sparse import csr_array
 
-from phototagger.algorithms.lce.prefetch import prefetch
 from phototagger.core.arrays import Ints, Matrix, Vector
 
-_AHEAD, _LINE = 4, 16
+_STRIDE = 16  # q is also summed in runs of this length, which shortens a search through it.
+_ONE = np.uint64(1)
 
 
 class Tokens(NamedTuple):
-    """One vocabulary's tokens. Those of term w lie from `starts[w]` to `starts[w + 1]`."""
+    """Run r holds tokens of `terms[r]`, by photo, from `starts[r]` to `starts[r + 1]`."""
 
+    terms: Ints
     starts: Ints
     photos: Ints
-    topics: Ints
-    totals: Ints  # n_k
-    beta: float
+    slots: Ints
+    """Where each token's topic is kept in `Mixtures`."""
 
 
 class Mixtures(NamedTuple):
-    """The non-zero n_dk, in no order. Those of photo d lie from `starts[d]` to `ends[d]`."""
+    """The n_dk, in no order. Those of photo d lie from `starts[d]` to `ends[d]`; others are 0."""
 
     starts: Ints
     ends: Ints
@@ -41,136 +42,165 @@ class Mixtures(NamedTuple):
     counts: Ints
 
 
-def scatter_tokens(
-    counts: csr_array, n_topics: int, beta: float, rng: np.random.Generator
-) -> Tokens:
-    """Give each token of a photos × terms table a topic at random."""
-    by_term = counts.tocsc()
-    starts = np.append(0, by_term.data.cumsum())[by_term.indptr]
-    # With unsigned indices, numba leaves out its check for negative ones.
-    photos = np.repeat(by_term.indices.astype(np.uint32), by_term.data)
-    topics = rng.integers(n_topics, size=len(photos), dtype=np.uint32)
-    return Tokens(starts, photos, topics, np.bincount(topics, minlength=n_topics), float(beta))
+class Terms(NamedTuple):
+    """The terms of all vocabularies, a row each."""
+
+    counts: Ints  # n_wk
+    vocabularies: Ints
+    betas: Vector
+    smoothing: Vector  # Vβ
 
 
-def count_mixtures(vocabularies: list[Tokens], n_photos: int, n_topics: int) -> Mixtures:
-    """Count the topics of each photo's tokens, leaving room for as many as it can ever have."""
-    lengths = np.sum([np.bincount(v.photos, minlength=n_photos) for v in vocabularies], axis=0)
-    starts = np.append(0, np.minimum(lengths, n_topics).cumsum()).astype(np.uint64)
-    topics, counts = np.zeros((2, starts[-1]), np.uint32)
-    mixtures = Mixtures(starts[:-1], starts[:-1].copy(), topics, counts)
-    for tokens in vocabularies:
-        _add_all(mixtures, tokens)
-    return mixtures
+@njit(nogil=True, cache=True)
+def assign(tokens: Tokens, topics: Ints, mixtures: Mixtures, terms: Terms) -> None:
+    """Give the tokens their first topics."""
+    for run, term in enumerate(tokens.terms):
+        for token in range(tokens.starts[run], tokens.starts[run + 1]):
+            slot = tokens.slots[token] = _slot_for(mixtures, tokens.photos[token], topics[token])
+            mixtures.counts[slot] += 1
+            terms.counts[term, topics[token]] += 1
 
 
-@njit(nogil=True, cache=True, error_model="numpy")
-def sweep(tokens: Tokens, mixtures: Mixtures, alpha: float, chances: Vector) -> None:
-    """Draw a new topic for each token. `chances` holds a uniform random number for each."""
-    term_starts, photos, assigned, totals, beta = tokens
+@njit(nogil=True, cache=True, error_model="numpy", fastmath={"contract"})
+def sample(
+    tokens: Tokens,
+    runs: tuple[int, int],
+    mixtures: Mixtures,
+    terms: Terms,
+    totals: Ints,
+    alpha: float,
+    seed: np.uint64,
+) -> None:
+    """Draw a new topic for each token of a range of runs. `totals` is n_k for each vocabulary."""
+    _, run_starts, photos, slots = tokens
     starts, ends, topics, counts = mixtures
-    n_terms, n_topics = len(term_starts) - 1, len(totals)
-    smoothing = n_terms * beta
-    smoothed = np.empty(n_topics)  # n_wk + β
-    q = np.empty(n_topics)
-    running = np.empty(n_topics)
+    by_term, n_topics = terms.counts, totals.shape[1]
+    sums = np.empty(-(-n_topics // _STRIDE))
+    q = np.zeros(len(sums) * _STRIDE)
 
-    for term in range(n_terms):
-        first, last = term_starts[term], term_starts[term + 1]
-        smoothed[:] = beta
-        for token in range(first, last):
-            smoothed[assigned[token]] += 1
+    for run in range(*runs):
+        term = tokens.terms[run]
+        words, beta, smoothing = terms.vocabularies[term], terms.betas[term], terms.smoothing[term]
         for k in range(n_topics):
-            q[k] = smoothed[k] / (totals[k] + smoothing)
-        q_sum = q.sum()
+            q[k] = (by_term[term, k] + beta) / (totals[words, k] + smoothing)
+        q_sum, mass = _sum_in_strides(q, sums), 0.0
 
-        for token in range(first, last):
-            # Photos come in no order, so fetch the topics of a later one into the cache now.
-            coming = np.int64(starts[photos[min(token + _AHEAD, len(photos) - 1)]])
-            for line in 0, _LINE:
-                prefetch(topics, coming + line)
-                prefetch(counts, coming + line)
+        for token in range(run_starts[run], run_starts[run + 1]):
+            photo, old_slot = photos[token], slots[token]
+            if token == run_starts[run] or photo != photos[token - _ONE]:
+                mass = _mass(counts, topics, q, starts[photo], ends[photo])
 
-            photo, old = photos[token], assigned[token]
-            start, end = starts[photo], ends[photo]
-            totals[old] -= 1
-            smoothed[old] -= 1
-            q_sum -= q[old]
-            q[old] = smoothed[old] / (totals[old] + smoothing)
-            q_sum += q[old]
+            # The total weight, without this token, is its own topic's, the photo's others' and α's.
+            old, count = topics[old_slot], counts[old_slot]
+            q_old = (by_term[term, old] - 1 + beta) / (totals[words, old] - 1 + smoothing)
+            own, others, change = (count - 1) * q_old, mass - count * q[old], q_old - q[old]
+            draw = uniform(seed + token) * (own + others + alpha * (q_sum + change)) - own
+            if draw < 0:
+                continue
 
-            mass, old_slot = 0.0, start
-            for slot in range(start, end):
-                own = topics[slot] == old
-                old_slot = slot if own else old_slot
-                mass += (counts[slot] - own) * q[topics[slot]]
-                running[slot - start] = mass
-
-            draw = chances[token] * (mass + alpha * q_sum)
-            if draw < mass:
-                passed = 0
-                for place in range(end - start):
-                    passed += running[place] <= draw
-                new_slot = np.int64(start) + passed
-                new = topics[new_slot]
+            by_term[term, old] -= 1
+            totals[words, old] -= 1
+            sums[old // _STRIDE] += change
+            q[old], q_sum = q_old, q_sum + change
+            if draw < others:
+                counts[old_slot], slot = 0, old_slot  # Should rounding find no other, it stays.
+                for other in range(starts[photo], ends[photo]):
+                    if (draw := draw - counts[other] * q[topics[other]]) < 0:
+                        slot = other
+                        break
+                counts[old_slot] = count - 1
             else:
-                new = _draw_from(q, (draw - mass) / alpha)
-                new_slot = _slot_of(new, topics, start, end)
+                counts[old_slot] = count - 1
+                slot = _slot_for(mixtures, photo, find(q, sums, n_topics, (draw - others) / alpha))
 
-            if new != old:
-                assigned[token] = new
-                counts[old_slot] -= 1
-                if new_slot < end:
-                    counts[new_slot] += 1
-                if not counts[old_slot]:
-                    last_slot = ends[photo] = ends[photo] - np.uint64(1)
-                    topics[old_slot], counts[old_slot] = topics[last_slot], counts[last_slot]
-                if new_slot == end:
-                    topics[ends[photo]], counts[ends[photo]] = new, 1
-                    ends[photo] += np.uint64(1)
-
-            totals[new] += 1
-            smoothed[new] += 1
-            q_sum -= q[new]
-            q[new] = smoothed[new] / (totals[new] + smoothing)
-            q_sum += q[new]
+            new, slots[token] = topics[slot], slot
+            by_term[term, new] += 1
+            totals[words, new] += 1
+            q_new = (by_term[term, new] + beta) / (totals[words, new] + smoothing)
+            change = q_new - q[new]
+            mass = own + others + counts[slot] * change + q_new
+            counts[slot] += 1
+            sums[new // _STRIDE] += change
+            q[new], q_sum = q_new, q_sum + change
 
 
 @njit(nogil=True, cache=True)
-def tally(tokens: Tokens, by_photo: Matrix, by_term: Matrix) -> None:
-    """Add the present assignment to photos × topics and terms × topics sums."""
-    starts, photos, topics, _, _ = tokens
-    for term in range(len(starts) - 1):
-        for token in range(starts[term], starts[term + 1]):
-            by_photo[photos[token], topics[token]] += 1
-            by_term[term, topics[token]] += 1
-
-
-@njit(nogil=True, cache=True)
-def _add_all(mixtures: Mixtures, tokens: Tokens) -> None:
+def compact(mixtures: Mixtures, photos: tuple[int, int], slots: Ints) -> None:
+    """Drop the empty slots of a range of photos. `slots` are those of all their tokens."""
     starts, ends, topics, counts = mixtures
-    for token, photo in enumerate(tokens.photos):
-        slot = _slot_of(tokens.topics[token], topics, starts[photo], ends[photo])
-        if slot == ends[photo]:
-            topics[slot] = tokens.topics[token]
-            ends[photo] += np.uint64(1)
-        counts[slot] += 1
+    first = starts[photos[0]]
+    moved = np.empty(starts[photos[1]] - first, np.uint32)
+    for photo in range(*photos):
+        end = starts[photo]
+        for slot in range(starts[photo], ends[photo]):
+            moved[slot - first], topics[end], counts[end] = end, topics[slot], counts[slot]
+            end += np.uint64(counts[end] > 0)
+        ends[photo] = end
+    for token in range(len(slots)):
+        slots[token] = moved[slots[token] - first]
+
+
+@njit(nogil=True, cache=True)
+def tally(mixtures: Mixtures, photos: tuple[int, int], sums: Matrix) -> None:
+    """Add the n_dk of a range of photos to photos × topics."""
+    starts, ends, topics, counts = mixtures
+    for photo in range(*photos):
+        for slot in range(starts[photo], ends[photo]):
+            sums[photo, topics[slot]] += counts[slot]
 
 
 @njit(inline="always")
-def _slot_of(topic: np.uint32, topics: Ints, start: int, end: int) -> np.int64:
-    """Return where a photo keeps this topic, or `end` if it has none of it."""
-    for slot in range(start, end):
+def uniform(counter: np.uint64) -> float:
+    """Return SplitMix64's number at this place, in [0, 1). Threads need share no generator."""
+    bits = counter * np.uint64(0x9E3779B97F4A7C15)
+    bits = (bits ^ bits >> np.uint64(30)) * np.uint64(0xBF58476D1CE4E5B9)
+    bits = (bits ^ bits >> np.uint64(27)) * np.uint64(0x94D049BB133111EB)
+    return float(np.int64(bits >> np.uint64(11))) * 2.0**-53
+
+
+@njit(inline="always")
+def find(q: Vector, sums: Vector, n_topics: int, draw: float) -> np.uint64:
+    """Return the topic at which the running sum of q passes `draw`, or else the last."""
+    stride = np.uint64(0)
+    while stride < len(sums) - 1 and draw >= sums[stride]:
+        draw, stride = draw - sums[stride], stride + _ONE
+    topic = stride * np.uint64(_STRIDE)
+    while topic < n_topics - 1 and draw >= q[topic]:
+        draw, topic = draw - q[topic], topic + _ONE
+    return topic
+
+
+@njit(fastmath={"reassoc"})
+def _sum_in_strides(q: Vector, sums: Vector) -> float:
+    total = 0.0
+    for stride in range(len(sums)):
+        part = 0.0
+        for k in range(_STRIDE):
+            part += q[np.uint64(stride * _STRIDE + k)]
+        sums[stride] = part
+        total += part
+    return total
+
+
+@njit(inline="always")
+def _mass(counts: Ints, topics: Ints, q: Vector, start: np.uint64, end: np.uint64) -> float:
+    """Return Σ n_dk · q_k, in two sums so that neither waits for the other."""
+    even, odd, slot = 0.0, 0.0, start
+    while slot + _ONE < end:
+        even += counts[slot] * q[topics[slot]]
+        odd += counts[slot + _ONE] * q[topics[slot + _ONE]]
+        slot += np.uint64(2)
+    return float(even + odd + (slot < end) * counts[end - _ONE] * q[topics[end - _ONE]])
+
+
+@njit(inline="always")
+def _slot_for(mixtures: Mixtures, photo: int, topic: np.uint64) -> np.uint32:
+    """Return where a photo keeps a topic. A new one takes an empty slot, or else the next."""
+    starts, ends, topics, counts = mixtures
+    free = end = ends[photo]
+    for slot in range(starts[photo], end):
         if topics[slot] == topic:
-            return np.int64(slot)
-    return np.int64(end)
-
-
-@njit(inline="always")
-def _draw_from(weights: Vector, draw: float) -> np.uint32:
-    """Return the index at which the running sum of the weights passes `draw`."""
-    for index in range(len(weights) - 1):
-        draw -= weights[index]
-        if draw < 0:
-            return np.uint32(index)
-    return np.uint32(len(weights) - 1)
+            return np.uint32(slot)
+        free = free if counts[slot] else slot
+    topics[free], counts[free], ends[photo] = topic, 0, end + np.uint64(free == end)
+    return np.uint32(free)
