@@ -1,14 +1,18 @@
 """Setting tagged photos aside, and validating a metric by their neighbours and their vote."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import chain
 from typing import NamedTuple, Self
 
 import numpy as np
 from scipy.sparse import csr_array
 
+from phototagger.algorithms.nearest import largest
 from phototagger.algorithms.voting import WEIGHTED_VOTERS, voter_weights
-from phototagger.core.arrays import Ints, Mask, Matrix, Vector, small_matrices
+from phototagger.core.arrays import Ints, Mask, Matrix, Vector
 from phototagger.core.progress import Progress
+from phototagger.core.workers.threads import in_blocks
 
 NEAR_DUPLICATE = 0.95
 """Photos with at least this cosine count as frames of one shot."""
@@ -42,46 +46,49 @@ class HeldOut:
         unseen = np.ones(len(vectors), bool)
         rows: list[int] = []
         shots: list[int] = []
-        for first in rng.permutation(len(vectors)):
+        for first, linked in _with_near_duplicates(vectors, rng.permutation(len(vectors)), unseen):
             if len(rows) == wanted:
                 break
-            if unseen[first]:
-                progress("Setting photos aside", len(rows), wanted)
-                shot = _take_shot(vectors, first, unseen)
-                if len(rows) + len(shot) <= wanted:
-                    rows += shot
-                    shots += [first] * len(shot)
+            progress("Setting photos aside", len(rows), wanted)
+            shot = _take_shot(vectors, first, linked, unseen)
+            if len(rows) + len(shot) <= wanted:
+                rows += shot
+                shots += [first] * len(shot)
         order = np.argsort(rows)
         return cls(np.array(rows, int)[order], np.array(shots, int)[order])
 
     def agreement(self, vectors: Matrix, tags: csr_array) -> Vector:
         """Return the mean cosine between each held-out photo's tags and those of its nearest."""
-        unit, found = unit_tags(tags), []
-        for start in range(0, len(self.rows), _BLOCK):
-            rows, shots = self.rows[start : start + _BLOCK], self.shots[start : start + _BLOCK]
-            cosines, alike = vectors[rows] @ vectors.T, (unit[rows] @ unit.T).toarray()
-            for shot, near, theirs in zip(shots, cosines, alike, strict=True):
-                nearest = _nearest(near, self.rows[self.shots == shot], JUDGED_NEIGHBOURS)
-                found.append(theirs[nearest].mean())
-        return np.array(found)
+        unit, nearest = unit_tags(tags), [*self._nearest(vectors, JUDGED_NEIGHBOURS)]
+        counts = np.array([*map(len, nearest)])
+        pairs = unit[np.repeat(self.rows, counts)].multiply(unit[np.concatenate(nearest)])
+        means: Vector = np.add.reduceat(pairs.sum(axis=1), counts.cumsum() - counts) / counts
+        return means
 
-    @small_matrices()
     def validate(self, vectors: Matrix, tags: csr_array, progress: Progress) -> Quality:
         """Let all photos outside its own shot vote on each held-out photo."""
         rates = tags.sum(axis=0) / len(vectors)
-        results = []
-        for start in range(0, len(self.rows), _BLOCK):
-            progress("Checking the metric", start, len(self.rows))
-            block = slice(start, start + _BLOCK)
-            cosines = vectors[self.rows[block]] @ vectors.T
-            for row, shot, near in zip(self.rows[block], self.shots[block], cosines, strict=True):
-                voters = _nearest(near, self.rows[self.shots == shot], WEIGHTED_VOTERS)
-                votes = tags[np.append(voters, row)].toarray()
-                votes, truth = votes[:-1], votes[-1] > 0
-                weights = voter_weights(vectors[row], vectors[voters])
-                scores = weights @ votes + (1 - weights.sum()) * rates
-                results.append((truth[scores.argmax()], average_precision(scores, truth)))
+        results: list[tuple[bool, float]] = []
+        for row, voters in zip(self.rows, self._nearest(vectors, WEIGHTED_VOTERS), strict=True):
+            progress("Checking the metric", len(results), len(self.rows))
+            votes = tags[np.append(voters, row)]
+            weights = voter_weights(vectors[row], vectors[voters])
+            scores = np.append(weights, 0) @ votes + (1 - weights.sum()) * rates
+            truth = np.bincount(votes.indices[votes.indptr[-2] :], minlength=len(rates)) > 0
+            results.append((truth[scores.argmax()], average_precision(scores, truth)))
         return Quality(*map(np.array, zip(*results, strict=True)))
+
+    def _nearest(self, vectors: Matrix, count: int) -> Iterator[Ints]:
+        """Yield the nearest to each held-out photo outside its own shot, nearest first."""
+
+        def search(block: slice) -> list[Ints]:
+            found, cosines = [], vectors[self.rows[block]] @ vectors.T
+            for shot, near in zip(self.shots[block], cosines, strict=True):
+                near[own := self.rows[self.shots == shot]] = -np.inf
+                found.append(largest(near, min(count, len(near) - len(own))))
+            return found
+
+        return chain.from_iterable(in_blocks(search, len(self.rows), _BLOCK))
 
 
 def is_gain(gains: Vector, groups: Ints, errors: float) -> bool:
@@ -103,21 +110,24 @@ def average_precision(scores: Vector, truth: Mask) -> float:
     return float(precisions.sum() / max(len(precisions), 1))
 
 
-def _take_shot(vectors: Matrix, first: int, unseen: Mask) -> list[int]:
+def _with_near_duplicates(vectors: Matrix, order: Ints, unseen: Mask) -> Iterator[tuple[int, Mask]]:
+    """Yield each photo that is still unseen when its turn comes, with its near-duplicates."""
+    for start in range(0, len(order), _BLOCK):
+        block = order[start : start + _BLOCK]
+        block = block[unseen[block]]
+        for first, linked in zip(block, vectors[block] @ vectors.T >= NEAR_DUPLICATE, strict=True):
+            if unseen[first]:
+                yield first, linked
+
+
+def _take_shot(vectors: Matrix, first: int, linked: Mask, unseen: Mask) -> list[int]:
     """Return every photo that a chain of near-duplicates links to the first, marking them seen."""
     unseen[first] = False
-    shot, visited = [first], 0
-    while frontier := shot[visited : visited + _BLOCK]:
+    shot, visited = [first], 1
+    while True:
+        shot += (new := np.flatnonzero(unseen & linked).tolist())
+        unseen[new] = False
+        if not (frontier := shot[visited : visited + _BLOCK]):
+            return shot
         visited += len(frontier)
-        nearest = (vectors[frontier] @ vectors.T).max(axis=0)
-        linked = unseen & (nearest >= NEAR_DUPLICATE)
-        unseen[linked] = False
-        shot += np.flatnonzero(linked).tolist()
-    return shot
-
-
-def _nearest(cosines: Vector, excluded: Ints, count: int) -> Ints:
-    cosines[excluded] = -np.inf
-    count = min(count, len(cosines) - len(excluded))
-    nearest = np.argpartition(-cosines, count - 1)[:count]
-    return nearest[np.argsort(-cosines[nearest])]
+        linked = (vectors[frontier] @ vectors.T).max(axis=0) >= NEAR_DUPLICATE

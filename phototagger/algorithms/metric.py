@@ -8,16 +8,16 @@ from functools import cache
 import numpy as np
 from scipy.sparse import csr_array
 
-from phototagger.algorithms.checks import as_counts, require
+from phototagger.algorithms.checks import require
 from phototagger.algorithms.held_out import HeldOut, Quality, is_gain, unit_tags
 from phototagger.algorithms.lce import LCE
-from phototagger.algorithms.prca import PRCA
-from phototagger.core.arrays import Ints, Matrix, unit_rows
+from phototagger.algorithms.prca import PRCA, summed_products
+from phototagger.core.arrays import Ints, Matrix, small_matrices, unit_rows
 from phototagger.core.progress import Progress, quiet, timed
+from phototagger.core.workers.threads import in_blocks
 
 _MAX_CHUNKLETS = 500
 _PHOTOS_A_CHUNKLET = 10
-_WORDS_A_PHOTO = 48
 _MAX_TAGS = 2000
 _SHRINKAGES = (0.1, 0.5, 2.5)
 _BLENDS = (0.5, 0.8)  # More would lose the detail that tells a photo's rarer tags.
@@ -25,6 +25,7 @@ _PAPER_SHRINKAGE = 1e-4  # Just enough to invert the scatter of fewer photos tha
 _FEWEST_HELD_OUT = 10
 _LEAST_GAIN, _LEAST_GAIN_IN_VOTE = 2.5, 2  # In standard errors.
 _MOST_TRIED = 4
+_BLOCK = 2500
 
 
 @dataclass(frozen=True)
@@ -56,12 +57,16 @@ class _Blend:
     blend: float
 
     def place(self, vectors: Matrix) -> Matrix:
-        return vectors if self.transform is None else unit_rows(vectors @ self.transform)
+        if (transform := self.transform) is None:
+            return vectors
+        placed = in_blocks(lambda rows: unit_rows(vectors[rows] @ transform), len(vectors), _BLOCK)
+        return np.concatenate([*placed])
 
 
 _PLAIN = _Blend(None, 0.0)
 
 
+@small_matrices()
 def learn_metric(
     vectors: Matrix,
     tags: csr_array,
@@ -132,11 +137,7 @@ def _find_chunklets(
     if paper:
         lce = LCE(min(photos, _MAX_CHUNKLETS), tag_share=0, random_state=rng)
         return lce.fit(tags, words, progress)
-    # A sample of each photo's words finds chunklets as good as all of them do, in half the time.
-    sample = as_counts(words, "words")
-    shares = _WORDS_A_PHOTO / np.maximum(sample.sum(axis=1), _WORDS_A_PHOTO)
-    sample.data = rng.binomial(sample.data, np.repeat(shares, np.diff(sample.indptr)))
-    return LCE(chunklet_count(photos), random_state=rng).fit(tags, sample, progress)
+    return LCE(chunklet_count(photos), random_state=rng).fit(tags, words, progress)
 
 
 def _whitening(vectors: Matrix, memberships: Matrix, progress: Progress) -> _Blend:
@@ -153,22 +154,27 @@ def _blends(
     direction as far as that goes with the tags.
     """
     prca = PRCA(shrinkage=_SHRINKAGES[0]).fit(vectors, memberships, progress)
-    centred = vectors - vectors.mean(axis=0)
-    total, with_tags = centred.T @ centred, unit_tags(tags).T @ centred
+    centred = vectors - (mean := vectors.mean(axis=0))
+    total, with_tags = summed_products(centred, centred), unit_tags(tags).T @ centred
+    moments, tag_scatter = total / len(vectors) + np.outer(mean, mean), with_tags.T @ with_tags
     unit = np.eye(len(total)) * np.trace(total) / len(total)
     # Chunklets are fitted to these very photos, so alone they would make the noise seem too small.
     noise = (np.linalg.inv(prca.metric_) - prca.shrinkage * unit + total) / 2
-    for shrinkage in _SHRINKAGES if unit.any() else ():
+
+    def blended(shrinkage: float) -> Iterator[_Blend]:
         whitening = np.linalg.inv(np.linalg.cholesky(noise + shrinkage * unit))
-        signal = with_tags @ whitening.T
-        strengths, directions = np.linalg.eigh(signal.T @ signal)
+        strengths, directions = np.linalg.eigh(whitening @ tag_scatter @ whitening.T)
         learned = whitening.T @ directions * np.maximum(strengths, 0) ** 0.25
-        gains, axes = np.linalg.eigh(learned @ learned.T)
-        if (mean_square := np.square(vectors @ learned).sum(axis=1).mean()) > 1e-12:
+        gains, axes = np.linalg.eigh(square := learned @ learned.T)
+        if (mean_square := np.vdot(square, moments)) > 1e-12:
             for blend in _BLENDS:
                 root = axes * np.sqrt(1 - blend + blend * np.maximum(gains, 0) / mean_square)
                 # Rotated back to the original axes, the values are alike in size and round well.
                 yield _Blend((root @ axes.T).astype(np.float32), blend)
+
+    count = len(_SHRINKAGES) if unit.any() else 0
+    for blends in in_blocks(lambda at: [*blended(_SHRINKAGES[at.start])], count, 1):
+        yield from blends
 
 
 def _surely_better(

@@ -1,6 +1,8 @@
 """Probabilistic relevant component analysis (Wu et al. 2009, section 5)."""
 
 from contextlib import suppress
+from functools import partial, reduce
+from operator import iadd
 from typing import Self
 
 import numpy as np
@@ -9,9 +11,11 @@ from sklearn.base import BaseEstimator, TransformerMixin
 from sklearn.utils.validation import check_is_fitted
 
 from phototagger.algorithms.checks import ArrayOrSparse, as_matrix, require, require_count
-from phototagger.core.arrays import Matrix, Vector
+from phototagger.core.arrays import Matrix, Vector, small_matrices
 from phototagger.core.progress import Progress, quiet
+from phototagger.core.workers.threads import in_blocks
 
+_BLOCK = 1200
 _SINGULAR = "The chunklets do not vary in every direction, so shrinkage must be higher."
 
 
@@ -56,6 +60,7 @@ class PRCA(TransformerMixin, BaseEstimator):  # type: ignore[misc]
         self.max_iter = max_iter
         self.tol = tol
 
+    @small_matrices()
     def fit(
         self, vectors: ArrayOrSparse, memberships: ArrayOrSparse, progress: Progress = quiet
     ) -> Self:
@@ -68,7 +73,7 @@ class PRCA(TransformerMixin, BaseEstimator):  # type: ignore[misc]
         require(len(points) == len(prior), "Vectors and memberships must be of the same photos.")
         require(dimensions := points.shape[1], "vectors must have at least one column.")
         points = points - (mean := points.mean(axis=0))
-        total = points.T @ points
+        total = summed_products(points, points)
         total += np.eye(dimensions) * self.shrinkage * (np.trace(total) / dimensions or 1)
 
         # Algorithm 1 starts from P = P0.
@@ -87,9 +92,8 @@ class PRCA(TransformerMixin, BaseEstimator):  # type: ignore[misc]
 
             # Step 2: P solves (9), which is a problem (10) for each photo.
             pulls = centres @ whitening.T @ whitening / self.gamma
-            np.matmul(points, 2 * pulls.T, out=shares)
-            moved = _update_memberships(shares, np.einsum("kd,kd->k", pulls, centres), prior)
-            penalty = self.gamma / 2 * moved
+            step = partial(_membership_step, points, centres, pulls, prior, shares)
+            penalty = self.gamma / 2 * sum(in_blocks(step, len(points), _BLOCK))
 
             # Step 3: μ is each chunklet's weighted mean.
             centres, between = _chunklet_means(points, shares)
@@ -143,6 +147,20 @@ def project_to_simplex(point: Vector) -> None:
         point[index] = max(point[index] - threshold, 0.0)
 
 
+def summed_products(left: Matrix, right: Matrix) -> Matrix:
+    """Return leftᵀ · right, on all cores."""
+    parts = in_blocks(lambda rows: left[rows].T @ right[rows], len(left), _BLOCK)
+    return reduce(iadd, parts)
+
+
+def _membership_step(
+    points: Matrix, centres: Matrix, pulls: Matrix, prior: Matrix, shares: Matrix, rows: slice
+) -> float:
+    """Renew some rows of P, given each Mμ/γ. Return their ‖P − P0‖²."""
+    np.matmul(points[rows], 2 * pulls.T, out=shares[rows])
+    return _update_memberships(shares[rows], np.einsum("kd,kd->k", pulls, centres), prior[rows])
+
+
 @njit(nogil=True, cache=True, fastmath={"reassoc", "nsz"})
 def _update_memberships(products: Matrix, lengths: Vector, prior: Matrix) -> float:
     """Turn 2·xᵀMμ/γ into the best P, in place, given ‖μ‖²_M/γ. Return ‖P − P0‖².
@@ -178,7 +196,7 @@ def _chunklet_means(points: Matrix, shares: Matrix) -> tuple[Matrix, Matrix]:
     The paper's μ = PᵀX leaves out the division by each chunklet's size.
     """
     sizes = np.maximum(shares.sum(axis=0), 1e-12)[:, None]
-    centres = shares.T @ points / sizes
+    centres = summed_products(shares, points) / sizes
     scaled = centres * np.sqrt(sizes)
     return centres, scaled.T @ scaled
 

@@ -1,7 +1,9 @@
 """Visual words: SIFT features, each replaced by the nearest of 1,000 typical ones."""
 
 import io
+import math
 from collections.abc import Sequence
+from contextlib import suppress
 
 import cv2
 import numpy as np
@@ -12,10 +14,12 @@ from phototagger.core.progress import Progress, quiet
 from phototagger.descriptors.descriptor import scaled
 
 WORDS = 1000
-MAX_FEATURES = 128
+VERSION = 2
+"""Changes with the features, so that old words are never mixed with new."""
 
 _LENGTH = 128
-_PIXELS = 160 * 120
+_PIXELS, _POINTS = 100 * 75, 48
+_PATCH, _FLAT = 16, 2  # Its side in pixels, and the most that its greys differ by noise alone.
 _FEATURES_A_WORD = 10
 _BATCH = 2048
 _PASSES = 2
@@ -23,17 +27,34 @@ _SAMPLE = 60 * WORDS
 
 
 def sift(image: Image.Image) -> Ints:
-    """Return the photo's strongest SIFT features, a row of 128 bytes each. A flat one has none."""
+    """Return SIFT features on a grid of about 48 points, 128 bytes each. Flat patches have none.
+
+    A grid tells as much of a photo's tags as Lowe's keypoints do, and finding those is most of
+    SIFT's cost.
+    """
     grey = np.asarray(scaled(image.convert("L"), _PIXELS))
-    _, features = cv2.SIFT.create(MAX_FEATURES).detectAndCompute(grey, None)
-    if features is None:
-        return np.empty((0, _LENGTH), np.uint8)
-    return features[:MAX_FEATURES].astype(np.uint8)  # OpenCV keeps all that tie for last place.
+    (height, width), patch = grey.shape, np.ones((_PATCH, _PATCH), np.uint8)
+    contrasts = cv2.morphologyEx(grey, cv2.MORPH_GRADIENT, patch)
+    columns = round(math.sqrt(_POINTS * width / height))
+    points = [
+        cv2.KeyPoint(x, y, _PATCH / 6, angle=0)  # OpenCV describes six times a point's size.
+        for x in _evenly(columns, width)
+        for y in _evenly(round(_POINTS / columns), height)
+        if contrasts[y, x] > _FLAT
+    ]
+    _, features = cv2.SIFT.create(nOctaveLayers=1).compute(grey, points)
+    return np.asarray(features if points else np.empty((0, _LENGTH)), np.uint8)
 
 
-def sift_thumbnail(job: tuple[str, bytes | None]) -> Ints | None:
-    """Take a digest and its JPEG. Here, a worker has neither SciPy nor SQLAlchemy to load."""
-    return sift(Image.open(io.BytesIO(job[1]))) if job[1] else None
+def sift_thumbnails(jpegs: dict[str, bytes | None]) -> dict[str, Ints]:
+    """Return the features of those that can be read. A worker needs no SciPy for this."""
+    found = {}
+    for digest, jpeg in jpegs.items():
+        with suppress(OSError):
+            image = Image.open(io.BytesIO(jpeg or b""))
+            image.draft("L", (math.isqrt(_PIXELS),) * 2)
+            found[digest] = sift(image)
+    return found
 
 
 def fit_codebook(
@@ -68,6 +89,10 @@ def quantise(features: Ints, codebook: Matrix) -> Ints:
     nearness -= np.einsum("ij,ij->i", codebook, codebook) / 2
     words: Ints = nearness.argmax(axis=1).astype(np.int16)
     return words
+
+
+def _evenly(count: int, length: int) -> list[int]:
+    return [place * length // (count + 1) for place in range(1, count + 1)]
 
 
 def _rooted(features: Ints) -> Matrix:

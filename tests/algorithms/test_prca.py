@@ -148,3 +148,11 @@ def test_it_works_in_a_pipeline_with_ordinary_labels():
     assert np.array_equal(
         PRCA().fit(vectors, labels.tolist()).metric_, PRCA().fit(vectors, one_hot).metric_
     )
+
+
+def test_blocks_of_photos_give_the_metric_of_all_at_once(monkeypatch):
+    whole = PRCA().fit(*soft_groups())
+    monkeypatch.setattr("phototagger.algorithms.prca._BLOCK", 20)
+    in_blocks = PRCA().fit(*soft_groups())
+    assert in_blocks.metric_ == pytest.approx(whole.metric_)
+    assert in_blocks.objective_ == pytest.approx(whole.objective_)

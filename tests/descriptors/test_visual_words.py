@@ -1,9 +1,17 @@
+import io
+
 import numpy as np
 import pytest
 from PIL import Image
 
 from phototagger.core.errors import Cancelled
-from phototagger.descriptors.visual_words import MAX_FEATURES, WORDS, fit_codebook, quantise, sift
+from phototagger.descriptors.visual_words import (
+    WORDS,
+    fit_codebook,
+    quantise,
+    sift,
+    sift_thumbnails,
+)
 
 
 def blobs(seed):
@@ -15,9 +23,18 @@ def random_features(count):
     return np.random.default_rng(0).integers(256, size=(count, 128), dtype=np.uint8)
 
 
-def test_a_busy_photo_gives_a_bounded_number_of_features():
-    features = sift(blobs(0))
-    assert (features.shape, features.dtype) == ((MAX_FEATURES, 128), np.uint8)
+@pytest.mark.parametrize("size", [(360, 270), (270, 360), (300, 300), (900, 60)])
+def test_a_busy_photo_of_any_shape_gives_about_as_many_features(size):
+    features = sift(blobs(0).resize(size))
+    assert (features.shape[1], features.dtype) == (128, np.uint8)
+    assert 42 <= len(features) <= 52
+
+
+def test_a_thumbnail_that_is_absent_or_unreadable_costs_the_others_nothing():
+    blobs(0).save(jpeg := io.BytesIO(), "JPEG")
+    whole = jpeg.getvalue()
+    found = sift_thumbnails({"absent": None, "cut": whole[:2000], "text": b"?", "whole": whole})
+    assert {digest: len(features) for digest, features in found.items()} == {"whole": 48}
 
 
 @pytest.mark.parametrize("size", [(1, 1), (1, 900), (300, 200)])
@@ -25,15 +42,15 @@ def test_a_flat_photo_gives_none(size):
     assert sift(Image.new("RGB", size, "blue")).shape == (0, 128)
 
 
-def test_a_turned_photo_keeps_its_words():
+def test_a_smaller_and_darker_copy_keeps_its_words():
     features = [sift(blobs(seed)) for seed in range(8)]
     codebook = fit_codebook(features)
 
     def bag(rows):
         return np.bincount(quantise(rows, codebook), minlength=len(codebook))
 
-    turned = bag(sift(blobs(3).rotate(90, expand=True)))
-    assert np.argmax([np.minimum(turned, bag(rows)).sum() for rows in features]) == 3
+    copy = bag(sift(blobs(3).reduce(2).point(lambda value: value // 2)))
+    assert np.argmax([np.minimum(copy, bag(rows)).sum() for rows in features]) == 3
 
 
 def test_each_feature_gets_its_nearest_word():

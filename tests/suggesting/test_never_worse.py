@@ -10,6 +10,7 @@ import numpy as np
 import pytest
 
 from phototagger import Library
+from phototagger.algorithms import metric
 from tests.suggesting.test_neighbours import agreement
 
 SETS = os.environ.get("SETS", "owner-b").split()
@@ -51,6 +52,12 @@ def test_training_does_no_harm(shared_data, tmp_path, name):
         assert losses(library, shared_data / name).max() < 2
 
 
-def test_the_harm_of_literal_whitening_would_show(shared_data, tmp_path):
+@pytest.mark.usefixtures("inline_workers")
+def test_the_harm_of_a_poor_metric_would_show(shared_data, tmp_path, monkeypatch):
+    def by_two_values(vectors, *_):
+        weights = np.where(np.arange(vectors.shape[1]) < 2, 1, 1e-3)
+        return metric._Blend(np.diag(weights).astype(np.float32), 1.0)
+
+    monkeypatch.setattr(metric, "_whitening", by_two_values)
     with Library.open(tmp_path) as library:
         assert losses(library, shared_data / "owner-b", "paper").max() > 2

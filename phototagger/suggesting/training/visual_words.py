@@ -9,12 +9,13 @@ from scipy.sparse import csr_array
 from phototagger.core.arrays import Ints, Matrix
 from phototagger.core.progress import Progress
 from phototagger.core.workers import work_in_batches
-from phototagger.descriptors.visual_words import fit_codebook, quantise, sift_thumbnail
+from phototagger.descriptors.visual_words import VERSION, fit_codebook, quantise, sift_thumbnails
 from phototagger.store.derived import load_arrays, save_arrays
 from phototagger.store.folder import Store
 
 _PHOTOS_FOR_CODEBOOK = 1000
 _GROWTH = 3  # A codebook is fitted again once there are this many times as many photos.
+_A_JOB = 50  # One thumbnail takes hardly longer than its trip to a worker.
 
 
 class _Cache(NamedTuple):
@@ -57,17 +58,21 @@ def _extract(
     stage: str,
     progress: Progress,
 ) -> None:
-    def save(batch: list[tuple[tuple[str, bytes | None], Ints | Exception | None]]) -> None:
-        for (thumbnail, _), found in batch:
-            if isinstance(found, np.ndarray):  # Without words, a photo still counts by its tags.
-                keep(thumbnail, found)
+    def save(results: list[tuple[dict[str, bytes | None], dict[str, Ints] | Exception]]) -> None:
+        for _, found in results:
+            if isinstance(found, dict):  # Without words, a photo still counts by its tags.
+                for thumbnail, features in found.items():
+                    keep(thumbnail, features)
 
-    jobs = ((thumbnail, store.thumbnails.read(thumbnail)) for thumbnail in thumbnails)
-    work_in_batches(sift_thumbnail, jobs, save, stage, len(thumbnails), progress)
+    jobs = (
+        {each: store.thumbnails.read(each) for each in thumbnails[start : start + _A_JOB]}
+        for start in range(0, len(thumbnails), _A_JOB)
+    )
+    work_in_batches(sift_thumbnails, jobs, save, stage, len(thumbnails), progress, len)
 
 
 def _load(store: Store) -> _Cache | None:
-    if not (stored := load_arrays(store.cache("visual-words"))):
+    if (stored := load_arrays(store.cache("visual-words"))).get("version") != VERSION:
         return None
     rows = np.split(stored["words"], stored["ends"])[:-1]
     words = dict(zip(stored["thumbnails"].tolist(), rows, strict=True))
@@ -79,6 +84,7 @@ def _save(store: Store, cache: _Cache, thumbnails: list[str]) -> None:
         thumbnail: cache.words[thumbnail] for thumbnail in thumbnails if thumbnail in cache.words
     }
     arrays = {
+        "version": VERSION,
         "codebook": cache.codebook,
         "shaped_by": cache.shaped_by,
         "thumbnails": np.array(list(kept), str),
