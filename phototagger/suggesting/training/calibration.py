@@ -1,6 +1,6 @@
 """Fitting confidence on decided photos, each scored without itself, its day or its whole trip."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -18,8 +18,12 @@ from phototagger.snapshot.voters import Voters
 from phototagger.suggesting import evidence
 from phototagger.suggesting.evidence import BASES
 from phototagger.suggesting.mixture import verdicts
+from phototagger.suggesting.training.asking import answers
 from phototagger.suggesting.vote import Question
 
+_MOST_PHOTOS = (
+    1000  # On Corel, three times as many lower the log-loss on other photos by only 0.3%.
+)
 _MOST_QUESTIONS = 3000
 _FEWEST_ANSWERS = 20
 _SAMPLED_BELOW = 0.02  # Nearly all tags are plainly wrong for a photo: a sample of those will do.
@@ -58,22 +62,22 @@ class Cases(NamedTuple):
 def held_out_cases(voters: Voters, photos: Ints, progress: Progress) -> Cases:
     """Score these decided photos, and a sample of the others."""
     decisions, branch = voters.catalog.decisions, voters.catalog.vocabulary.branch
-    rng = np.random.default_rng(0)
     # A review shows only the likeliest photos. The background stands for the rest.
     reviewed = _PRESUMED * voters.reviewed
     backgrounds = {head: voters.branch(head).background for head in np.unique(branch[reviewed > 0])}
     undecided = np.setdiff1d(np.concatenate([photos[:0], *backgrounds.values()]), voters.decided)
-    chosen = np.union1d(stable_sample(photos, _MOST_QUESTIONS), stable_sample(undecided, 600))
-    parts = [_unanswered(0)]
-    for done, photo in enumerate(chosen.tolist()):
-        progress("Fitting confidence", done, len(chosen))
+    chosen = np.union1d(stable_sample(photos, _MOST_PHOTOS), stable_sample(undecided, 600))
+
+    def cases_of(own: Voters, turn: int) -> Cases:
+        photo, parts = int(chosen[turn]), []
+        rng = np.random.default_rng(photo)
         complete = np.isin(branch, branch[row(decisions.whole, photo)])
         sampled = np.isin(branch, [head for head in backgrounds if photo in backgrounds[head]])
-        questions = [*_questions(voters, photo)]
+        questions = [*_questions(own, photo)]
         if len(chosen) * len(questions) > _MOST_QUESTIONS:
-            questions = [questions[done % len(questions)]]
+            questions = [questions[turn % len(questions)]]
         for question in questions:
-            cases, examples = _ask(voters, question)
+            cases, examples = _ask(own, question)
             cases.right[row(decisions.yes, photo)] = True
             cases.decided[:] = complete | cases.right
             cases.decided[row(decisions.no, photo)] = True
@@ -85,7 +89,13 @@ def held_out_cases(voters: Voters, photos: Ints, progress: Progress) -> Cases:
             kept = (counts > 0) & (rng.random(len(odds)) < odds)
             cases.counts[:] = counts / odds / len(questions)
             parts.append(Cases._make(each[kept] for each in cases))
-    return Cases(*map(np.concatenate, zip(*parts, strict=True)))
+        return _joined(parts)
+
+    return _joined(answers(voters, cases_of, range(len(chosen)), "Fitting confidence", progress))
+
+
+def _joined(parts: Iterable[Cases]) -> Cases:
+    return Cases(*map(np.concatenate, zip(_unanswered(0), *parts, strict=True)))
 
 
 def _questions(voters: Voters, photo: int) -> Iterator[Question]:
@@ -93,7 +103,7 @@ def _questions(voters: Voters, photo: int) -> Iterator[Question]:
     yield (question := Question.about(voters, photo))
     contexts = voters.catalog.photos.contexts
     if not np.isnan(time := question.context.time[0]):
-        same_day = contexts.days[voters.eligible] == contexts.days[photo]
+        same_day = voters.derived(_days) == contexts.days[photo]
         for hidden in same_day, abs(voters.contexts.time - time) <= _TRIP:
             yield question._replace(hidden=voters.eligible[hidden])
 
@@ -105,10 +115,14 @@ def _ask(voters: Voters, question: Question) -> tuple[Cases, Ints]:
     for each in found:
         at = [*BASES].index(each.basis)
         cases.shares[:, at], cases.terms[:, at] = each.shares, each.terms
-    others = voters.decided[days[voters.decided] == days[question.photo]]
+    others = voters.eligible[voters.derived(_days) == days[question.photo]]
     heads = catalog.decisions.covered[np.setdiff1d(others, question.hidden)].indices
     cases.same_day[:] = np.isin(catalog.vocabulary.branch, heads)
     return cases, found[0].vote.examples
+
+
+def _days(voters: Voters) -> Vector:
+    return voters.catalog.photos.contexts.days[voters.eligible]
 
 
 def _unanswered(tags: int) -> Cases:
@@ -125,10 +139,10 @@ def fitted_weights(cases: Cases) -> Weights | None:
     priors = np.array([evidence.in_order(None, basis) for basis in BASES])
     deviations = np.array([deviation for _, deviation in evidence.priors().values()])
     fitted = fit_mixture(cases.shares, cases.terms, cases.right, cases.counts, priors, deviations)
-    answers = cases.right @ (cases.shares > 0).astype(int)
+    yeses = cases.right @ (cases.shares > 0).astype(int)
     shared = {
         name: weight
-        for basis, weights, count in zip(BASES, fitted.tolist(), answers, strict=True)
+        for basis, weights, count in zip(BASES, fitted.tolist(), yeses, strict=True)
         for name, weight in zip(evidence.weight_names(basis), weights, strict=True)
         if count >= _FEWEST_ANSWERS
     }

@@ -16,7 +16,7 @@ from phototagger.core.records import TagQuality, Training
 from phototagger.snapshot.catalog import Catalog
 from phototagger.snapshot.decisions import has_any
 from phototagger.snapshot.index import Index
-from phototagger.snapshot.model import Model, save_model
+from phototagger.snapshot.model import Model
 from phototagger.snapshot.names import NameScores
 from phototagger.snapshot.space import Space, stable_sample
 from phototagger.snapshot.voters import Voters
@@ -45,6 +45,8 @@ class TrainingSet(NamedTuple):
     vectors: Matrix
     tags: csr_array
     words: csr_array
+    described: Ints
+    """All of the library's photos that have a vector."""
 
 
 def train(index: Index, paper: bool, progress: Progress) -> Training:
@@ -59,9 +61,10 @@ def train(index: Index, paper: bool, progress: Progress) -> Training:
     )
     seconds |= metric.seconds
     with timed(seconds, "confidence"):
-        voters = voters_under(
-            index, catalog, replace(training.projection, transform=metric.transform)
-        )
+        projection = replace(training.projection, transform=metric.transform)
+        voters = voters_under(index, catalog, projection, training.described)
+        # Suggestions will go by the same trials of the tags' bases.
+        voters.cache = index.store.cache("bases", catalog.descriptor.identity)
         cases = held_out_cases(voters, unseen_by_metric(voters, training, metric), progress)
         weights, face_weights = fitted_weights(cases), fitted_face_weights(index.people(), progress)
     gain = Gain(0, None, None, [])
@@ -94,7 +97,7 @@ def train(index: Index, paper: bool, progress: Progress) -> Training:
         gain.tag_share,
         face_weights,
     )
-    save_model(index.store.model(catalog.descriptor.identity), model)
+    index.publish(model, voters)
     with index.store.editing("train") as edit:
         edit.touch([None])
     logging.getLogger(__name__).info("%s Seconds: %s", report.summary(), seconds)
@@ -103,12 +106,12 @@ def train(index: Index, paper: bool, progress: Progress) -> Training:
 
 def prepare(index: Index, catalog: Catalog, progress: Progress) -> TrainingSet:
     file, given = index.vectors(catalog), catalog.decisions.given
-    described = file.described(catalog.photos.thumbnails)
+    described = catalog.photos.described(file)
     photos = stable_sample(described[has_any(given)[described]], MOST_PHOTOS)
     if not len(photos):
         raise PhototaggerError("There is nothing to learn from yet: tag a few photos first.")
-    thumbnails = [catalog.photos.thumbnails[photo] for photo in photos.tolist()]
-    words = word_counts(index.store, thumbnails, progress)
+    thumbnails = catalog.photos.thumbnails_of(photos)
+    words = word_counts(index.store, [thumbnails[each] for each in photos.tolist()], progress)
     standardise = catalog.descriptor.standardise
     projection = Projection.fit(file.read(stable_sample(described)), standardise)
     return TrainingSet(
@@ -117,13 +120,17 @@ def prepare(index: Index, catalog: Catalog, progress: Progress) -> TrainingSet:
         projection.place(file.read(photos)),
         given[photos].astype(np.int32),
         words,
+        described,
     )
 
 
-def voters_under(index: Index, catalog: Catalog, projection: Projection) -> Voters:
+def voters_under(
+    index: Index, catalog: Catalog, projection: Projection, described: Ints | None = None
+) -> Voters:
     """Return the voters under a metric that the library does not use yet."""
     file = index.vectors(catalog)
-    space = Space.of(projection, file, file.described(catalog.photos.thumbnails))
+    photos = catalog.photos.described(file) if described is None else described
+    space = Space.of(projection, file, photos)
     return Voters(space, catalog, NameScores(space, index.names(catalog)))
 
 

@@ -16,6 +16,7 @@ from phototagger.snapshot.voters import Voters
 from phototagger.suggesting.evidence import without_offsets
 from phototagger.suggesting.suggester import Suggester
 from phototagger.suggesting.training.agreement import expected_cosines
+from phototagger.suggesting.training.asking import answers
 from phototagger.suggesting.vote import Question
 
 _MOST_SHARE, _HALFWAY = 0.8, 80  # The share grows with the tagged photos, as predictions improve.
@@ -46,7 +47,8 @@ def measure_gain(
     tags do not count.
     """
     decisions, space = voters.catalog.decisions, voters.space
-    suggester = Suggester(voters.without(photos[held_out]), without_offsets(weights))
+    blind, shared = voters.without(photos[held_out]), without_offsets(weights)
+    blind.memory |= voters.memory  # Only the tags of those photos are tried again.
     odds = len(voters.tagged) / max(len(space.ids) - len(voters.tagged), 1)
     tagged = np.setdiff1d(np.arange(len(photos)), held_out)
     rows = np.union1d(held_out, stable_sample(tagged, int(odds * len(held_out))))
@@ -55,21 +57,26 @@ def measure_gain(
     count = int(np.clip(len(rows) // 20, 1, JUDGED_NEIGHBOURS))
     share = _MOST_SHARE * len(photos) / (len(photos) + _HALFWAY)
 
-    asked, found, agreements = np.searchsorted(rows, stable_sample(held_out, _MOST_ASKED)), [], []
-    for done, at in enumerate(asked.tolist()):
-        progress("Comparing neighbours", done, len(asked))
-        question, others = Question.about(suggester.voters, candidates[at]), rows != rows[at]
+    def nearest_to(own: Voters, at: int) -> Ints:
+        """Return its nearest rows under the plain metric, the learned one, and with tags."""
+        question, others = Question.about(own, candidates[at]), rows != rows[at]
         looks = space.products(question.vector, candidates[others])
         expected = expected_cosines(
-            suggester, question, decisions.offered, candidates[others], looks
+            Suggester(own, shared), question, decisions.offered, candidates[others], looks
         )
         blended = Agreement(share, *expected).blend(looks, looks >= NEAR_DUPLICATE)
         rankings = (vectors @ vectors[at])[others], looks, blended
-        nearest = np.flatnonzero(others)[[largest(each, count) for each in rankings],]
-        found.append(candidates[nearest].tolist())
-        agreements.append((truth @ truth[[at]].toarray()[0])[nearest].mean(axis=1))
+        return np.flatnonzero(others)[[largest(each, count) for each in rankings],]
 
-    before, by_metric, by_tags = np.transpose(agreements)
+    asked = np.searchsorted(rows, stable_sample(held_out, _MOST_ASKED))
+    nearest = [*answers(blind, nearest_to, asked.tolist(), "Comparing neighbours", progress)]
+    found = candidates[nearest,].tolist()
+    before, by_metric, by_tags = np.transpose(
+        [
+            (truth @ truth[[at]].toarray()[0])[its].mean(axis=1)
+            for at, its in zip(asked, nearest, strict=True)
+        ]
+    )
     # Tags nearly always help, and few photos cannot prove it, so only harm counts them out.
     by_looks = paper or is_gain(by_metric - by_tags, asked, 1)
     after = by_metric if by_looks else by_tags
