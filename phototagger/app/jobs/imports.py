@@ -41,6 +41,8 @@ class Imports:
         self.waiting: list[Request] = []
         """The first is running, unless it is paused."""
         self.is_paused = False
+        self.beside_the_grid: list[int] = []
+        """Photos that the window shows elsewhere, and so wants read early too."""
         self.updated, self.ended = Notifier(), Notifier()
         """`ended` comes with the request, and its report or its exception."""
         self._session, self._queue = session, session.files
@@ -85,7 +87,7 @@ class Imports:
             found = library.import_photos(
                 *request.folders,
                 **request.options,
-                first=lambda: session.on_screen,
+                first=lambda: [*session.on_screen, *self.beside_the_grid],
                 progress=report,
                 catch_up=False,  # That can take hours, so it has a queue of its own.
             )

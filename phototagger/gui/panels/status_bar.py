@@ -32,15 +32,9 @@ class StatusBar(QStatusBar):
         self.notice.setContentsMargins(8, 0, 8, 0)
         self.notice.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
         self.addWidget(self.notice, 1)
-        running = (
-            JobProgress(app.jobs.downloads),
-            self.files,
-            self.resume,
-            self.faces,
-            grouping,
-            self.learning,
-        )
-        for widget in self.examples, *running, self.problems, self.write:
+        # The import comes last, so that its buttons stay put as other jobs come and go.
+        running = JobProgress(app.jobs.downloads), self.faces, grouping, self.learning, self.files
+        for widget in self.examples, *running, self.resume, self.problems, self.write:
             self.addPermanentWidget(widget)
             widget.hide()
         self.setFixedHeight(self.write.sizeHint().height() + 5)

@@ -31,6 +31,7 @@ class VotersPanel(QWidget):
         photos = [*filter(None, map(catalog.find, about.because[:_SHOWN]))] if about else []
         faces = [f for f in about.faces if photo_of(f) in catalog.photos][:_SHOWN] if about else []
         photos = [*map(photo_of, faces)] or photos
+        self._app.jobs.imports.beside_the_grid = photos
         self.title.setText(
             f"{parse_tag(about.tag)[-1]}: {about.reason}" if about and photos else ""
         )

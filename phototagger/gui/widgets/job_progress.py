@@ -43,7 +43,7 @@ class FileProgress(JobProgress):
         self.gentle = QCheckBox("Gentle")
         self.gentle.setToolTip("Use a quarter of the cores, so that a laptop stays cool and quiet.")
         self.gentle.clicked.connect(lambda on: app.choose("gentle", on))
-        self.pause = icon_button("pause", "Pause", app.jobs.imports.pause, "muted")
+        self.pause = icon_button("pause", "Pause", app.jobs.imports.pause)
         self._app = app
         super().__init__(app.files, self.gentle, self.pause)
         listen(self, self._follow_setting, app.inputs_changed)
