@@ -17,8 +17,8 @@ from PIL import Image
 
 from phototagger.core.arrays import Ints, Matrix, unit_rows
 from phototagger.core.locations import bundled
+from phototagger.descriptors.descriptor import sample_picture
 from phototagger.descriptors.siglip import graphs
-from phototagger.descriptors.siglip.building import sample_picture
 from phototagger.descriptors.siglip.checkpoint import FIRST, SECOND
 from phototagger.descriptors.siglip.installation import is_in
 from phototagger.descriptors.siglip.towers import describe, embed_text, patches, run
@@ -81,6 +81,7 @@ def main() -> None:
         photos,
         transformers=their_photo,
         float32=lambda photo: run(exact, patches(photo, ours.resampling)),
+        unmerged=partial(describe, ours._replace(merges=())),
         installed=partial(describe, ours),
     )
     exact = open_session(graphs.text_graph(weights, kept, quantised=False))

@@ -9,8 +9,9 @@ from collections.abc import Callable, Collection, Iterable, Iterator
 from pathlib import Path
 
 from phototagger.bench import faces, parts, synthetic
+from phototagger.bench.describing import describing
 from phototagger.bench.measuring import Measurement, milliseconds, peak_memory, percentile
-from phototagger.bench.photos import describing, importing
+from phototagger.bench.photos import importing
 from phototagger.bench.reranking import made_up
 from phototagger.core.arrays import small_matrices
 from phototagger.core.errors import PhototaggerError

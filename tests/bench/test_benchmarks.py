@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 from phototagger.algorithms.rerank.job import Job
-from phototagger.bench import photos, reranking, synthetic
+from phototagger.bench import describing, reranking, synthetic
 from phototagger.bench.reranking import pairwise
 from phototagger.cli import main
 from phototagger.core.errors import PhototaggerError
@@ -97,12 +97,13 @@ def test_the_synthetic_library_is_whole_and_skewed(tmp_path, capsys, monkeypatch
 
 
 @pytest.mark.skipif(os.name != "posix", reason="the stand-in for the peer is a shell script")
-@pytest.mark.usefixtures("real_siglip")
+@pytest.mark.usefixtures("real_siglip", "inline_workers")
 @pytest.mark.parametrize(
     ("script", "time"), [("for n in 900 5 9 7; do read turn; echo $n; done", 7), ("exit 1", None)]
 )
 def test_the_siglip_peer_takes_turns_or_is_absent(tmp_path, monkeypatch, script, time):
-    monkeypatch.setattr(photos, "_DECODED", 1)
+    monkeypatch.setattr(describing, "_DECODED", 1)
+    monkeypatch.setattr(describing, "_TURNS", 3)
     (python := tmp_path / "python").write_text(f"#!/bin/sh\n{script}\n")
     python.chmod(0o755)
-    assert [figure.peer_value for figure in photos.describing(python)] == [time]
+    assert [figure.peer_value for figure in describing.describing(python)] == [time]

@@ -13,8 +13,8 @@ from PIL import Image
 
 from phototagger.core.errors import Cancelled
 from phototagger.core.locations import bundled
+from phototagger.descriptors.descriptor import sample_picture
 from phototagger.descriptors.siglip import as_descriptor
-from phototagger.descriptors.siglip.building import sample_picture
 from phototagger.descriptors.siglip.cache import TOKENIZER
 from phototagger.descriptors.siglip.checkpoint import SECOND
 from phototagger.descriptors.siglip.towers import SIZE, describe, embed_text
@@ -37,7 +37,8 @@ def test_a_photo_matches_transformers(model, reference):
     vector = describe(model, sample_picture())
     assert (vector.shape, vector.dtype) == ((SIZE,), np.float32)
     assert np.linalg.norm(vector) == pytest.approx(1)
-    assert vector @ reference["picture"] > 0.99
+    assert vector @ reference["picture"] > 0.98
+    assert describe(model._replace(merges=()), sample_picture()) @ reference["picture"] > 0.99
 
 
 def test_tokens_match_transformers(model, reference):

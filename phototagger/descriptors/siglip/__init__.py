@@ -5,11 +5,17 @@ Importing this package loads none of ONNX, its runtime and the tokenizer.
 
 from functools import partial
 
-from phototagger.descriptors.descriptor import Descriptor
-from phototagger.descriptors.siglip.cache import is_installed
+from phototagger.descriptors.descriptor import Descriptor, Portable
+from phototagger.descriptors.siglip.cache import VISION, checksum, is_installed
 from phototagger.descriptors.siglip.checkpoint import FIRST, SECOND, Checkpoint
 from phototagger.descriptors.siglip.installation import has_weights, install, is_in
-from phototagger.descriptors.siglip.towers import SIZE, describe, embed_text
+from phototagger.descriptors.siglip.towers import (
+    SIZE,
+    describe,
+    embed_text,
+    graph_for_devices,
+    patches,
+)
 
 
 def as_descriptor(name: str, title: str, model: Checkpoint) -> Descriptor:
@@ -25,6 +31,11 @@ def as_descriptor(name: str, title: str, model: Checkpoint) -> Descriptor:
         is_installed=lambda: is_installed(model.folder),
         is_in=partial(is_in, model),
         install=partial(install, model),
+        portable=Portable(
+            partial(graph_for_devices, model),
+            partial(patches, resampling=model.resampling),
+            lambda: checksum(model.folder / VISION),
+        ),
     )
 
 

@@ -5,6 +5,7 @@ from pathlib import Path
 from PIL import Image
 
 from phototagger.core.atomic import replacing
+from phototagger.descriptors.descriptor import sample_picture
 from phototagger.descriptors.siglip import graphs
 from phototagger.descriptors.siglip.cache import TEXT, TOKENIZER, VISION, write_manifest
 from phototagger.descriptors.siglip.checkpoint import Checkpoint
@@ -28,13 +29,6 @@ def build(model: Checkpoint, weights: Path, tokenizer: Path) -> None:
     with replacing(folder / TEXT) as draft:
         draft.write_bytes(graphs.text_graph(weights, tokens, quantised=int8_works))
     write_manifest(folder)
-
-
-def sample_picture() -> Image.Image:
-    """Return a generated picture with colour, edges and fine detail, the same on every machine."""
-    fractal = Image.effect_mandelbrot((360, 270), (-2.1, -1.1, 0.9, 1.1), 60)
-    shades = [Image.linear_gradient("L"), Image.radial_gradient("L")]
-    return Image.merge("RGB", [fractal, *(shade.resize(fractal.size) for shade in shades)])
 
 
 def _agree(*vision_graphs: bytes) -> bool:

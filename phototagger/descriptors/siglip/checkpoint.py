@@ -20,6 +20,8 @@ class Checkpoint(NamedTuple):
     resampling: Resampling
     exact_layers: int
     """How many of the vision tower's first layers lose too much in eight bits."""
+    merges: tuple[int, ...]
+    """How many of a photo's 196 tokens the processor merges into others in each layer."""
     tokenizer: type[Tokenizer]
     prompt: str
 
@@ -47,6 +49,7 @@ FIRST = Checkpoint(
     ),
     resampling=Resampling.BICUBIC,
     exact_layers=0,
+    merges=(0, 0, 0, 0, 52, 0, 0, 30, 24, 0, 48, 0),
     tokenizer=EnglishTokenizer,
     prompt="a photo of {}.",
 )
@@ -69,6 +72,7 @@ SECOND = Checkpoint(
     ),
     resampling=Resampling.BILINEAR,
     exact_layers=1,
+    merges=(0, 0, 0, 0, 40, 0, 18, 0, 42, 0, 48, 0),
     tokenizer=GemmaTokenizer,
     prompt="{}",  # English words around a name would spoil it in other languages.
 )

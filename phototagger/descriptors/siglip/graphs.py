@@ -13,17 +13,17 @@ from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
-from onnx import NodeProto, TensorProto, helper, numpy_helper
+from onnx import TensorProto
 from safetensors import safe_open
 
 from phototagger.core.arrays import Ints, Matrix, Vector
+from phototagger.descriptors.siglip.products import Exact, Rounded
+from phototagger.descriptors.weights.graph import FUSED, Graph
 
-_HEAD_WIDTH = 64
-_EPSILON = 1e-6
-_FUSED = "com.microsoft"  # The domain of ONNX Runtime's own operators.
+HEAD_WIDTH = 64
+EPSILON = 1e-6
 # Without VNNI, x86 adds two byte products in 16 bits; 2 · 255 · 64 is the most that fits.
 _WEIGHT_LIMIT = 64
-_GELU_DEPTH = 0.2  # GELU never falls below −0.17.
 _TABLE = "embeddings.token_embedding.weight"
 _TABLE_BLOCK = 8192
 
@@ -55,11 +55,11 @@ def vision_graph(weights: Path, exact_layers: int = 0, *, quantised: bool) -> by
     pooled = tower.attention(probe, *tower.read(stream, "post_layernorm", quantised, key, value))
     pooled = tower.exact(pooled, tower.affine("head.attention.out_proj"))
     normal = tower.add(
-        "LayerNormalization", pooled, *tower.affine("head.layernorm"), epsilon=_EPSILON
+        "LayerNormalization", pooled, *tower.affine("head.layernorm"), epsilon=EPSILON
     )
-    hidden = tower.add("FastGelu", tower.exact(normal, tower.affine("head.mlp.fc1")), domain=_FUSED)
+    hidden = tower.add("FastGelu", tower.exact(normal, tower.affine("head.mlp.fc1")), domain=FUSED)
     output = tower.add("Add", pooled, tower.exact(hidden, tower.affine("head.mlp.fc2")))
-    return tower.serialise(TensorProto.FLOAT, [1, tower.length, kernel[0].size], output)
+    return tower.finish(TensorProto.FLOAT, [1, tower.length, kernel[0].size], output)
 
 
 def text_graph(weights: Path, tokens: Ints | None = None, *, quantised: bool) -> bytes:
@@ -72,17 +72,13 @@ def text_graph(weights: Path, tokens: Ints | None = None, *, quantised: bool) ->
     last = tower.add("Gather", stream, [tower.length - 1], axis=1)
     head = tower.reading("final_layer_norm", tower.affine("head"))
     output = tower.exact(tower.normalise(last), head)
-    return tower.serialise(TensorProto.INT64, [1, tower.length], output)
+    return tower.finish(TensorProto.INT64, [1, tower.length], output)
 
 
-class _Tower:
-    """A graph under construction. Its values are known by name, as strings."""
-
+class _Tower(Graph):
     def __init__(self, weights: Path, prefix: str, quantised: bool) -> None:
+        super().__init__(prefix)
         self._file: Any = safe_open(weights, "numpy")
-        self._prefix = prefix
-        self._nodes: list[NodeProto] = []
-        self._constants: list[TensorProto] = []
         self._quantised = quantised
 
         self._positions = self.tensor("embeddings.position_embedding.weight")
@@ -92,7 +88,7 @@ class _Tower:
         self.into_stream = self._rotation - self._rotation.mean(axis=1, keepdims=True)
 
     def tensor(self, name: str) -> Matrix:
-        values: Matrix = self._file.get_tensor(f"{self._prefix}.{name}")
+        values: Matrix = self._file.get_tensor(f"{self.name}.{name}")
         return values
 
     def affine(self, name: str) -> Affine:
@@ -114,7 +110,7 @@ class _Tower:
 
     def compact_table(self, tokens: Ints) -> str:
         """Look them up among these, at a byte a value. The official table is read in blocks."""
-        official = self._file.get_slice(f"{self._prefix}.{_TABLE}")
+        official = self._file.get_slice(f"{self.name}.{_TABLE}")
         table = np.empty((len(tokens), self._width), np.int8)
         scales = np.empty((len(tokens), 1), np.float32)
         for start in range(0, len(tokens), _TABLE_BLOCK):
@@ -131,7 +127,7 @@ class _Tower:
         stream = self.add("Add", embedded, self._positions @ self.into_stream.T)
         names = set(self._file.keys())
         blocks = (f"encoder.layers.{depth}" for depth in count())
-        present = takewhile(lambda name: f"{self._prefix}.{name}.mlp.fc1.bias" in names, blocks)
+        present = takewhile(lambda name: f"{self.name}.{name}.mlp.fc1.bias" in names, blocks)
         for depth, block in enumerate(present):
             stream = self._block(stream, block, self._quantised and depth >= exact_layers)
         return stream
@@ -144,9 +140,8 @@ class _Tower:
 
         up, down = self.affine(f"{block}.mlp.fc1"), self.affine(f"{block}.mlp.fc2")
         (wide,) = self.read(stream, f"{block}.layer_norm2", int8, up)
-        hidden = self.add("FastGelu", wide, domain=_FUSED)
-        after_gelu = self._int8_by_token if int8 else self.exact
-        return self.add("Add", stream, after_gelu(hidden, self.writing(down)))
+        hidden = self.add("FastGelu", wide, domain=FUSED)
+        return self.add("Add", stream, linear(hidden, self.writing(down), after_gelu=True))
 
     def read(self, stream: str, norm: str, int8: bool, *layers: Affine) -> list[str]:
         normal, linear = self.normalise(stream), self._int8 if int8 else self.exact
@@ -154,55 +149,21 @@ class _Tower:
 
     def normalise(self, stream: str) -> str:
         ones = np.ones(self._width, np.float32)
-        return self.add("SimplifiedLayerNormalization", stream, ones, epsilon=_EPSILON)
+        return self.add("SimplifiedLayerNormalization", stream, ones, epsilon=EPSILON)
 
     def attention(self, *query_key_value: str | Matrix) -> str:
-        heads = self._width // _HEAD_WIDTH
-        return self.add("MultiHeadAttention", *query_key_value, num_heads=heads, domain=_FUSED)
+        heads = self._width // HEAD_WIDTH
+        return self.add("MultiHeadAttention", *query_key_value, num_heads=heads, domain=FUSED)
 
-    def exact(self, values: str, layer: Affine) -> str:
-        return self.add("Add", self.add("MatMul", values, layer.weight.T), layer.bias)
+    def exact(self, values: str, layer: Affine, after_gelu: bool = False) -> str:
+        return Exact(layer.weight.T, layer.bias).write(self, values)
 
-    def _int8(self, values: str, layer: Affine) -> str:
-        weight, scales = _rounded(layer.weight, _WEIGHT_LIMIT)
-        return self.add(
-            "DynamicQuantizeMatMul", values, weight, scales, "", layer.bias, domain=_FUSED
-        )
+    def _int8(self, values: str, layer: Affine, after_gelu: bool = False) -> str:
+        rounded = Rounded(*_rounded(layer.weight, _WEIGHT_LIMIT), layer.bias)
+        return rounded.write(self, values, after_gelu)
 
-    def _int8_by_token(self, hidden: str, layer: Affine) -> str:
-        """Scale each token on its own: GELU's output cannot be rotated, and a few tokens spike."""
-        ranges = self.add("Add", self.add("ReduceMax", hidden, [-1]), np.float32(_GELU_DEPTH))
-        levelled = self.add("Div", hidden, ranges)
-        product = self.add(
-            "DynamicQuantizeMatMul", levelled, *_rounded(layer.weight, _WEIGHT_LIMIT), domain=_FUSED
-        )
-        return self.add("Add", self.add("Mul", product, ranges), layer.bias)
-
-    def add(self, operator: str, *inputs: ArrayLike, **attributes: Any) -> str:
-        """Append a node and return its output. Inputs other than names become constants."""
-        names = [value if isinstance(value, str) else self._constant(value) for value in inputs]
-        output = f"{operator}_{len(self._nodes)}"
-        self._nodes.append(helper.make_node(operator, names, [output], **attributes))
-        return output
-
-    def _constant(self, value: ArrayLike) -> str:
-        name = f"constant_{len(self._constants)}"
-        self._constants.append(numpy_helper.from_array(np.asarray(value), name))
-        return name
-
-    def serialise(self, input_type: int, input_shape: list[int], output: str) -> bytes:
-        graph = helper.make_graph(
-            self._nodes,
-            self._prefix,
-            [helper.make_tensor_value_info("input", input_type, input_shape)],
-            [helper.make_tensor_value_info(output, TensorProto.FLOAT, [1, 1, self._width])],
-        )
-        versions = [helper.make_opsetid("", 18), helper.make_opsetid(_FUSED, 1)]
-        model = helper.make_model(graph, opset_imports=versions, ir_version=9)
-        while self._constants:  # Each step above would copy them all.
-            model.graph.initializer.append(self._constants.pop(0))
-        serialised: bytes = model.SerializeToString()
-        return serialised
+    def finish(self, input_type: int, input_shape: list[int], output: str) -> bytes:
+        return self.serialise({"input": input_shape}, output, [1, 1, self._width], input_type)
 
 
 def _rounded(weight: Matrix, limit: int) -> tuple[np.ndarray[Any, Any], Vector]:

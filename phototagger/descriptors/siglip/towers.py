@@ -1,4 +1,4 @@
-"""Running the two installed graphs: a photo or a text in, a unit vector out."""
+"""Running the two installed towers: a photo or a text in, a unit vector out."""
 
 import threading
 from functools import lru_cache
@@ -17,6 +17,8 @@ from phototagger.descriptors.weights.sessions import open_session
 if TYPE_CHECKING:
     from onnxruntime import InferenceSession
 
+    from phototagger.descriptors.siglip.vision.encoder import Encoder
+
 SIZE = 768
 
 _SIDE, _PATCH = 224, 16
@@ -27,8 +29,15 @@ _loading = threading.Lock()
 def describe(model: Checkpoint, image: Image.Image) -> Vector:
     """Return the vector of an upright sRGB photo of any shape, using one core."""
     with _loading:
-        session = _vision_tower(model.folder)
-    return run(session, patches(image, model.resampling))
+        encoder = _vision_tower(model.folder)
+    return encoder(patches(image, model.resampling)[0], model.merges)
+
+
+def graph_for_devices(model: Checkpoint, batch: int) -> bytes:
+    from phototagger.descriptors.siglip.vision.layers import read_layers
+    from phototagger.descriptors.siglip.vision.portable import portable_graph
+
+    return portable_graph(read_layers(checked(model.folder / VISION)), batch)
 
 
 def embed_text(model: Checkpoint, text: str) -> Vector:
@@ -56,8 +65,11 @@ def run(session: "InferenceSession", values: np.ndarray[Any, Any]) -> Vector:
 
 
 @lru_cache(maxsize=1)
-def _vision_tower(folder: Path) -> "InferenceSession":
-    return open_session(checked(folder / VISION))
+def _vision_tower(folder: Path) -> "Encoder":
+    from phototagger.descriptors.siglip.vision.encoder import Encoder
+    from phototagger.descriptors.siglip.vision.layers import read_layers
+
+    return Encoder(read_layers(checked(folder / VISION)))
 
 
 @lru_cache(maxsize=1)

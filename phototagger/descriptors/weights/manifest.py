@@ -30,6 +30,10 @@ class Manifest(NamedTuple):
         except PhototaggerError:
             return False
 
+    def checksum(self, part: Path) -> str:
+        """Return a part's checksum as it was installed, without reading it."""
+        return _read(part.parent).get(part.name, (0, ""))[1]
+
     def write(self, folder: Path) -> None:
         """Record the size and checksum of each part, which marks the model as installed."""
         with replacing(folder / _NAME) as draft:
