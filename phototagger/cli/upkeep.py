@@ -17,6 +17,7 @@ from phototagger.core.settings import SIDECAR_NAMES
 @click.option("--starter-vocabulary/--no-starter-vocabulary", default=None)
 @click.option("--write-automatically/--no-write-automatically", default=None, help="In the window.")
 @click.option("--embed/--no-embed", default=None, help="Write inside JPEG, TIFF and PNG files.")
+@click.option("--gentle/--no-gentle", default=None, help="Import on a quarter of the cores.")
 @click.option("--sidecar-names", type=click.Choice(SIDECAR_NAMES))
 def settings(**chosen: Any) -> None:
     """Show the library's settings, after changing those given."""

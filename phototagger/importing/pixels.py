@@ -2,6 +2,7 @@
 
 import io
 import re
+from itertools import chain, islice
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
@@ -16,6 +17,7 @@ from phototagger.media.attributes import ONLINE_ONLY, is_online_only
 from phototagger.store.derived import Thumbnails
 
 if TYPE_CHECKING:
+    from phototagger.descriptors.providers.known import Provider
     from phototagger.media.decode import Picture
 
 # Enough for a sharp grid cell, and for the descriptors, which read thumbnails and not originals.
@@ -29,6 +31,29 @@ class DescribeTask(NamedTuple):
     thumbnails: Thumbnails
     photo: int
     thumbnail: str
+
+
+Described = Vector | Exception | None
+"""A photo's vector, or what is wrong with its thumbnail, or None if that is gone."""
+
+
+def describe_thumbnails(provider: "Provider", tasks: list[DescribeTask]) -> list[Described]:
+    """Describe a batch on a device. What this raises is the device's fault."""
+    from phototagger.descriptors.providers.running import describe_on
+
+    outcomes: list[Described] = [None] * len(tasks)
+    frames = {}
+    for at, task in enumerate(tasks):
+        try:
+            if jpeg := task.thumbnails.read(task.thumbnail):
+                frames[at] = [frame.convert("RGB") for frame in _frames(jpeg)]
+        except OSError as error:
+            outcomes[at] = error
+    if frames:
+        vectors = iter(describe_on(provider, tasks[0].descriptor, chain(*frames.values())))
+        for at, its in frames.items():
+            outcomes[at] = unit_rows(np.mean([*islice(vectors, len(its))], axis=0))
+    return outcomes
 
 
 def describe_thumbnail(task: DescribeTask) -> Vector | None:
@@ -85,10 +110,14 @@ def _encoded(picture: "Picture") -> tuple[bytes, dict[str, Any]]:
     return jpeg.getvalue(), facts
 
 
+def _frames(jpeg: bytes) -> list[Image.Image]:
+    return [Image.open(io.BytesIO(frame)) for frame in _BETWEEN_FRAMES.split(jpeg)]
+
+
 def _describe(name: str, jpeg: bytes) -> Vector:
     """Return the vector of a thumbnail: for a video, the mean over its frames."""
-    descriptor, frames = DESCRIPTORS[name], _BETWEEN_FRAMES.split(jpeg)
-    vectors = [descriptor.describe(Image.open(io.BytesIO(frame))) for frame in frames]
+    descriptor = DESCRIPTORS[name]
+    vectors = [*map(descriptor.describe, _frames(jpeg))]
     mean: Vector = np.mean(vectors, axis=0)
     # A mean of unit vectors is shorter, and would fit every description less well than a photo.
     return mean if len(vectors) == 1 or descriptor.standardise else unit_rows(mean)

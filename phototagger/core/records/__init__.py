@@ -1,6 +1,7 @@
 """What a `Library` returns. Tags are in their written form, such as `animals|birds`."""
 
 from phototagger.core.records.catalogues import CatalogueReport, FoundCatalogue
+from phototagger.core.records.describing import DescribingDevice, TrialScope
 from phototagger.core.records.files import (
     Checkup,
     DescriptorStatus,
@@ -41,6 +42,7 @@ __all__ = [
     "Checkup",
     "Chunklet",
     "Completion",
+    "DescribingDevice",
     "DescriptorStatus",
     "Device",
     "DeviceKind",
@@ -69,6 +71,7 @@ __all__ = [
     "TagQuality",
     "Timing",
     "Training",
+    "TrialScope",
     "UndoStep",
     "Written",
 ]

@@ -5,18 +5,20 @@ from collections.abc import Iterable
 
 import numpy as np
 
-from phototagger.core.arrays import Vector
 from phototagger.core.errors import PhototaggerError, reason
 from phototagger.core.progress import DESCRIBING, Progress
 from phototagger.core.records import Failure
 from phototagger.core.workers import Wanted, WorkerLost, work_in_batches
 from phototagger.descriptors import available
 from phototagger.descriptors.descriptor import Descriptor
+from phototagger.importing.describing.device import DeviceQueue
 from phototagger.importing.order import by_use
-from phototagger.importing.pixels import DescribeTask, describe_thumbnail
+from phototagger.importing.pixels import Described, DescribeTask, describe_thumbnail
 from phototagger.snapshot.index import Index
 from phototagger.store.tables.files import load_shown
 from phototagger.store.tables.settings import save_settings
+
+_WORTH_A_DEVICE = 200  # Photos. Fewer are described before it would have started.
 
 
 class Describer:
@@ -36,6 +38,9 @@ class Describer:
         """Those that are with a worker, or that failed."""
         self._on_screen: list[int] = []
         self._failures: dict[int, str] = {}
+        self._taken = 0
+        self._device: DeviceQueue | None = None
+        self._may_use_device = bool(descriptor.portable) and not index.catalog().settings.gentle
         if not own:
             self._adopt()
 
@@ -48,16 +53,24 @@ class Describer:
             self._due |= self._lacking(pictures)
 
     def next_task(self) -> DescribeTask | None:
+        """Return a task for the processor. While a device works, that gets them all instead."""
         if (wanted := [*self._wanted()]) != self._on_screen:
             self._on_screen = wanted
             self.consider(wanted)
-        if not self._due:
-            return None
-        photo = next((photo for photo in wanted if photo in self._due), next(iter(self._due)))
-        self._started[photo] = thumbnail = self._due.pop(photo)
-        return DescribeTask(self._descriptor.name, self._store.thumbnails, photo, thumbnail)
+        if self._may_use_device and self._taken + len(self._due) >= _WORTH_A_DEVICE:
+            self._device, self._may_use_device = DeviceQueue(self._descriptor), False
+        if device := self._device:
+            for tasks, outcomes in device.finished():
+                if outcomes is None:
+                    self._put_back(tasks)
+                else:
+                    self.save([*zip(tasks, outcomes, strict=True)])
+            if device.ready:
+                device.feed(self._take, len(self._due))
+                return None
+        return self._take()
 
-    def save(self, batch: list[tuple[DescribeTask, Vector | Exception | None]]) -> None:
+    def save(self, batch: list[tuple[DescribeTask, Described]]) -> None:
         rows = {}
         for task, outcome in batch:
             if isinstance(outcome, PhototaggerError) and not isinstance(outcome, WorkerLost):
@@ -81,11 +94,46 @@ class Describer:
             if not available(self._descriptor.name).is_installed():
                 self._descriptor.install(progress, None)
             self._due |= {photo: lacking[photo] for photo in by_use(catalog, lacking)}
-            tasks, stage = iter(self.next_task, None), DESCRIBING
-            work_in_batches(describe_thumbnail, tasks, self.save, stage, len(lacking), progress)
+        self._describe_due(progress)
         self._adopt()
         failed = ((p, why) for p, why in self._failures.items() if p in catalog.photos)
         return [Failure(catalog.photos.path(photo), why) for photo, why in failed]
+
+    def close(self) -> None:
+        if self._device:
+            self._device.close()
+
+    def _describe_due(self, progress: Progress) -> None:
+        """The work may pass from the processor to a device, and back again."""
+
+        def left() -> int:
+            return len(self._due) + (self._device.held if self._device else 0)
+
+        def report(stage: str, more: int, _: int) -> None:
+            progress(stage, max(done + more, 0), total)
+
+        total = left()
+        while left():
+            done, tasks = total - left(), iter(self.next_task, None)
+            work_in_batches(describe_thumbnail, tasks, self.save, DESCRIBING, total, report)
+            if self._device and self._device.held:
+                self._device.wait()
+                progress(DESCRIBING, max(total - left(), 0), total)
+
+    def _take(self) -> DescribeTask | None:
+        if not self._due:
+            return None
+        urgent = (photo for photo in self._on_screen if photo in self._due)
+        photo = next(urgent, next(iter(self._due)))
+        self._started[photo] = thumbnail = self._due.pop(photo)
+        self._taken += 1
+        return DescribeTask(self._descriptor.name, self._store.thumbnails, photo, thumbnail)
+
+    def _put_back(self, tasks: list[DescribeTask]) -> None:
+        for task in reversed(tasks):
+            self._started.pop(task.photo, None)
+            self._due.setdefault(task.photo, task.thumbnail)
+            self._due.move_to_end(task.photo, last=False)
 
     def _lacking(self, thumbnails: dict[int, str]) -> dict[int, str]:
         described = set(self._vectors.described(thumbnails).tolist())
