@@ -24,7 +24,6 @@ from phototagger.suggesting.vote import Question
 _MOST_PHOTOS = (
     1000  # On Corel, three times as many lower the log-loss on other photos by only 0.3%.
 )
-_MOST_QUESTIONS = 3000
 _FEWEST_ANSWERS = 20
 _SAMPLED_BELOW = 0.02  # Nearly all tags are plainly wrong for a photo: a sample of those will do.
 _PRESUMED = 0.05  # The weight of a photo that nobody rejected, and that may well deserve the tag.
@@ -74,7 +73,7 @@ def held_out_cases(voters: Voters, photos: Ints, progress: Progress) -> Cases:
         complete = np.isin(branch, branch[row(decisions.whole, photo)])
         sampled = np.isin(branch, [head for head in backgrounds if photo in backgrounds[head]])
         questions = [*_questions(own, photo)]
-        if len(chosen) * len(questions) > _MOST_QUESTIONS:
+        if len(chosen) >= _MOST_PHOTOS:  # So many need only one kind of question each.
             questions = [questions[turn % len(questions)]]
         for question in questions:
             cases, examples = _ask(own, question)
