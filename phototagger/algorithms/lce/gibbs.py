@@ -61,7 +61,7 @@ def assign(tokens: Tokens, topics: Ints, mixtures: Mixtures, terms: Terms) -> No
             terms.counts[term, topics[token]] += 1
 
 
-@njit(nogil=True, cache=True, error_model="numpy", fastmath={"contract"})
+@njit(nogil=True, cache=True)
 def sample(
     tokens: Tokens,
     runs: tuple[int, int],
@@ -72,11 +72,26 @@ def sample(
     seed: np.uint64,
 ) -> None:
     """Draw a new topic for each token of a range of runs. `totals` is n_k for each vocabulary."""
+    sums = np.empty(-(-totals.shape[1] // _STRIDE))
+    _sample(tokens, runs, mixtures, terms, totals, alpha, seed, np.zeros(len(sums) * _STRIDE), sums)
+
+
+# Without numba's runtime it counts no references to the arrays, for which the cores would contend.
+@njit(error_model="numpy", fastmath={"contract"}, _nrt=False)  # type: ignore[call-overload, untyped-decorator]
+def _sample(
+    tokens: Tokens,
+    runs: tuple[int, int],
+    mixtures: Mixtures,
+    terms: Terms,
+    totals: Ints,
+    alpha: float,
+    seed: np.uint64,
+    q: Vector,
+    sums: Vector,
+) -> None:
     _, run_starts, photos, slots = tokens
     starts, ends, topics, counts = mixtures
     by_term, n_topics = terms.counts, totals.shape[1]
-    sums = np.empty(-(-n_topics // _STRIDE))
-    q = np.zeros(len(sums) * _STRIDE)
 
     for run in range(*runs):
         term = tokens.terms[run]
