@@ -24,7 +24,7 @@ class Context(NamedTuple):
     """A number that photos of one folder share."""
 
     def take(self, rows: Ints | list[int]) -> "Context":
-        return Context(self.time[rows], self.point[rows], self.folder[rows])
+        return Context(self.time[rows], self.point.take(rows, axis=0), self.folder[rows])
 
 
 UNKNOWN = Context(np.full(1, np.nan), np.full((1, 3), np.nan), np.full(1, np.nan))
@@ -60,6 +60,11 @@ class Contexts:
     def days(self) -> Vector:
         """By the camera's clock. A day runs to four in the morning, so that a party is in one."""
         return (self.clock - 4 * context.HOUR) // context.DAY
+
+    @cached_property
+    def by_time(self) -> Ints:
+        """Every id, with those of unknown time last."""
+        return self.all.time.argsort(kind="stable")
 
     @cached_property
     def outings(self) -> Ints:

@@ -36,29 +36,73 @@ class Decisions:
         self._photos, self._tags, self._codes = arrays
         self._vocabulary, self._exists = vocabulary, exists
         self.shape = len(exists), vocabulary.size
+        # What was derived from the matrices, by their names. It follows a few decisions too.
+        self._counts: dict[str, Ints] = {}
+        self._by_tag: dict[str, csr_array] = {}
+        self._in_branch: dict[tuple[str, int], Mask] = {}
 
     def updated(
         self, photos: set[int], theirs: tuple[Ints, Ints, Ints], exists: Mask, tags: Vocabulary
     ) -> "Decisions":
         """Return them with these photos' decisions exchanged. A few only cost their own rows."""
-        new = Decisions(self._replaced(photos, theirs), exists, tags)
-        rows = np.array(sorted(photos), int)
-        is_alike = exists is self._exists and tags is self._vocabulary
-        if is_alike and len(rows) <= _FEW_ROWS and (rows < len(exists)).all():
-            few = Decisions((rows.searchsorted(theirs[0]), *theirs[1:]), exists[rows], tags)
-            for name in _BY_PHOTO & vars(self).copy().keys():
-                setattr(new, name, _with_rows(getattr(self, name), rows, getattr(few, name)))
-        return new
-
-    def _replaced(
-        self, photos: set[int], theirs: tuple[Ints, Ints, Ints]
-    ) -> tuple[Ints, Ints, Ints]:
-        kept = ~np.isin(self._photos, list(photos), kind="table") if photos else slice(None)
-        places = np.searchsorted(self._photos[kept], theirs[0])
+        rows = np.array(sorted(photos), self._photos.dtype)
+        starts = self._photos.searchsorted(rows)
+        lengths = self._photos.searchsorted(rows, "right") - starts
+        kept_before = starts - (lengths.cumsum() - lengths)
+        own = np.repeat(kept_before, lengths) + np.arange(lengths.sum())
+        former = self._photos[own], self._tags[own], self._codes[own]
+        is_alike = tags is self._vocabulary and np.array_equal(exists, self._exists)
+        if is_alike and all(map(np.array_equal, former, theirs)):
+            return self
+        places = kept_before[rows.searchsorted(theirs[0])]
         photo, tag, code = (
-            np.insert(old[kept], places, new) for old, new in zip(self.arrays, theirs, strict=True)
+            np.insert(np.delete(old, own), places, new)
+            for old, new in zip(self.arrays, theirs, strict=True)
         )
-        return photo, tag, code
+        whole = Decisions((photo, tag, code), exists, tags)
+        if is_alike and len(rows) <= _FEW_ROWS and (rows < len(exists)).all():
+            before, after = (
+                Decisions((rows.searchsorted(ids), *rest), exists[rows], tags)
+                for ids, *rest in (former, theirs)
+            )
+            whole._inherit(self, rows, before, after)
+        return whole
+
+    def count(self, matrix: str) -> Ints:
+        """Count the photos in each column of a matrix."""
+        if matrix not in self._counts:
+            self._counts[matrix] = column_counts(getattr(self, matrix))
+        return self._counts[matrix]
+
+    def by_tag(self, matrix: str) -> csr_array:
+        """Return a matrix as tags × photos."""
+        if matrix not in self._by_tag:
+            self._by_tag[matrix] = csr_array(getattr(self, matrix).T)
+        return self._by_tag[matrix]
+
+    def in_branch(self, matrix: str, head: int) -> Mask:
+        """Tell which photos have a tag of a branch in a matrix. The answer must not be changed."""
+        if (matrix, head) not in self._in_branch:
+            tags = self._vocabulary.branch == head
+            self._in_branch[matrix, head] = with_any(getattr(self, matrix), tags)
+        return self._in_branch[matrix, head]
+
+    def _inherit(
+        self, earlier: "Decisions", rows: Ints, before: "Decisions", after: "Decisions"
+    ) -> None:
+        """Take over what `earlier` derived, but for these photos, as they were and as they are."""
+        for name in _BY_PHOTO & vars(earlier).copy().keys():  # Other threads may be adding to it.
+            setattr(self, name, _with_rows(getattr(earlier, name), rows, getattr(after, name)))
+        for name, counts in earlier._counts.copy().items():
+            self._counts[name] = counts - before.count(name) + after.count(name)
+        for name, by_tag in earlier._by_tag.copy().items():
+            flips = before.by_tag(name) != after.by_tag(name)
+            tags = np.flatnonzero(has_any(flips))
+            flips = csr_array((flips.data, rows[flips.indices], flips.indptr), by_tag.shape)
+            self._by_tag[name] = _with_rows(by_tag, tags, by_tag[tags] != flips[tags])
+        for key, mask in earlier._in_branch.copy().items():
+            self._in_branch[key] = mask.copy()
+            self._in_branch[key][rows] = after.in_branch(*key)
 
     @cached_property
     def confirmed(self) -> csr_array:
@@ -78,15 +122,15 @@ class Decisions:
         """Confirmed, or the parent of a confirmed tag."""
         return csr_array(self.confirmed @ self._vocabulary.lineage)
 
-    @cached_property
+    @property
     def carriers(self) -> csr_array:
         """The same as tags × photos."""
-        return csr_array(self.carried.T)
+        return self.by_tag("carried")
 
-    @cached_property
+    @property
     def counts(self) -> Ints:
         """How many photos carry each tag."""
-        return column_counts(self.carried)
+        return self.count("carried")
 
     @cached_property
     def tagged(self) -> Mask:
@@ -129,7 +173,7 @@ class Decisions:
         vocabulary, size = self._vocabulary, self.shape[1]
         headings = np.zeros(size, bool)
         headings[[tag for tag, row in vocabulary.rows.items() if row.heading]] = True
-        confirmed = column_counts(self.confirmed)
+        confirmed = self.count("confirmed")
         for tag in np.unique(vocabulary.branch[vocabulary.branch > 0]).tolist():
             alone = 0
             if confirmed[tag]:  # Some programs write every level as a tag of its own.
@@ -144,7 +188,7 @@ class Decisions:
         vocabulary, subjects = self._vocabulary, set(starter_subjects())
         named = np.zeros(self.shape[1], bool)
         named[[tag for tag, row in vocabulary.rows.items() if row.name in subjects]] = True
-        declined = (column_counts(self.rejected) > 0) | ~vocabulary.learnable
+        declined = (self.count("rejected") > 0) | ~vocabulary.learnable
         unused: Mask = named & declined & (vocabulary.branch == 0) & (self.counts == 0)
         return unused
 
@@ -160,7 +204,7 @@ class Decisions:
 
     @cached_property
     def _as_a_whole(self) -> Mask:
-        return np.isin(self._codes, _TAGGED_AS_A_WHOLE)
+        return np.isin(np.arange(len(CODES) + 1), _TAGGED_AS_A_WHOLE)[self._codes]
 
     @cached_property
     def _evidence(self) -> Mask:
@@ -174,7 +218,7 @@ class Decisions:
 
     def _matrix(self, chosen: Mask) -> csr_array:
         chosen = chosen & self._of_shown_photos
-        tags = self._tags[chosen].astype(np.int32)
+        tags = self._tags[chosen].astype(np.int32, copy=False)
         counts = np.bincount(self._photos[chosen] + 1, minlength=self.shape[0] + 1)
         return csr_array(
             (np.ones(len(tags), bool), tags, counts.cumsum(dtype=np.int32)), self.shape
@@ -183,13 +227,15 @@ class Decisions:
 
 def _with_rows(matrix: csr_array, rows: Ints, new: csr_array) -> csr_array:
     """Return a matrix with some rows, which are in order, exchanged."""
+    if not (matrix[rows] != new).nnz:
+        return matrix
     starts, ends = matrix.indptr[np.append(0, rows + 1)], matrix.indptr[np.append(rows, -1)]
     pieces: list[Ints] = [matrix.indices[: ends[0]]]
     for at in range(len(rows)):
         pieces += row(new, at), matrix.indices[starts[at + 1] : ends[at + 1]]
     lengths = np.diff(matrix.indptr, prepend=np.int32(0))
     lengths[rows + 1] = np.diff(new.indptr)
-    indices = np.concatenate(pieces)
+    indices = np.concatenate(pieces, dtype=np.int32)
     return csr_array(
         (np.ones(len(indices), bool), indices, lengths.cumsum(dtype=np.int32)), matrix.shape
     )

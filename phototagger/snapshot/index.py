@@ -95,13 +95,14 @@ class Index:
         names = self.names(catalog)
         read = names.count if names else 0
         read_then, last = self._voters.get(learned, (0, None))
-        if not (last and last.space is space and last.catalog is catalog and read_then == read):
-            cache = self.store.cache("bases", catalog.descriptor.identity)
-            if last and last.names.suits(space):
-                last = Voters(space, catalog, last.names, last.memory, cache)
-            else:
-                last = Voters(space, catalog, NameScores(space, names), cache=cache)
-            self._voters[learned] = read, last
+        cache = self.store.cache("bases", catalog.descriptor.identity)
+        if not (last and last.names.suits(space)):
+            last = Voters(space, catalog, NameScores(space, names), cache=cache)
+        elif not (last.suit(space, catalog) and read_then == read):
+            last = Voters(space, catalog, last.names, last.memory, cache)
+        elif last.catalog is not catalog:  # As after a rating.
+            last = last.under(catalog)
+        self._voters[learned] = read, last
         return last
 
     def _model_of(self, descriptor: Descriptor) -> Model | None:

@@ -58,8 +58,9 @@ class Names:
         """Return a row for each: zeros until all its names have been read."""
         blank = self.vectors(BLANKS).mean(axis=0)
         found = np.zeros((len(wordings), len(blank)), np.float32)
-        for at, vectors in enumerate(map(self.vectors, wordings)):
-            if vectors.any(axis=1).all():
+        for at, wording in enumerate(wordings):
+            is_read = all(name.lower() in self._known for name in wording)
+            if is_read and (vectors := self.vectors(wording)).any(axis=1).all():
                 found[at] = vectors.mean(axis=0) - blank
         return found
 
@@ -105,14 +106,15 @@ class NameScores:
 
     def directions(self, names: Sequence[Wording]) -> NameDirections:
         """Return a direction for each name. An unread or empty one scores 0 on every photo."""
-        if self._names is not None:
+        asked, read_then, found = self._last
+        read = self._names.count if self._names else 0
+        if found and asked is names and read_then == read:
+            return found
+        if self._names:
             self._measure(
                 self._names, [*{name for name in names if name} - self._directions.keys()]
             )
-        asked, read, found = self._last
-        if found and asked is names and read == len(self._directions):
-            return found
-        read, size = len(self._directions), self._sample.shape[1]
+        size = self._sample.shape[1]
         unread = np.zeros(size, np.float32), 0.0
         rows = [self._directions.get(name, unread) for name in names]
         axes = np.array([axis for axis, _ in rows], np.float32).reshape(len(rows), size)

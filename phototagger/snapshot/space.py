@@ -68,6 +68,11 @@ class Space:
         shared = min(len(chosen), len(self._described))
         return np.flatnonzero(chosen[:shared] & self._described[:shared])
 
+    def remaining(self, photos: Ints) -> Ints:
+        """Return those of these photos that have a vector."""
+        photos = photos[photos < len(self._described)]
+        return photos.compress(self._described[photos])
+
     def vectors(self, photos: Ints) -> Matrix:
         vectors: Matrix = self._codes.take(photos, axis=0).astype(np.float32)
         vectors *= self._scales[photos, None]

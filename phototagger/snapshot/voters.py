@@ -1,19 +1,19 @@
 """The photos that may vote, and how many of them have each tag."""
 
 from collections.abc import Callable
+from copy import copy
 from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
 from typing import Any, NamedTuple, TypeVar, cast
 
 import numpy as np
-from scipy.sparse import csr_array
 
 from phototagger.algorithms.voting import RIDGE
 from phototagger.core.arrays import Ints, Mask, Vector
 from phototagger.snapshot.catalog import Catalog
 from phototagger.snapshot.contexts import Context
-from phototagger.snapshot.decisions import column_counts, has_any, row, with_any
+from phototagger.snapshot.decisions import column_counts, has_any, row
 from phototagger.snapshot.names import NameScores
 from phototagger.snapshot.space import Space, stable_sample
 
@@ -60,9 +60,11 @@ class Voters:
         self.space, self.catalog, self.names, self.cache = space, catalog, names, cache
         self.memory = {} if memory is None else memory
         decisions, exists = catalog.decisions, catalog.photos.exists
-        self.tagged = space.among(has_any(decisions.yes))
-        eligible = has_any(decisions.yes) | has_any(decisions.no)
-        self.decided = space.among(eligible)
+        tagged = has_any(decisions.yes)
+        eligible = tagged | has_any(decisions.no)
+        self.tagged, self.decided = space.among(tagged), space.among(eligible)
+        tagged[self.tagged] = False
+        self._undescribed = np.flatnonzero(tagged)
         self._sample = np.union1d(
             stable_sample(space.among(exists & ~has_any(decisions.whole)), _BACKGROUND),
             stable_sample(space.among(exists), 3 * _BACKGROUND),
@@ -75,30 +77,34 @@ class Voters:
     def branch(self, head: int) -> Branch:
         if head not in self._branches:
             decisions, tags = self.catalog.decisions, self.catalog.vocabulary.branch == head
-            whole = with_any(decisions.whole, tags)
+            whole = decisions.in_branch("whole", head)
             background = stable_sample(self._sample[~whole[self._sample]], _BACKGROUND)
-            decided = with_any(decisions.yes, tags) | with_any(decisions.no, tags)
+            decided = decisions.in_branch("yes", head) | decisions.in_branch("no", head)
             voting = decided.copy()
             voting[background] = True
-            ridges = np.where(whole, RIDGE, _REVIEWED_RIDGE)
-            ridges[background] = _BACKGROUND_RIDGE
             members = np.flatnonzero(voting[self.eligible])
-            ids, places = self.eligible[members], np.full(len(self.eligible), -1)
+            ids, places = self.eligible[members], np.full(len(self.eligible), -1, np.int32)
             places[members] = np.arange(len(members))
-            self._branches[head] = Branch(
-                tags, background, members, places, ridges[ids], ~decided[ids]
-            )
+            ridges = np.where(whole[ids], RIDGE, _REVIEWED_RIDGE)
+            ridges[ids.searchsorted(background)] = _BACKGROUND_RIDGE
+            self._branches[head] = Branch(tags, background, members, places, ridges, ~decided[ids])
         return self._branches[head]
+
+    def count(self, matrix: str) -> Ints:
+        """Count the `tagged` in each column of one of the decisions' matrices of evidence."""
+        decisions = self.catalog.decisions
+        others = column_counts(getattr(decisions, matrix), self._undescribed)
+        return decisions.count(matrix) - others
 
     @cached_property
     def examples(self) -> Ints:
         """How many photos have each tag."""
-        return np.diff(self._by_tag.indptr)
+        return self.count("yes")
 
     @cached_property
     def whole_examples(self) -> Ints:
         """How many of those were tagged as a whole."""
-        return column_counts(self.catalog.decisions.whole, self.tagged)
+        return self.count("whole")
 
     @cached_property
     def reviewed(self) -> Vector:
@@ -111,6 +117,15 @@ class Voters:
         """Of the eligible."""
         return self.catalog.photos.contexts.all.take(self.eligible)
 
+    def suit(self, space: Space, catalog: Catalog) -> bool:
+        same = self.catalog.decisions is catalog.decisions and self.catalog.photos is catalog.photos
+        return same and self.space is space
+
+    def under(self, catalog: Catalog) -> "Voters":
+        """Return the same voters in another catalog that they `suit`."""
+        (same := copy(self)).catalog = catalog
+        return same
+
     def without(self, photos: Ints) -> "Voters":
         """Return the voters that there would be if nothing were decided for these photos."""
         catalog, nothing = self.catalog, np.empty(0, int)
@@ -120,14 +135,11 @@ class Voters:
         return Voters(self.space, replace(catalog, decisions=decisions), self.names)
 
     def carriers(self, tag: int) -> Ints:
-        return self.tagged[row(self._by_tag, tag)]
+        photos = row(self.catalog.decisions.by_tag("yes"), tag).astype(int)
+        return self.space.remaining(photos) if len(self._undescribed) else photos
 
     def derived(self, function: Callable[["Voters"], Derived]) -> Derived:
         """Return what a function makes of this snapshot, calling it only once."""
         if function not in self._derived:
             self._derived[function] = function(self)
         return cast(Derived, self._derived[function])
-
-    @cached_property
-    def _by_tag(self) -> csr_array:
-        return csr_array(self.catalog.decisions.yes[self.tagged].T)

@@ -76,7 +76,7 @@ def tag_bases(voters: Voters) -> TagBases:
     reaches = trials.reaches.copy()
     for at, each in enumerate(BASES.values()):
         if each.bound:
-            bounded = voters.catalog.decisions.yes.T @ known[each.bound]
+            bounded = voters.catalog.decisions.by_tag("yes") @ known[each.bound]
             reaches[:, at] = np.where(
                 bounded, np.fmax(reaches[:, at], each.bound.least_reach), np.inf
             )
@@ -149,12 +149,13 @@ def _try_branch(voters: Voters, head: int, tags: Ints, trials: _Trials) -> None:
     times = contexts.time
     is_known, background = with_any(decisions.covered, [head]), voters.branch(head).background
     known = space.among(is_known)
-    by_time = np.append(known[np.argsort(times[known], kind="stable")], 0)
+    every = voters.catalog.photos.contexts.by_time
+    by_time = np.append(space.remaining(every[is_known[every]]), 0)
     in_order, sample = times[by_time], stable_sample(known, _KNOWN)
     unknown = stable_sample(background[~is_known[background]], _KNOWN)
     each_known = len(known) / max(len(sample), 1)
     each_unknown = _UNKNOWN_WEIGHT * (len(space.ids) - len(known)) / max(len(unknown), 1)
-    rejections = decisions.no.T.tocsr()
+    rejections = decisions.by_tag("no")
     for tag in tags.tolist():
         carriers = voters.carriers(tag)
         examples = stable_sample(carriers, _EXAMPLES)

@@ -129,10 +129,12 @@ class Suggester:
                 calibrated[each.tag] = self.face_weights is not None
             confidence[each.tag] += each.confidence * (1 - confidence[each.tag])
 
+        holds = self.voters.catalog.photos.holds  # With `self` in it, `why` would form a cycle.
+
         def why(tag: int) -> Reason:
             if tag not in leading:
                 return scores.reason(tag)
-            voted = leading[tag][self.voters.catalog.photos.holds(people.faces.photo[leading[tag]])]
+            voted = leading[tag][holds(people.faces.photo[leading[tag]])]
             photos, ids = people.faces.photo[voted].tolist(), people.faces.ids[voted].tolist()
             return Reason("has a face like", photos, ids)
 

@@ -71,6 +71,8 @@ def test_confidence_is_calibrated_only_for_the_voters_of_its_fit(tagged, fresh, 
 class Meanings:
     """Names that all point one way."""
 
+    count = 1
+
     def __init__(self, direction):
         self.meanings = lambda names: np.tile(direction, (len(names), 1))
 

@@ -128,7 +128,8 @@ def decision_arrays(db: Transaction, photo_ids: Iterable[int] | None) -> tuple[I
     if photo_ids is not None:
         query = query.where(among(decisions.c.photo_id, photo_ids))
     packed = np.sort(np.fromstring(db.scalar(query) or "", np.int64, sep=","), kind="stable")
-    return packed // 2**32, packed % 2**32 // 8, packed % 8
+    photos, tags = (packed >> 32).astype(np.int32), packed.astype(np.int32) >> 3
+    return photos, tags, (packed % 8).astype(np.int8)
 
 
 def recent_decisions(db: Transaction, count: int) -> list[tuple[Pair, Decision]]:

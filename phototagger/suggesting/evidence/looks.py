@@ -65,8 +65,7 @@ def reason(voters: Voters, vote: Vote, tag: int) -> Reason:
 
 def _covered(voters: Voters) -> Ints:
     """Count, for each tag, the photos that were tagged in its branch."""
-    catalog = voters.catalog
-    return column_counts(catalog.decisions.covered, voters.tagged)[catalog.vocabulary.branch]
+    return voters.count("covered")[voters.catalog.vocabulary.branch]
 
 
 LOOKS = Source(
