@@ -52,12 +52,22 @@ def measure(
 
 def window(library: Path) -> Iterator[Measurement]:
     """Drive a window on a library, in a process of its own. This edits it, and undoes that."""
+    _in_fresh_process(_use_once, library)
     command = [sys.executable, "-m", "phototagger.gui.stopwatch", str(library), str(time.time())]
     settings = {"QT_QPA_PLATFORM": "offscreen"} | os.environ | {"OPENBLAS_NUM_THREADS": "1"}
     done = subprocess.run(command, env=settings, capture_output=True, text=True, check=False)
     if done.returncode:
         raise PhototaggerError(f"The window could not be measured: {done.stderr.strip()[-300:]}")
     yield from (Measurement(**json.loads(line)) for line in done.stdout.splitlines())
+
+
+def _use_once(folder: Path) -> list[Measurement]:
+    """Leave the caches that a library has from the window in which it was imported."""
+    with Library.open(folder) as library, small_matrices():
+        library.catalog().details.load()
+        if library.undescribed() == 0:
+            library.suggest(*library.photo_ids()[:1].tolist())
+    return []
 
 
 def _queries(folder: Path) -> Iterator[Measurement]:

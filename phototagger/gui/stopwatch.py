@@ -67,6 +67,7 @@ class Stopwatch:
         until(lambda: not app.queries.pending)
         yield Measurement("Launch to the first suggestions", time.time() - launched, "s")
         until(lambda: not app.files.pending)
+        yield Measurement("Launch to the end of the rescan", time.time() - launched, "s")
         yield self._longest_stall("starting and rescanning")
         self._calm()
         for step in range(300):
@@ -108,7 +109,7 @@ class Stopwatch:
 
     def _deciding(self) -> Iterator[Measurement]:
         app, review = self.app, self.app.review
-        tag, shown, times = app.catalog.commonest_names(1)[0], [], []
+        tag, shown, times, clicks = app.catalog.commonest_names(1)[0], [], [], []
         self._calm()
         for _ in range(20):
             self._click()
@@ -119,8 +120,10 @@ class Stopwatch:
             shown.append(1000 * (time.perf_counter() - started))
             until(lambda: not app.edits.pending)
             times.append(1000 * (time.perf_counter() - started))
+            clicks.append(self._select(random.randrange(len(self.grid.ids))))
         yield _p95("A decision to its repaint", shown)
         yield Measurement("A decision to being synced and counted, median", float(np.median(times)))
+        yield Measurement("A click at once after that, median", float(np.median(clicks)))
         yield self._longest_stall("deciding")
         review.start(tag, by_photo=True)
         for page in range(11):
@@ -171,6 +174,9 @@ class Stopwatch:
         rest(0.05)
         until(lambda: not any(queue.pending for queue in self.app.queues if queue is not learning))
         rest(0.1)
+        return self._select(row)
+
+    def _select(self, row: int) -> float:
         started = time.perf_counter()
         self.app.select([int(self.grid.ids[row])])
         until(lambda: not self.app.queries.pending)

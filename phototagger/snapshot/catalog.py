@@ -18,7 +18,7 @@ from phototagger.descriptors.classic import CLASSIC
 from phototagger.descriptors.descriptor import Descriptor
 from phototagger.media.fields.exposure import exposure_line
 from phototagger.snapshot.caches import CacheFile
-from phototagger.snapshot.decisions import Decisions, row, with_any
+from phototagger.snapshot.decisions import Decisions, column_counts, row, with_any
 from phototagger.snapshot.details import Details, Loader
 from phototagger.snapshot.photos import Photos
 from phototagger.snapshot.vocabulary import Vocabulary
@@ -110,13 +110,24 @@ class Catalog:
     def tally(self, state: Standing, photos: Ints) -> dict[int, int]:
         """Count, for each tag, the photos among these on which it is in this state."""
         matrix = getattr(self.decisions, state)
-        counts = np.bincount((matrix[photos] if matrix.nnz else matrix).indices)
+        if self._is_most(photos):
+            (others := self.photos.exists.copy())[photos] = False
+            counts = self.decisions.count(state) - column_counts(matrix, np.flatnonzero(others))
+        else:
+            counts = column_counts(matrix, photos if matrix.nnz else None)
         return {tag: int(counts[tag]) for tag in np.flatnonzero(counts).tolist()}
 
     def having(self, state: Standing, tag: str, photos: Ints) -> Mask:
         """Tell on which of these photos a tag is in this state."""
-        known = self.vocabulary.meant_by(tag)
-        return with_any(getattr(self.decisions, state)[photos], [known] if known else [])
+        matrix, tags = (
+            getattr(self.decisions, state),
+            [*filter(None, [self.vocabulary.meant_by(tag)])],
+        )
+        return (
+            with_any(matrix, tags)[photos]
+            if self._is_most(photos)
+            else with_any(matrix[photos], tags)
+        )
 
     def names_on(self, photo: int) -> list[str]:
         tags = row(self.decisions.confirmed, photo) if photo in self.photos else ()
@@ -126,6 +137,10 @@ class Catalog:
         """Return the tags alphabetically, less the starter subjects that were only declined."""
         declined = self.decisions.declined_subjects
         return [tag for tag in self.vocabulary.alphabetical if not declined[tag]]
+
+    def _is_most(self, photos: Ints) -> bool:
+        """Copying the rows of so many costs more than going through all."""
+        return 2 * len(photos) > len(self.photos)
 
 
 def load_catalog(

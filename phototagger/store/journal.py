@@ -39,6 +39,8 @@ class Status(StrEnum):
 
 _MADE_HERE = (edits.c.status != Status.FINAL) | edits.c.action.in_(["undo", "redo"])
 
+_A_BATCH = 10_000  # On its way to SQLite, a decision takes more than a kilobyte.
+
 _NEW_TAG = """INSERT INTO tags (parent_id, name, key, synonyms, heading, never_suggest)
               VALUES (?, ?, ?, '[]', 0, 0)"""
 _LOG_NEW_TAG = 'INSERT INTO changes (edit_id, tag_id, "after") VALUES (?, ?, ?)'
@@ -140,7 +142,16 @@ class Edit:
     def _replace(
         self, present: Mapping[Pair, Decision], wanted: Mapping[Pair, Decision | None]
     ) -> int:
-        differing = {pair: new for pair, new in wanted.items() if new != present.get(pair)}
+        differing = [pair for pair, new in wanted.items() if new != present.get(pair)]
+        for start in range(0, len(differing), _A_BATCH):
+            self._store(
+                present, {pair: wanted[pair] for pair in differing[start : start + _A_BATCH]}
+            )
+        return len(differing)
+
+    def _store(
+        self, present: Mapping[Pair, Decision], differing: Mapping[Pair, Decision | None]
+    ) -> None:
         keys = {pair: {"photo_id": pair[0], "tag_id": pair[1]} for pair in differing}
         if gone := [keys[pair] for pair, new in differing.items() if not new]:
             same = (column == bindparam(column.name) for column in decisions.primary_key)
@@ -150,7 +161,6 @@ class Edit:
         if not self._from_files:
             mark_unwritten(self.db, {photo for photo, _ in differing})
         self.log([(*pair, present.get(pair), new) for pair, new in differing.items()])
-        return len(differing)
 
     def log(
         self, rows: Sequence[tuple[int | None, int | None, Any, Any]], detail: str | None = None

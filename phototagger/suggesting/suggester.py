@@ -166,9 +166,9 @@ class Suggester:
     def suggest_jointly(self, photos: Sequence[int]) -> list[Suggestion]:
         """Return the tags that suit a selection, by their mean confidence where still undecided."""
         decisions = self.voters.catalog.decisions
-        if not (described := [photo for photo in photos if photo in self.voters.space]):
+        if not len(described := self.voters.space.remaining(np.array(photos, int))):
             raise NotDescribed("None of these photos has been described yet.")
-        sample = stable_sample(np.array(described), _JOINT_SAMPLE)
+        sample = stable_sample(described, _JOINT_SAMPLE)
         scored = [self.score(photo) for photo in sample.tolist()]
         undecided = len(sample) - (decisions.carried[sample] + decisions.no[sample]).sum(axis=0)
         found = []
