@@ -61,7 +61,7 @@ class Reader:
         another is read once more, without its picture.
         """
         for _ in range(_MOST_ROUNDS):
-            tasks = tasks_for(self._store, folders, found, skimmed)
+            tasks = tasks_for(self._store, folders, found, skimmed, self._schedule.progress)
             tasks = [task for task in tasks if task.file.id not in self._failed]
             self._schedule.read(self._by_photo(tasks), self._save_batch)
             again = self._identify() or settle(

@@ -4,10 +4,11 @@ import os
 from collections import defaultdict
 from collections.abc import Collection, Mapping
 from dataclasses import replace
-from itertools import islice
+from functools import cache, partial
 from pathlib import Path
 
 from phototagger.core.files import GONE, REGIONS, File, KeywordSource, SourceKind
+from phototagger.core.progress import Progress
 from phototagger.core.tags import Origin, name_key
 from phototagger.importing.identity import sidecars
 from phototagger.importing.worker import ReadTask, sources_of, stamp
@@ -15,39 +16,46 @@ from phototagger.media.attributes import is_there
 from phototagger.media.fields import FIELDS
 from phototagger.media.scan import FoundFile
 from phototagger.store.database import Transaction
+from phototagger.store.derived import Thumbnails
 from phototagger.store.folder import Store
 from phototagger.store.journal import Edit
 from phototagger.store.tables import files, roots
 from phototagger.store.tables.details import load_edited
 from phototagger.store.tables.keywords import load_sources
+from phototagger.store.tables.stamps import load_paths, load_stamps, stamps_text
 from phototagger.store.tables.tags import load_decisions
 
 _A_BATCH = 2000
+_STAGE = "Looking for changes"
 
 
 def register(edit: Edit, folder: Path, found: list[FoundFile]) -> tuple[set[int], list[str]]:
     """Record which files are gone or back. Return the photos that moved, and the new files."""
     root = roots.ensure_root(edit.db, folder)
+    is_excluded = cache(lambda parent: root.excludes(Path(parent)))
     on_disk = {
-        each.place: each for each in found if not (root.excluded and root.excludes(each.path))
+        each.place: each
+        for each in found
+        if not (root.excluded and is_excluded(each.place.rpartition(os.sep)[0]))
     }
-    at_hand, gone, lost = set(), [], defaultdict(list)
-    for file in files.files_inside(edit.db, folder):  # Streamed, to save memory.
-        if file.missing:
-            lost[file.path].append(file)
-        elif file.path in on_disk:
-            at_hand.add(file.path)
-        else:
-            gone.append(file)
+    at_hand, changed, gone, lost = set(), [], [], defaultdict(list)
+    for path, file_id, missing in load_paths(edit.db, folder):
+        if missing == (path in on_disk):
+            changed.append(file_id)
+        elif not missing:
+            at_hand.add(on_disk[path].place)  # That text is in memory already.
+    for file in files.load_files(edit.db, ids=changed):
+        (lost[file.path] if file.missing else gone).append(file)
     # Several cards may have had their turn at one path. Reading tells, if the time does not.
     back = [
         max(theirs, key=lambda file: (stamp(file) == stamp(on_disk[path]), file.id))
         for path, theirs in lost.items()
-        if path in on_disk and path not in at_hand
+        if path not in at_hand
     ]
     new = [each for path, each in on_disk.items() if path not in at_hand and path not in lost]
 
-    moves = _evident_moves(files.load_files(edit.db, times={each.mtime_ns for each in new}), new)
+    times = {each.mtime_ns for each in new}
+    moves = _evident_moves(files.load_files(edit.db, times=times), new) if new else {}
     moved = {file.id for file in moves.values()}
     respelled = {name_key(file.path): file for file in gone if new and file.id not in moved}
     for each in new if respelled else ():
@@ -67,7 +75,11 @@ def register(edit: Edit, folder: Path, found: list[FoundFile]) -> tuple[set[int]
 
 
 def tasks_for(
-    store: Store, folders: Collection[Path], found: Mapping[str, FoundFile], skimmed: bool = True
+    store: Store,
+    folders: Collection[Path],
+    found: Mapping[str, FoundFile],
+    skimmed: bool,
+    progress: Progress,
 ) -> list[ReadTask]:
     """Return what must be read. Since this follows from what is stored, an import can resume.
 
@@ -75,10 +87,12 @@ def tasks_for(
     """
     tasks = []
     with store.reading() as db:
-        outdated = files.lacking_fields(db, [*FIELDS, REGIONS])
         own = sidecars.Ownership(db, folders, found)
-        known = (f for f in files.files_inside(db, *folders) if not f.missing and f.path in found)
-        while batch := list(islice(known, _A_BATCH)):
+        doubtful, outdated = _doubtful(db, store.thumbnails, folders, found, own, progress)
+        for start in range(0, len(doubtful), _A_BATCH):
+            if start:
+                progress(_STAGE, start, len(doubtful))
+            batch = files.load_files(db, ids=doubtful[start : start + _A_BATCH])
             sources = load_sources(db, [file.id for file in batch])
             for file in batch:
                 lasts = sources[file.id].items()
@@ -108,6 +122,41 @@ def new_tasks(
     own = sidecars.Ownership(db, folders, found)
     tasks = (ReadTask(file, each, True) for file in new if (each := _at_hand(own[file.path], {})))
     return sorted(tasks, key=lambda task: task.found.order)
+
+
+def _doubtful(
+    db: Transaction,
+    thumbnails: Thumbnails,
+    folders: Collection[Path],
+    found: Mapping[str, FoundFile],
+    own: sidecars.Ownership,
+    progress: Progress,
+) -> tuple[list[int], set[int]]:
+    """Return the found files that are not plainly as they were read, and those that lack fields."""
+    doubtful, outdated, fields = [], set(), [*FIELDS, REGIONS]
+    stored = cache(partial(_digests_beside, thumbnails))
+    rows = (row for top in files.outermost(folders) for row in load_stamps(db, top, fields))
+    for done, (path, file, missing, thumbnail, lacks_fields, stamps) in enumerate(rows, 1):
+        if done % _A_BATCH == 0:
+            progress(_STAGE, min(done, len(found)), len(found))
+        if missing or path not in found:
+            continue
+        sources = {kind: stamp(each) for kind, each in sources_of(own[path]).items()}
+        is_shown = thumbnail and thumbnail in stored(thumbnail[:2])
+        if lacks_fields or not is_shown or stamps != stamps_text(stamp(found[path]), sources):
+            doubtful.append(file)
+        if lacks_fields:
+            outdated.add(file)
+    return sorted(doubtful), outdated
+
+
+def _digests_beside(thumbnails: Thumbnails, start: str) -> set[str]:
+    """Listing a folder of thumbnails is ten times as quick as asking for each."""
+    try:
+        names = os.listdir(thumbnails.path(start).parent)  # noqa: PTH208 (no `Path` for each)
+    except OSError:
+        return set()
+    return {name.removesuffix(".jpg") for name in names}
 
 
 def _at_hand(found: FoundFile, last: Mapping[SourceKind, KeywordSource]) -> FoundFile | None:
