@@ -78,6 +78,8 @@ class Session(ABC):
         self.edits, self.queries, self.files, self.learning, self.watching = (
             self.new_queue() for _ in range(5)
         )
+        # This loads the vectors while the window is built. A query will report what fails.
+        self.learning.submit(lambda _: library.undescribed(), failed=lambda _: None)
         self.later(_POLL_SECONDS, self.refresh)
         self.later(0, self._load_details)
         self.later(_BACKUP_SECONDS, self._back_up)

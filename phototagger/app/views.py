@@ -97,6 +97,8 @@ class SidebarLine(NamedTuple):
     text: str
     glyph: str
     photos: int | None = None
+    path: str = ""
+    """A tag's, as it is shown."""
 
 
 ALL, WAITING, OUTINGS = View("all"), View("waiting"), View("outings")
@@ -134,7 +136,8 @@ def sidebar_lines(catalog: Catalog, survey: Survey | None) -> dict[View, Sidebar
     for tag in catalog.own_tags():
         row, glyph = vocabulary.rows[tag], "tag" if vocabulary.learnable[tag] else "never"
         parent = View("tag", vocabulary.text(row.parent_id)) if row.parent_id else None
-        line = SidebarLine(parent, row.name, glyph, int(decisions.counts[tag]))
+        path = shown(vocabulary.paths[tag])
+        line = SidebarLine(parent, row.name, glyph, int(decisions.counts[tag]), path)
         lines[View("tag", vocabulary.text(tag))] = line
     return lines
 

@@ -138,10 +138,11 @@ class Sidebar(QTreeWidget):
         item.setText(1, "" if line.photos is None else f"{line.photos:,} ")
         item.setTextAlignment(1, Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
         item.setForeground(1, muted)
-        item.setFirstColumnSpanned(line.photos is None)
+        if view.id not in ("tag", "folder"):  # They have a count, and this goes through all lines.
+            item.setFirstColumnSpanned(line.photos is None)
         if view.id != "heading":
             item.setIcon(0, theme.icon(line.glyph, "muted"))
-            item.setToolTip(0, tip(view.title if view.id == "tag" else view.subject or line.text))
+            item.setToolTip(0, tip(line.path or view.subject or line.text))
             return
         font = self.font()
         font.setPointSize(8)
