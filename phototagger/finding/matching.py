@@ -49,7 +49,7 @@ def prepare(index: Index, text: str) -> None:
         return
     for field in WORDED:
         texts.of_field(catalog, field)
-    texts.of_tags(catalog), texts.of_folders(catalog), texts.of_files(catalog)
+    texts.of_tags(catalog), texts.of_folders(catalog), catalog.photos.with_in_name("")
     _ = catalog.photos.by_date, catalog.photos.contexts, catalog.vocabulary.matching("")
     if reads_words(catalog):
         fitting(index, catalog, "something", catalog.photos.exists[:_FEW])

@@ -113,9 +113,3 @@ def of_folders(catalog: Catalog) -> tuple[Texts, Ints]:
         ]
 
     return _kept("folder", folders, names), codes
-
-
-def of_files(catalog: Catalog) -> tuple[Texts, Ints]:
-    """Return the files' names, without case or accents, and the photo of each."""
-    names, photos = catalog.photos.file_names
-    return _kept("name", names, lambda: names, str), photos

@@ -4,9 +4,10 @@ import math
 import os
 from bisect import bisect_left
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from datetime import datetime
-from functools import cached_property
+from functools import cached_property, lru_cache, partial
+from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
 from unicodedata import normalize
@@ -21,6 +22,7 @@ from phototagger.store.derived import VectorFile
 from phototagger.store.tables.files import Columns, folder_prefix
 
 _A_BLOCK = 10_000
+_AS_BYTES = "utf-8", "surrogatepass"
 
 
 class Paths:
@@ -65,10 +67,17 @@ class Paths:
         ids: Ints = self._photo[self._order[leads[self._order]]]
         return ids
 
+    def names(self) -> Iterator[str]:
+        """Yield the name of each file, without case or accents."""
+        return (loose_key(path.rpartition(os.sep)[2]) for path in self._path)
+
     @cached_property
-    def names(self) -> list[str]:
-        """The name of each file, without case or accents."""
-        return [loose_key(path.rpartition(os.sep)[2]) for path in self._path]
+    def holding(self) -> Callable[[str], Mask]:
+        """Tells in which of the `names` a text occurs. A query asks for each word several times."""
+        names, blocks = (name.encode(*_AS_BYTES) for name in self.names()), []
+        while block := [*islice(names, _A_BLOCK)]:  # Each is only as wide as its longest name.
+            blocks.append(np.array(block))
+        return lru_cache(16)(partial(_holding, blocks))
 
     @cached_property
     def composed(self) -> dict[str, int]:
@@ -94,6 +103,15 @@ class Paths:
         """Yield each path with its photo. Present files come last, to overwrite missing ones."""
         order = np.argsort(~self._missing, kind="stable")
         return zip(self._path[order], self._photo[order].tolist(), strict=True)
+
+
+def _holding(blocks: list[NDArray[np.bytes_]], text: str) -> Mask:
+    key = text.encode(*_AS_BYTES)
+    found = (
+        np.strings.find(block, key) >= 0 if key in block.tobytes() else np.zeros(len(block), bool)
+        for block in blocks
+    )
+    return np.concatenate([np.empty(0, bool), *found])
 
 
 class PhotoFile(NamedTuple):
@@ -274,9 +292,13 @@ class Photos:
         return self._paths.folder_numbers
 
     @property
-    def file_names(self) -> tuple[list[str], Ints]:
+    def file_names(self) -> tuple[Iterator[str], Ints]:
         """The name of each file, without case or accents, and its photo."""
-        return self._paths.names, self.columns.photo
+        return self._paths.names(), self.columns.photo
+
+    def with_in_name(self, key: str) -> Ints:
+        """Return the photo of each file whose name, without case or accents, holds this text."""
+        return self.columns.photo[self._paths.holding(key)]
 
     @property
     def by_name(self) -> Ints:

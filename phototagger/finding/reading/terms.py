@@ -71,8 +71,7 @@ def read_term(catalog: Catalog, field: str, text: str) -> Meaning:
             each = [tag_choice(catalog, tag, field) for tag in tags if tags[1:]]
             return meaning(f"{field.capitalize()} {names}" if tags else label, found, each)
         case "name":
-            files, owners = texts.of_files(catalog)
-            return meaning(f"File name “{text}”", owners[files.holding(key)])
+            return meaning(f"File name “{text}”", photos.with_in_name(key))
         case "folder" if Path(text).is_absolute():
             return meaning(f"Folder “{Path(text).name or text}”", photos.under(Path(text)))
         case "folder":
