@@ -12,7 +12,7 @@ from phototagger.store.tables.tags import CODES
 
 _TAGGED_AS_A_WHOLE = [CODES[origin] for origin in (Origin.SINGLE, Origin.FILE, Origin.TABLE)]
 _ALONE = 0.05  # The share of its photos on which a heading may stand without a child, by mistake.
-_FEW_ROWS = 200
+_FEW_ROWS = 200  # Or one in so many.
 # The matrices in which a photo's row follows from its own decisions alone.
 _BY_PHOTO = {
     "confirmed",
@@ -28,6 +28,8 @@ _BY_PHOTO = {
 
 
 class Decisions:
+    """Two matrices that follow from the same decisions are one object, to save memory."""
+
     def __init__(
         self, arrays: tuple[Ints, Ints, Ints], exists: Mask, vocabulary: Vocabulary
     ) -> None:
@@ -60,7 +62,11 @@ class Decisions:
             for old, new in zip(self.arrays, theirs, strict=True)
         )
         whole = Decisions((photo, tag, code), exists, tags)
-        if is_alike and len(rows) <= _FEW_ROWS and (rows < len(exists)).all():
+        if (
+            is_alike
+            and len(rows) <= max(_FEW_ROWS, len(exists) // _FEW_ROWS)
+            and (rows < len(exists)).all()
+        ):
             before, after = (
                 Decisions((rows.searchsorted(ids), *rest), exists[rows], tags)
                 for ids, *rest in (former, theirs)
@@ -76,6 +82,8 @@ class Decisions:
 
     def by_tag(self, matrix: str) -> csr_array:
         """Return a matrix as tags × photos."""
+        if matrix == "yes" and self.yes is self.carried:
+            matrix = "carried"
         if matrix not in self._by_tag:
             self._by_tag[matrix] = csr_array(getattr(self, matrix).T)
         return self._by_tag[matrix]
@@ -91,8 +99,12 @@ class Decisions:
         self, earlier: "Decisions", rows: Ints, before: "Decisions", after: "Decisions"
     ) -> None:
         """Take over what `earlier` derived, but for these photos, as they were and as they are."""
+        made: dict[tuple[int, int], csr_array] = {}
         for name in _BY_PHOTO & vars(earlier).copy().keys():  # Other threads may be adding to it.
-            setattr(self, name, _with_rows(getattr(earlier, name), rows, getattr(after, name)))
+            old, new = getattr(earlier, name), getattr(after, name)
+            if (id(old), id(new)) not in made:
+                made[id(old), id(new)] = _with_rows(old, rows, new)
+            setattr(self, name, made[id(old), id(new)])
         for name, counts in earlier._counts.copy().items():
             self._counts[name] = counts - before.count(name) + after.count(name)
         for name, by_tag in earlier._by_tag.copy().items():
@@ -143,11 +155,14 @@ class Decisions:
     @cached_property
     def given(self) -> csr_array:
         """Confirmed by someone who saw the photo, and not marked "never suggest"."""
-        return self._matrix(self._evidence)
+        is_all = np.array_equal(self._evidence, self._codes > 0)
+        return self.confirmed if is_all else self._matrix(self._evidence)
 
     @cached_property
     def yes(self) -> csr_array:
         """Evidence for a tag: it was given, or a child of it was."""
+        if self.given is self.confirmed:
+            return self.carried
         return csr_array(self.given @ self._vocabulary.lineage)
 
     @cached_property
@@ -159,7 +174,9 @@ class Decisions:
     @cached_property
     def whole(self) -> csr_array:
         """Like `yes`, on photos that were tagged as a whole, and not in a search for one tag."""
-        return csr_array(self._matrix(self._evidence & self._as_a_whole) @ self._vocabulary.lineage)
+        if np.array_equal(chosen := self._evidence & self._as_a_whole, self._evidence):
+            return self.yes
+        return csr_array(self._matrix(chosen) @ self._vocabulary.lineage)
 
     @cached_property
     def covered(self) -> csr_array:

@@ -97,7 +97,7 @@ class NameScores:
         self._space, self._names = space, names
         self._directions: dict[Wording, tuple[Vector, float]] = {}
         self._last: tuple[object, int, NameDirections | None] = None, 0, None
-        self._means: dict[Wording, tuple[Ints, float]] = {}
+        self._means: dict[Wording, tuple[int, float]] = {}
 
     def suits(self, space: Space) -> bool:
         return space.projection is self._space.projection and len(space.ids) <= 2 * len(
@@ -127,11 +127,11 @@ class NameScores:
         """Return a name's mean score over the photos that carry it."""
         if name not in self._directions or not len(photos):
             return 0
-        cached = self._means.get(name)
-        if not (cached and np.array_equal(cached[0], photos)):
+        cached, mark = self._means.get(name), hash(photos.tobytes())
+        if not (cached and cached[0] == mark):
             axis, offset = self._directions[name]
             scores = space.products(axis, stable_sample(photos, _EXAMPLES))
-            cached = self._means[name] = photos, float(scores.mean()) - offset
+            cached = self._means[name] = mark, float(scores.mean()) - offset
         return cached[1]
 
     @cached_property

@@ -14,6 +14,7 @@ from phototagger.store.derived import VectorFile
 _BLOCK = 2048
 _SAMPLE = 5000
 _WORTH_KEEPING = 20_000
+_SAVED_ROOM = 1.02
 
 
 class Space:
@@ -39,7 +40,7 @@ class Space:
         """
         codes, scales, described = self._codes, self._scales, self._described.copy()
         if (lacking := int(present.max(initial=-1)) + 1 - len(codes)) > 0:
-            room = (0, max(lacking, len(codes) // 4))
+            room = (0, lacking + (len(codes) + lacking) // 4)
             # Unlike `pad`, this leaves the spare rows untouched, and so out of memory.
             codes = np.zeros((len(codes) + room[1], codes.shape[1]), codes.dtype)
             codes[: len(self._codes)] = self._codes
@@ -52,9 +53,10 @@ class Space:
         return Space(self.projection, codes, scales, described)
 
     def arrays(self) -> dict[str, NDArray[Any]]:
-        used = int(self.ids.max(initial=0)) + 1
+        """Return them with a little room, so that a small import after loading costs no copy."""
+        rows = int(self.ids.max(initial=0) * _SAVED_ROOM) + 1
         whole = {"codes": self._codes, "scales": self._scales, "described": self._described}
-        return {name: array[:used] for name, array in whole.items()}
+        return {name: array[:rows] for name, array in whole.items()}
 
     def __contains__(self, photo: int) -> bool:
         return photo < len(self._described) and bool(self._described[photo])

@@ -5,16 +5,20 @@ import random
 import numpy as np
 
 from phototagger import Library, State
+from phototagger.core.records import Guess
 from phototagger.snapshot.decisions import _BY_PHOTO
 from phototagger.snapshot.voters import Voters
 
 
 def test_following_decisions_gives_the_same_matrices(tagged):
     rng, tags = random.Random(0), [*tagged.tags()]
-    for _ in range(25):
+    for step in range(25):
         photos = rng.choice([[1], [120], [1, 2, 120], rng.sample(range(1, 121), 9)])
         change = rng.choice(tags), rng.choice([*State, None]), photos
-        tagged.decide([change], review=rng.random() < 0.5)
+        if step % 4 == 2:
+            tagged.accept_unseen(Guess(photo, change[0], 1) for photo in photos)
+        else:
+            tagged.decide([change], review=rng.random() < 0.5)
         with Library.open(tagged.folder) as other:
             ours, theirs = tagged.catalog().decisions, other.catalog().decisions
         for name in _BY_PHOTO:
