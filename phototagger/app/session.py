@@ -9,6 +9,7 @@ from typing import Any
 
 import numpy as np
 
+from phototagger.app.jobs.heap import share_heap, trim_heap
 from phototagger.app.jobs.queues import JobQueue, Notifier
 from phototagger.core.arrays import Ints
 from phototagger.core.errors import Cancelled
@@ -17,7 +18,7 @@ from phototagger.core.progress import Progress
 from phototagger.core.tags import State, TagChange
 from phototagger.library import Catalog, Library
 
-_POLL_SECONDS, _BACKUP_SECONDS = 0.5, 600
+_POLL_SECONDS, _TRIM_SECONDS, _BACKUP_SECONDS = 0.5, 3, 600
 
 Unsaved = tuple[str, State | None, Ints]
 
@@ -58,6 +59,7 @@ class Session(ABC):
     """Everything here is used from one thread, apart from the work that it puts in queues."""
 
     def __init__(self, library: Library, preferences: Preferences) -> None:
+        share_heap()
         self.library, self.preferences = library, preferences
         self.catalog = self._snapshot()
         self.selection: list[int] = []
@@ -225,6 +227,9 @@ class Session(ABC):
             key="details",
         )
 
+    def _trim(self) -> None:
+        self.watching.submit(lambda _: trim_heap(), key="trim")
+
     def _back_up(self) -> None:
         self.later(_BACKUP_SECONDS, self._back_up)
         self.files.submit(lambda _: self.library.back_up_changes(), key="backup")
@@ -241,6 +246,7 @@ class Session(ABC):
         if catalog.head <= (earlier := self.catalog).head:
             return
         self.catalog = catalog
+        self.later(_TRIM_SECONDS, self._trim, postpone=False)
         if catalog.photos is not earlier.photos:
             anchor = self.anchor if self.anchor in catalog.photos else None
             self.select(catalog.photos.remaining(self.selected_ids), anchor)

@@ -59,25 +59,27 @@ def import_folders(
     known = {each for f in (*given, *map(Path, before.photos.folders)) for each in (f, *f.parents)}
     scans = {top: scan(top, progress, is_known=known.__contains__) for top in tops}
     found = {file.place: file for each in scans.values() for file in each.files}
+    earlier_roots, settings, size = before.roots, before.settings, len(before.photos)
+    del before  # It is large, and an import may take hours.
     with store.editing("scan", from_files=True) as edit:
         for folder in given:
             roots.include(edit.db, folder)
-        if roots.load_roots(edit.db) != before.roots:
+        if roots.load_roots(edit.db) != earlier_roots:
             edit.touch([None])
         news = {top: register(edit, top, scans[top].files) for top in tops}
     drives.remember_disks(store, [top for top in tops if scans[top].files])
     for top, (_, paths) in news.items():
         list_new(store, top, [path for path in paths if not found[path].online_only], progress)
 
-    with sharing_workers(before.settings.gentle):
+    with sharing_workers(settings.gentle):
         describer = Describer(index, chosen, wanted) if describe else None
         schedule = Schedule(progress, wanted, describer, lambda ids: by_use(index.catalog(), ids))
         (reader := Reader(store, schedule, tops)).skim(found)
-        photos = index.catalog().photos
-        if chosen and describer and 2 * photos.unread > len(photos):
+        unread = index.catalog().photos.unread
+        if chosen and describer and 2 * unread > len(index.catalog().photos):
             describer.finish(progress)  # So that a change of descriptor need not wait for hours.
         # Tags from elsewhere wait for the pictures, unless that would take long.
-        is_long = photos.unread > _WORTH_WAITING_FOR
+        is_long = unread > _WORTH_WAITING_FOR
         tags_first = is_long and bool(table or folder_tags or not describe)
         reader.run(tops, found, skimmed=not tags_first)
 
@@ -95,7 +97,7 @@ def import_folders(
 
         undescribed = describer.finish(progress) if describer else []
         undescribed += scan_all(index, wanted, progress) if describe and catch_up else []
-    switched = before.settings.descriptor not in (None, index.catalog().settings.descriptor)
+    switched = settings.descriptor not in (None, index.catalog().settings.descriptor)
 
     moved = {photo for photos, _ in news.values() for photo in photos}
     out_of_reach = [Failure(*entry) for each in scans.values() for entry in each.unreadable]
@@ -109,7 +111,7 @@ def import_folders(
         unmatched=unmatched,
         notes=notes,
         online_only=sum(found[path].online_only for _, paths in news.values() for path in paths),
-        switched=len(before.photos) * switched,
+        switched=size * switched,
     )
 
 

@@ -33,6 +33,9 @@ UNKNOWN = Context(np.full(1, np.nan), np.full((1, 3), np.nan), np.full(1, np.nan
 class Contexts:
     """Arrays are indexed by photo id."""
 
+    COLUMNS = ("photo", "taken_at", "zone", "position", "has_shutter")
+    """Those that they follow from."""
+
     def __init__(self, files: Columns, ids: Ints, folders: tuple[dict[str, int], Ints]) -> None:
         """`folders` gives each folder's number, and that of each of the photos `ids`."""
         size = int(ids.max(initial=0)) + 1

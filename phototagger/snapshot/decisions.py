@@ -46,30 +46,33 @@ class Decisions:
     def updated(
         self, photos: set[int], theirs: tuple[Ints, Ints, Ints], exists: Mask, tags: Vocabulary
     ) -> "Decisions":
-        """Return them with these photos' decisions exchanged. A few only cost their own rows."""
+        """Return them with these photos' decisions exchanged. A few only cost their own rows.
+
+        `photos` includes all that came or went.
+        """
         rows = np.array(sorted(photos), self._photos.dtype)
         starts = self._photos.searchsorted(rows)
         lengths = self._photos.searchsorted(rows, "right") - starts
         kept_before = starts - (lengths.cumsum() - lengths)
         own = np.repeat(kept_before, lengths) + np.arange(lengths.sum())
         former = self._photos[own], self._tags[own], self._codes[own]
-        is_alike = tags is self._vocabulary and np.array_equal(exists, self._exists)
-        if is_alike and all(map(np.array_equal, former, theirs)):
+        if not all(map(np.array_equal, former, theirs)):
+            places = kept_before[rows.searchsorted(theirs[0])]
+            photo, tag, code = (
+                np.insert(np.delete(old, own), places, new)
+                for old, new in zip(self.arrays, theirs, strict=True)
+            )
+        elif tags is self._vocabulary and np.array_equal(exists, self._exists):
             return self
-        places = kept_before[rows.searchsorted(theirs[0])]
-        photo, tag, code = (
-            np.insert(np.delete(old, own), places, new)
-            for old, new in zip(self.arrays, theirs, strict=True)
-        )
-        whole = Decisions((photo, tag, code), exists, tags)
-        if (
-            is_alike
-            and len(rows) <= max(_FEW_ROWS, len(exists) // _FEW_ROWS)
-            and (rows < len(exists)).all()
-        ):
+        else:
+            photo, tag, code = self.arrays
+        whole, added = Decisions((photo, tag, code), exists, tags), len(exists) - self.shape[0]
+        is_few = len(rows) <= max(_FEW_ROWS, len(exists) // _FEW_ROWS)
+        if is_few and added >= 0 and (rows < len(exists)).all() and self._holds_under(tags):
+            existed = np.pad(self._exists, (0, added))
             before, after = (
-                Decisions((rows.searchsorted(ids), *rest), exists[rows], tags)
-                for ids, *rest in (former, theirs)
+                Decisions((rows.searchsorted(ids), *rest), shown[rows], tags)
+                for (ids, *rest), shown in ((former, existed), (theirs, exists))
             )
             whole._inherit(self, rows, before, after)
         return whole
@@ -95,6 +98,14 @@ class Decisions:
             self._in_branch[matrix, head] = with_any(getattr(self, matrix), tags)
         return self._in_branch[matrix, head]
 
+    def _holds_under(self, tags: Vocabulary) -> bool:
+        """Tell whether each photo's rows stay as they are. A rejection reaches a new child too."""
+        if tags is self._vocabulary:
+            return True
+        new = np.array([*tags.rows.keys() - self._vocabulary.rows.keys()], int)
+        above = np.flatnonzero(column_counts(tags.lineage, new)[: self.shape[1]])
+        return tags.extends(self._vocabulary) and not self.count("rejected")[above].any()
+
     def _inherit(
         self, earlier: "Decisions", rows: Ints, before: "Decisions", after: "Decisions"
     ) -> None:
@@ -103,17 +114,19 @@ class Decisions:
         for name in _BY_PHOTO & vars(earlier).copy().keys():  # Other threads may be adding to it.
             old, new = getattr(earlier, name), getattr(after, name)
             if (id(old), id(new)) not in made:
-                made[id(old), id(new)] = _with_rows(old, rows, new)
+                made[id(old), id(new)] = _with_rows(_enlarged(old, self.shape), rows, new)
             setattr(self, name, made[id(old), id(new)])
         for name, counts in earlier._counts.copy().items():
-            self._counts[name] = counts - before.count(name) + after.count(name)
-        for name, by_tag in earlier._by_tag.copy().items():
+            padded = np.pad(counts, (0, self.shape[1] - len(counts)))
+            self._counts[name] = padded - before.count(name) + after.count(name)
+        for name, smaller in earlier._by_tag.copy().items():
+            by_tag = _enlarged(smaller, self.shape[::-1])
             flips = before.by_tag(name) != after.by_tag(name)
             tags = np.flatnonzero(has_any(flips))
             flips = csr_array((flips.data, rows[flips.indices], flips.indptr), by_tag.shape)
             self._by_tag[name] = _with_rows(by_tag, tags, by_tag[tags] != flips[tags])
         for key, mask in earlier._in_branch.copy().items():
-            self._in_branch[key] = mask.copy()
+            self._in_branch[key] = np.pad(mask, (0, self.shape[0] - len(mask)))
             self._in_branch[key][rows] = after.in_branch(*key)
 
     @cached_property
@@ -240,6 +253,13 @@ class Decisions:
         return csr_array(
             (np.ones(len(tags), bool), tags, counts.cumsum(dtype=np.int32)), self.shape
         )
+
+
+def _enlarged(matrix: csr_array, shape: tuple[int, int]) -> csr_array:
+    if matrix.shape == shape:
+        return matrix
+    indptr = np.pad(matrix.indptr, (0, shape[0] - matrix.shape[0]), "edge")
+    return csr_array((matrix.data, matrix.indices, indptr), shape)
 
 
 def _with_rows(matrix: csr_array, rows: Ints, new: csr_array) -> csr_array:

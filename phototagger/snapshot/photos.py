@@ -114,6 +114,12 @@ def _holding(blocks: list[NDArray[np.bytes_]], text: str) -> Mask:
     return np.concatenate([np.empty(0, bool), *found])
 
 
+def _by_precedence(files: Columns) -> Columns:
+    unread = files.problem.astype(bool)
+    ranks = 16 * files.photo + 8 * files.missing + 4 * unread + 2 * files.video + files.raw
+    return files if (ranks[:-1] <= ranks[1:]).all() else files.take(ranks.argsort(kind="stable"))
+
+
 class PhotoFile(NamedTuple):
     """One file of a photo."""
 
@@ -136,10 +142,7 @@ class Photos:
     """
 
     def __init__(self, files: Columns, paths: Paths | None = None) -> None:
-        unread = files.problem.astype(bool)
-        precedence = 16 * files.photo + 8 * files.missing + 4 * unread + 2 * files.video + files.raw
-        order = precedence.argsort(kind="stable")
-        self.columns = files if (np.diff(order) == 1).all() else files.take(order)
+        self.columns = _by_precedence(files)
         self.size = int(files.photo.max(initial=0)) + 1
         self._starts = np.append(0, np.bincount(files.photo, minlength=self.size).cumsum())
         self.exists: Mask = np.diff(self._starts) > 0
@@ -150,10 +153,22 @@ class Photos:
         self._paths = paths
 
     def updated(self, changed: set[int], theirs: Columns) -> "Photos":
-        kept = self.columns.take(~np.isin(self.columns.photo, list(changed)))
-        return Photos(
-            Columns._make(map(np.concatenate, zip(kept, theirs, strict=True))), self._paths
+        """Return them with these photos' files exchanged. What stays the same is shared."""
+        old, theirs = self.columns, _by_precedence(theirs)
+        own = np.isin(old.photo, list(changed))
+        former, places = old.take(own), old.photo[~own].searchsorted(theirs.photo)
+        in_place = np.array_equal(former.photo, theirs.photo)
+        new = Columns._make(
+            column
+            if in_place and np.array_equal(was, now, equal_nan=now.dtype.kind in "fM")
+            else np.insert(np.delete(column, own, axis=0), places, now, axis=0)
+            for column, was, now in zip(old, former, theirs, strict=True)
         )
+        photos = Photos(new, self._paths)
+        is_alike = all(getattr(old, name) is getattr(new, name) for name in Contexts.COLUMNS)
+        if is_alike and photos._paths is self._paths and "contexts" in vars(self):
+            photos.contexts = self.contexts
+        return photos
 
     def __contains__(self, photo: int | None) -> bool:
         return photo is not None and 0 < photo < self.size and bool(self.exists[photo])

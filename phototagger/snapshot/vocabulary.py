@@ -24,6 +24,12 @@ class Vocabulary:
     def text(self, tag: int) -> str:
         return self._texts[tag]
 
+    def extends(self, other: "Vocabulary") -> bool:
+        """Tell whether this only adds tags to another, and leaves that one's in their branches."""
+        theirs = list(other.rows)
+        is_kept = other.rows.items() <= self.rows.items()
+        return is_kept and np.array_equal(self.branch[theirs], other.branch[theirs])
+
     def resolve(self, text: str) -> TagPath:
         """Return the tag that someone means by this text, which may be a new one.
 

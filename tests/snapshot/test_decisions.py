@@ -3,11 +3,15 @@
 import random
 
 import numpy as np
+import pytest
 
 from phototagger import Library, State
 from phototagger.core.records import Guess
-from phototagger.snapshot.decisions import _BY_PHOTO
+from phototagger.core.tags import Origin
+from phototagger.snapshot.decisions import _BY_PHOTO, Decisions
+from phototagger.snapshot.vocabulary import Vocabulary
 from phototagger.snapshot.voters import Voters
+from phototagger.store.tables.tags import CODES, TagRow
 
 
 def test_following_decisions_gives_the_same_matrices(tagged):
@@ -21,11 +25,47 @@ def test_following_decisions_gives_the_same_matrices(tagged):
             tagged.decide([change], review=rng.random() < 0.5)
         with Library.open(tagged.folder) as other:
             ours, theirs = tagged.catalog().decisions, other.catalog().decisions
-        for name in _BY_PHOTO:
-            assert (getattr(ours, name) != getattr(theirs, name)).nnz == 0, name
-            assert (ours.by_tag(name) != theirs.by_tag(name)).nnz == 0, name
-            assert (ours.count(name) == theirs.count(name)).all(), name
-            assert (ours.in_branch(name, 0) == theirs.in_branch(name, 0)).all(), name
+        assert_same(ours, theirs)
+
+
+def assert_same(ours, theirs):
+    for name in _BY_PHOTO:
+        assert (getattr(ours, name) != getattr(theirs, name)).nnz == 0, name
+        assert (ours.by_tag(name) != theirs.by_tag(name)).nnz == 0, name
+        assert (ours.count(name) == theirs.count(name)).all(), name
+        for head in 0, 1:
+            assert (ours.in_branch(name, head) == theirs.in_branch(name, head)).all(), name
+
+
+@pytest.mark.parametrize("codes", [[CODES[Origin.FILE]], [0, *CODES.values()]])
+def test_following_photos_and_tags_that_come_and_go(codes):
+    def arrays(photos):
+        chosen = sorted((*pair, code) for pair, code in decided.items() if pair[0] in photos)
+        return tuple(np.array(chosen, np.int32).reshape(-1, 3).T)
+
+    rng, decided, exists = random.Random(0), {}, np.array([False, True])
+    rows = {1: TagRow(None, "places"), 2: TagRow(1, "Rome"), 3: TagRow(None, "dog")}
+    ours = Decisions(arrays(()), exists, vocabulary := Vocabulary(rows))
+    for step in range(20):
+        exists = np.pad(exists, (0, step % 2))
+        photos = set(rng.choices(range(1, len(exists)), k=2))
+        if step % 3 == 0:
+            new = TagRow(rng.choice([None, 1, 3]), str(step), never_suggest=step == 12)
+            vocabulary = Vocabulary(rows := rows | {len(rows) + 1: new})
+        for photo in photos:
+            exists[photo] = rng.random() < 0.8
+            decided[photo, rng.choice([*rows])] = rng.choice(codes)
+        ours = ours.updated(photos, arrays(photos), exists, vocabulary)
+        assert_same(ours, Decisions(arrays(range(len(exists))), exists, vocabulary))
+
+
+def test_a_rejection_reaches_a_new_child():
+    rows = {1: TagRow(None, "places"), 2: TagRow(1, "Rome")}
+    decided, exists = (np.array([1]), np.array([1]), np.array([0])), np.array([False, True])
+    before = Decisions(decided, exists, Vocabulary(rows))
+    assert before.no.toarray()[1].tolist() == [False, True, True]
+    nothing, more = (np.empty(0, int),) * 3, Vocabulary(rows | {3: TagRow(1, "Oslo")})
+    assert before.updated(set(), nothing, exists, more).no[1, 3]
 
 
 def test_a_rating_keeps_the_voters_but_not_their_catalog(tagged):
