@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from phototagger.core.tags import quote
-from phototagger.core.wording import shown
+from phototagger.core.wording import CTRL, shown
 from phototagger.library import Catalog, Survey
 
 
@@ -51,7 +51,7 @@ _KINDS = {
         "{tag}",
         "tag",
         "tag:{quoted}",
-        "No photo has this tag yet. Review it (Ctrl+R) to find some.",
+        f"No photo has this tag yet. Review it ({CTRL}R) to find some.",
     ),
     "typed": ViewKind("{subject}", "", "{subject}", "No photo matches."),
     "similar": ViewKind("Like {name}", when_empty="There is no other photo."),

@@ -7,6 +7,7 @@ from dataclasses import replace
 from functools import cache, partial
 from pathlib import Path
 
+from phototagger.core.disks.paths import is_respelled
 from phototagger.core.files import GONE, REGIONS, File, KeywordSource, SourceKind
 from phototagger.core.progress import Progress
 from phototagger.core.tags import Origin, name_key
@@ -177,7 +178,8 @@ def _evident_moves(known: list[File], new: list[FoundFile]) -> dict[str, File]:
     moves = {}
     for each in new:
         alike = candidates.get((each.place.rpartition(os.sep)[2], stamp(each)), [])
-        if vanished := next((file for file in alike if not is_there(file.path)), None):
+        left = (f for f in alike if not is_there(f.path) or is_respelled(f.path, each.place))
+        if vanished := next(left, None):
             alike.remove(vanished)
             moves[each.place] = vanished
     return moves

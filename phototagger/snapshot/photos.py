@@ -2,6 +2,7 @@
 
 import math
 import os
+import sys
 from bisect import bisect_left
 from collections import Counter
 from collections.abc import Callable, Iterator
@@ -16,6 +17,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from phototagger.core.arrays import Ints, Mask
+from phototagger.core.disks.paths import as_listed, real_path
 from phototagger.core.tags import loose_key, name_key
 from phototagger.snapshot.contexts import Contexts
 from phototagger.store.derived import VectorFile
@@ -229,16 +231,20 @@ class Photos:
         if photo := self._paths.owner(str(path)):
             return photo
         for anchor in path, *path.parents:
-            spelling = Path(os.path.realpath(anchor), path.relative_to(anchor))
+            spelling = real_path(anchor) / path.relative_to(anchor)
             if photo := self._paths.owner(str(spelling)):
                 return photo
+        # On macOS, `realpath` leaves the case as it was typed.
+        is_unsure = sys.platform == "darwin" and os.path.lexists(path)
+        if is_unsure and (photo := self._paths.owner(str(as_listed(real_path(path))))):
+            return photo
         return (
             None if str(path).isascii() else self._paths.composed.get(normalize("NFC", str(path)))
         )
 
     def find_loosely(self, path: Path) -> int | None:
         """As `find`, but for a path saved on a system that ignores case or composes accents."""
-        return self.find(path) or self._paths.loose_owners.get(name_key(os.path.realpath(path)))
+        return self.find(path) or self._paths.loose_owners.get(name_key(str(real_path(path))))
 
     def taken_at(self, photos: Ints) -> NDArray[np.datetime64]:
         return self.columns.taken_at.take(self._starts[photos])

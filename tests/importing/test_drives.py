@@ -104,3 +104,11 @@ def test_a_folder_is_the_same_however_its_accents_and_case_are_typed(collection)
     assert collection.library.tag_by_folder(collection.folder / typed[-1]) == 1
     assert collection.library.tags() == {"Café": 1}
     assert collection.library.forget(collection.folder / typed[-1]) == 1
+
+
+def test_a_folder_that_only_changed_its_case_is_not_imported_twice(collection):
+    library, photo = collection.library, collection.add("trip/a.jpg")
+    collection.scan(), library.accept("kept", photo)
+    renamed = photo.parent.rename(collection.folder / "between").rename(collection.folder / "Trip")
+    assert library.import_photos(renamed).added == 0
+    assert collection.tags() == {"Trip/a.jpg": {"kept"}}

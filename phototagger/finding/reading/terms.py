@@ -9,6 +9,7 @@ import numpy as np
 
 from phototagger.algorithms.context import kilometres, points_of
 from phototagger.core.arrays import Ints, Mask, Vector
+from phototagger.core.disks.paths import as_listed
 from phototagger.core.errors import PhototaggerError, choose
 from phototagger.core.records import Completion
 from phototagger.core.tags import loose_key
@@ -73,7 +74,9 @@ def read_term(catalog: Catalog, field: str, text: str) -> Meaning:
         case "name":
             return meaning(f"File name “{text}”", photos.with_in_name(key))
         case "folder" if Path(text).is_absolute():
-            return meaning(f"Folder “{Path(text).name or text}”", photos.under(Path(text)))
+            if not len(inside := photos.under(Path(text))):
+                inside = photos.under(as_listed(Path(text)))
+            return meaning(f"Folder “{Path(text).name or text}”", inside)
         case "folder":
             folders, codes = texts.of_folders(catalog)
             held = np.array([key in loose_key(folder) for folder in photos.folders], bool)
