@@ -9,7 +9,7 @@ from typing import Any
 
 import numpy as np
 
-from phototagger.app.jobs.heap import share_heap, trim_heap
+from phototagger.app.jobs.heap import trim_heap
 from phototagger.app.jobs.queues import JobQueue, Notifier
 from phototagger.core.arrays import Ints
 from phototagger.core.errors import Cancelled
@@ -59,7 +59,6 @@ class Session(ABC):
     """Everything here is used from one thread, apart from the work that it puts in queues."""
 
     def __init__(self, library: Library, preferences: Preferences) -> None:
-        share_heap()
         self.library, self.preferences = library, preferences
         self.catalog = self._snapshot()
         self.selection: list[int] = []

@@ -9,13 +9,6 @@ import sys
 
 _IS_GLIBC = sys.platform == "linux" and platform.libc_ver()[0] == "glibc"
 _GLIBC = ctypes.CDLL(None) if _IS_GLIBC else None
-_M_ARENA_MAX = -8
-
-
-def share_heap() -> None:
-    """Have threads that start from now on use what others have freed."""
-    if _GLIBC:
-        _GLIBC.mallopt(_M_ARENA_MAX, 1)
 
 
 def trim_heap() -> None:
