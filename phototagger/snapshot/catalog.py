@@ -119,15 +119,11 @@ class Catalog:
 
     def having(self, state: Standing, tag: str, photos: Ints) -> Mask:
         """Tell on which of these photos a tag is in this state."""
-        matrix, tags = (
-            getattr(self.decisions, state),
-            [*filter(None, [self.vocabulary.meant_by(tag)])],
-        )
-        return (
-            with_any(matrix, tags)[photos]
-            if self._is_most(photos)
-            else with_any(matrix[photos], tags)
-        )
+        matrix, known = getattr(self.decisions, state), self.vocabulary.meant_by(tag)
+        tags = [known] if known else []
+        if self._is_most(photos):
+            return with_any(matrix, tags)[photos]
+        return with_any(matrix[photos], tags)
 
     def names_on(self, photo: int) -> list[str]:
         tags = row(self.decisions.confirmed, photo) if photo in self.photos else ()

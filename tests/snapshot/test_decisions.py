@@ -1,6 +1,7 @@
 """A snapshot that follows decisions row by row equals one that is loaded afresh."""
 
 import random
+from collections import Counter
 
 import numpy as np
 import pytest
@@ -66,6 +67,15 @@ def test_a_rejection_reaches_a_new_child():
     assert before.no.toarray()[1].tolist() == [False, True, True]
     nothing, more = (np.empty(0, int),) * 3, Vocabulary(rows | {3: TagRow(1, "Oslo")})
     assert before.updated(set(), nothing, exists, more).no[1, 3]
+
+
+def test_a_large_selection_counts_as_its_halves_do(tagged):
+    catalog, halves = tagged.catalog(), (np.arange(5, 60), np.arange(60, 110))
+    first, second = (Counter(catalog.tally("confirmed", each)) for each in halves)
+    assert catalog.tally("confirmed", whole := np.concatenate(halves)) == first + second
+    tag = catalog.vocabulary.text(first.most_common(1)[0][0])
+    having = np.concatenate([catalog.having("carried", tag, each) for each in halves])
+    assert catalog.having("carried", tag, whole).tolist() == having.tolist()
 
 
 def test_a_rating_keeps_the_voters_but_not_their_catalog(tagged):
