@@ -39,7 +39,7 @@ def register(edit: Edit, folder: Path, found: list[FoundFile]) -> tuple[set[int]
         for each in found
         if not (root.excluded and is_excluded(each.place.rpartition(os.sep)[0]))
     }
-    at_hand, changed, gone, lost = set(), [], [], defaultdict(list)
+    at_hand, changed, gone, lost = set(), [], list[File](), defaultdict[str, list[File]](list)
     for path, file_id, missing in load_paths(edit.db, folder):
         if missing == (path in on_disk):
             changed.append(file_id)

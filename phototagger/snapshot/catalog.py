@@ -110,6 +110,7 @@ class Catalog:
     def tally(self, state: Standing, photos: Ints) -> dict[int, int]:
         """Count, for each tag, the photos among these on which it is in this state."""
         matrix = getattr(self.decisions, state)
+        counts: Ints
         if self._is_most(photos):
             (others := self.photos.exists.copy())[photos] = False
             counts = self.decisions.count(state) - column_counts(matrix, np.flatnonzero(others))

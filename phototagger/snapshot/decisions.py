@@ -1,6 +1,7 @@
 """All decisions at one moment, as sparse matrices of photos × tags."""
 
 from functools import cached_property
+from typing import cast
 
 import numpy as np
 from scipy.sparse import csr_array
@@ -71,8 +72,8 @@ class Decisions:
         if is_few and added >= 0 and (rows < len(exists)).all() and self._holds_under(tags):
             existed = np.pad(self._exists, (0, added))
             before, after = (
-                Decisions((rows.searchsorted(ids), *rest), shown[rows], tags)
-                for (ids, *rest), shown in ((former, existed), (theirs, exists))
+                Decisions((rows.searchsorted(its[0]), *its[1:]), shown[rows], tags)
+                for its, shown in ((former, existed), (theirs, exists))
             )
             whole._inherit(self, rows, before, after)
         return whole
@@ -121,10 +122,10 @@ class Decisions:
             self._counts[name] = padded - before.count(name) + after.count(name)
         for name, smaller in earlier._by_tag.copy().items():
             by_tag = _enlarged(smaller, self.shape[::-1])
-            flips = before.by_tag(name) != after.by_tag(name)
+            flips = _differing(before.by_tag(name), after.by_tag(name))
             tags = np.flatnonzero(has_any(flips))
             flips = csr_array((flips.data, rows[flips.indices], flips.indptr), by_tag.shape)
-            self._by_tag[name] = _with_rows(by_tag, tags, by_tag[tags] != flips[tags])
+            self._by_tag[name] = _with_rows(by_tag, tags, _differing(by_tag[tags], flips[tags]))
         for key, mask in earlier._in_branch.copy().items():
             self._in_branch[key] = np.pad(mask, (0, self.shape[0] - len(mask)))
             self._in_branch[key][rows] = after.in_branch(*key)
@@ -255,6 +256,10 @@ class Decisions:
         )
 
 
+def _differing(one: csr_array, other: csr_array) -> csr_array:
+    return cast(csr_array, one != other)
+
+
 def _enlarged(matrix: csr_array, shape: tuple[int, int]) -> csr_array:
     if matrix.shape == shape:
         return matrix
@@ -264,7 +269,7 @@ def _enlarged(matrix: csr_array, shape: tuple[int, int]) -> csr_array:
 
 def _with_rows(matrix: csr_array, rows: Ints, new: csr_array) -> csr_array:
     """Return a matrix with some rows, which are in order, exchanged."""
-    if not (matrix[rows] != new).nnz:
+    if not _differing(matrix[rows], new).nnz:
         return matrix
     starts, ends = matrix.indptr[np.append(0, rows + 1)], matrix.indptr[np.append(rows, -1)]
     pieces: list[Ints] = [matrix.indices[: ends[0]]]
