@@ -23,6 +23,7 @@ from phototagger.core.tags import PhotoRef, State, TagChange
 from phototagger.core.workers import SECONDS_A_FILE, Wanted, Worker, sharing_workers
 from phototagger.descriptors import DESCRIPTORS, to_install
 from phototagger.descriptors.faces import missing as missing_for_faces
+from phototagger.descriptors.providers.trial import describing_devices
 from phototagger.editing import decisions, details, naming, tree
 from phototagger.evaluation.results import Evaluation
 from phototagger.exporting import copies, pending, xmp
@@ -306,6 +307,16 @@ class Library:
     def devices() -> list[records.Device]:
         """Return every place where re-ranking might run, best first."""
         return devices()
+
+    @staticmethod
+    def describing_devices(
+        trials: records.TrialScope = "new", *, progress: Progress = quiet
+    ) -> list[records.DescribingDevice]:
+        """Return where each installed model describes photos, and why nowhere else.
+
+        A provider's trial can take minutes. With `trials` "none", the answer comes at once.
+        """
+        return describing_devices(trials, progress)
 
     def distances(self, sample: int) -> tuple[Ints, Matrix]:
         """Return the ids of a fixed sample of the photos, and the distances between them all."""

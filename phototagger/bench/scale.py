@@ -11,7 +11,7 @@ from pathlib import Path
 from phototagger.bench import faces, parts, synthetic
 from phototagger.bench.describing import describing
 from phototagger.bench.measuring import Measurement, milliseconds, peak_memory, percentile
-from phototagger.bench.photos import importing
+from phototagger.bench.photos import importing, keywords
 from phototagger.bench.reranking import made_up
 from phototagger.core.arrays import small_matrices
 from phototagger.core.errors import PhototaggerError
@@ -37,6 +37,7 @@ def measure(
         "lce": lambda: parts.lce(photos),
         "prca": lambda: parts.prca(photos),
         "siglip": lambda: describing(torch_python),
+        "keywords": lambda: keywords(photos),
         "import": lambda: importing(photos),
         "train": lambda: _in_fresh_process(_train, library()),
         "queries": lambda: _queries(library()),

@@ -19,7 +19,7 @@ if TYPE_CHECKING:
     from phototagger.bench.measuring import Measurement
 
 _GROUPS = (
-    *("nearest", "rerank", "lce", "prca", "siglip", "import"),
+    *("nearest", "rerank", "lce", "prca", "siglip", "keywords", "import"),
     *("train", "queries", "window", "faces"),
 )
 _PARTS = ("Initialise", "Update distances", "Sort lists", "Transfers", "Total")

@@ -74,7 +74,14 @@ def download(**options: Any) -> None:
 
 
 @root.command()
-def devices() -> None:
-    """List where re-ranking can run, best first."""
-    for device in phototagger.Library.devices():
+@click.option("--describing", is_flag=True, help="List only where photos can be described.")
+@click.option("--again", is_flag=True, help="Try again the providers that were tried before.")
+def devices(describing: bool, again: bool) -> None:
+    """List where re-ranking can run, best first, and say where photos are described."""
+    for device in [] if describing else phototagger.Library.devices():
         say(device, f"{device.name}\t{device.kind}\t{device.reason or 'usable'}")
+    for each in watch(phototagger.Library.describing_devices, "all" if again else "new"):
+        if describing:
+            say(each, f"{each.descriptor}\t{each.name}\t{each.summary()}")
+        else:  # Programs take every line of the output for a device to re-rank on.
+            warn(f"Describing with {each.descriptor}, {each.name}: {each.summary()}")

@@ -1,6 +1,7 @@
 """Importing, as a row of stages. Each does only what is left to do, so repeating it resumes it."""
 
 from collections.abc import Sequence
+from contextlib import closing
 from pathlib import Path
 
 from phototagger.core.errors import PhototaggerError
@@ -71,12 +72,12 @@ def import_folders(
     for top, (_, paths) in news.items():
         list_new(store, top, [path for path in paths if not found[path].online_only], progress)
 
-    with sharing_workers(settings.gentle):
-        describer = Describer(index, chosen, wanted) if describe else None
-        schedule = Schedule(progress, wanted, describer, lambda ids: by_use(index.catalog(), ids))
+    with sharing_workers(settings.gentle), closing(Describer(index, chosen, wanted)) as describer:
+        meanwhile = describer if describe else None
+        schedule = Schedule(progress, wanted, meanwhile, lambda ids: by_use(index.catalog(), ids))
         (reader := Reader(store, schedule, tops)).skim(found)
         unread = index.catalog().photos.unread
-        if chosen and describer and 2 * unread > len(index.catalog().photos):
+        if chosen and 2 * unread > len(index.catalog().photos):
             describer.finish(progress)  # So that a change of descriptor need not wait for hours.
         # Tags from elsewhere wait for the pictures, unless that would take long.
         is_long = unread > _WORTH_WAITING_FOR
@@ -95,7 +96,7 @@ def import_folders(
         with store.reading() as db:
             unreadable = _problems(db, tops, found)
 
-        undescribed = describer.finish(progress) if describer else []
+        undescribed = describer.finish(progress) if describe else []
         undescribed += scan_all(index, wanted, progress) if describe and catch_up else []
     switched = settings.descriptor not in (None, index.catalog().settings.descriptor)
 

@@ -138,6 +138,9 @@ def test_the_main_job(run, fresh, scenes, tmp_path):
     assert run("check", fields="thumbnails vectors model")[0]["vectors"] == 0
     assert run("backup", tmp_path / "b", fields="path") == [{"path": str(tmp_path / "b")}]
     assert "cpu" in [line["name"] for line in run("devices", fields="name kind usable reason")]
+    used, unused = run("devices", "--describing", fields="descriptor name used reason")
+    assert (used["name"], used["used"], unused["used"]) == ("processor", True, False)
+    assert "Only SigLIP" in unused["reason"]
 
 
 @pytest.mark.parametrize(

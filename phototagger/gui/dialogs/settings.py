@@ -46,6 +46,14 @@ _NOTES = {
 }
 
 
+def _describing(descriptor: str | None) -> str:
+    """Name the device in use, and say why the next one is not."""
+    found = [each for each in Library.describing_devices("none") if each.descriptor == descriptor]
+    if not found or found[0].name != "processor":
+        return found[0].name if found else "The processor"
+    return f"The processor. {found[1].name[0].upper()}{found[1].name[1:]}: {found[1].reason}"
+
+
 class SettingsDialog(Dialog):
     def __init__(self, parent: QWidget, app: QtApp) -> None:
         self._app, self._values = app, asdict(app.catalog.settings) | asdict(app.preferences)
@@ -62,6 +70,7 @@ class SettingsDialog(Dialog):
                     "starter_vocabulary", "Offer subjects that have no tag yet"
                 ),
                 "Descriptor": self._choice("descriptor", descriptors),
+                "Describing on": paragraph(_describing(self._values["descriptor"]), "small"),
                 "Offline": button(
                     "Load SigLIP from a folder…", lambda: commands.install_from_folder(app)
                 ),

@@ -101,12 +101,6 @@ def last_photo(db: Transaction) -> int:
     return db.scalar(select(func.max(photos.c.id))) or 0
 
 
-def lacking_fields(db: Transaction, names: Iterable[str]) -> set[int]:
-    """Return the readable files in which one of these metadata fields was never looked for."""
-    lacks = or_(*(func.json_type(files.c.fields, f'$."{name}"').is_(None) for name in names))
-    return set(db.scalars(select(files.c.id).where(files.c.problem.is_(None), lacks)))
-
-
 def field_values(db: Transaction, name: str) -> dict[str, Ints]:
     """Return each value that a metadata field has, with its photos."""
     value = _field(name)
