@@ -26,7 +26,7 @@ void prefetch_ints(global const int *first, int count)
         PREFETCH(first + i);
 }
 
-/* A line that another core has read must be taken from it first, which holds up every later write. */
+/* A line that another core has read must first be taken from it, which holds up later writes. */
 void prefetch_to_write(global const int *first, int count)
 {
     SCALAR for (int i = 0; i < count; i += LINE)

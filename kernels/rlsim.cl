@@ -19,11 +19,6 @@ typedef struct {
     int start, end;
 } Span;
 
-/* An entry with a score above zero. A list's hits are stored in order of position. */
-typedef struct {
-    int position, id, score;
-} Hit;
-
 /* Two lists score the lesser of their two weights for each photo that both hold. A cap of 1 counts
  * those photos, which orders as Jaccard does; a cap of k gives the intersection measure. */
 int weight_at(int position, int k, int cap)

@@ -1,11 +1,18 @@
 /* RL-Sim* for CPU devices: a few one-item groups, each with a block of rows and its own scratch.
- * Follows rlsim.cl. A block's hits lie end to end, from the place of its first row in the tile.
+ * Follows rlsim.cl.
+ *
+ * Entries that have never scored keep their first order, behind all others. So only a list's head
+ * is kept and sorted: its first `seed` entries, and every hit so far. The rest is read from the
+ * caller's list, and joins the head after the last iteration. That leaves little for one core to
+ * write and another to read, which costs more than the arithmetic. Until then a block's heads lie
+ * end to end in its part of the result, where they take few pages.
  *
  * A list takes half a microsecond, so the time goes on cache misses and on the mispredicted end of
  * every short loop. Hence the prefetches, and the loops over several ints at once. */
 
 #define OCTET 8 /* Holders that are added, or entries that are searched, without a branch. */
 #define EACH_OF_OCTET(i) _Pragma("unroll") for (int i = 0; i < OCTET; i++)
+#define SCALAR_BY_4 _Pragma("clang loop vectorize(disable) unroll_count(4)")
 #define COUNTING ((int8)(0, 1, 2, 3, 4, 5, 6, 7))
 
 /* PoCL splits vload and vstore into several moves, where these types take one. */
@@ -14,6 +21,14 @@ typedef int16 __attribute__((aligned(4))) Line;
 /* Reading ids two at a time saves a quarter of the loads, which are what the hot loops wait for. */
 typedef ulong __attribute__((aligned(4), may_alias)) Pair;
 #define EACH_PAIR(i) _Pragma("unroll") for (int i = 0; i < OCTET / 2; i++)
+
+/* An entry of a head. A block's also lie end to end, from the place of its first row. */
+typedef struct {
+    int id, score;
+} Entry;
+
+/* A list has a bit for each position whose entry has moved to the head. */
+#define WORDS(length) ((length + 63) / 64)
 
 /* A counting sort by one work-item: at n * k steps, atomics cost a CPU more than they share out.
  * Spans are padded to whole octets with the rows n to n + 7, which are in no list. `weights` lie
@@ -43,13 +58,22 @@ kernel void initialise(global const int *restrict tops, int n, int k, int cap,
             *(global Octet *)(weights + start - OCTET) = 0;
     }
 
-    for (int row = 0; row < n; row++)
-        SCALAR for (long position = 0; position < k; position++) {
-            const int place = spans[tops[row * k + position]].end++;
+    for (int row = 0; row < n; row++, tops += k) {
+        long position = 0;
+        SCALAR for (; cap == 1 && position + OCTET <= k; position += OCTET) {
+            int places[OCTET]; /* Found first, so that no read waits for the address of a write. */
+            EACH_OF_OCTET(i)
+                places[i] = spans[tops[position + i]].end++;
+            EACH_OF_OCTET(i)
+                holders[places[i]] = row;
+        }
+        SCALAR for (; position < k; position++) {
+            const int place = spans[tops[position]].end++;
             holders[place] = row;
             if (cap > 1)
                 weights[place] = weight_at(position, k, cap);
         }
+    }
 }
 
 void count_octet(global uint *restrict scores, global const int *restrict rows)
@@ -101,18 +125,20 @@ long weigh_shared(global const int *restrict list, int k, int cap,
     return total;
 }
 
-/* Note the positions that score, and return how many do. Hits crowd the front of a list, so the
+/* Note the positions from `start` that score, and return how many do. Hits crowd the front, so the
  * search usually ends early, with nothing `unclaimed`. Further back most octets have no hit. */
-long find_hits(global const int *restrict list, long length, global const uint *restrict scores,
-               long unclaimed, global int *restrict octets, global int *restrict positions)
+long find_hits(global const int *restrict list, long start, long length,
+               global const uint *restrict scores, long unclaimed, global int *restrict octets,
+               global int *restrict positions)
 {
-    long start = 0, found = 0, count = 0;
+    long found = 0, count = 0;
     SCALAR for (; unclaimed && start + OCTET <= length; start += OCTET) {
         uint sum = 0;
         EACH_PAIR(i) {
             const ulong pair = ((global const Pair *)(list + start))[i];
             sum += scores[(uint)pair] + scores[pair >> 32];
         }
+        PREFETCH(list + start + 8 * LINE);
         octets[found] = start;
         found += sum != 0;
         unclaimed -= sum;
@@ -148,37 +174,52 @@ void wipe(global const int *restrict list, int n, int k, global const Span *rest
     }
 }
 
-/* Each group has `room` ints of scratch, and n + 2 * LINE scores. It finds and leaves the first n at
- * zero. The rest take the padding's, and keep two groups out of one cache line. */
-kernel void update_distances(global const int *restrict lists, int rows, int length, int n, int k,
-                             int cap, global const Span *restrict spans,
-                             global const int *restrict holders, global const int *restrict weights,
-                             global Hit *restrict hits, global int *restrict hit_counts,
-                             global uint *restrict scores, global int *restrict scratch, int room)
+/* Write an entry and clear its score, which is returned. */
+int claim(global Entry *entry, int id, global uint *scores)
+{
+    const int score = scores[id];
+    scores[id] = 0;
+    *entry = (Entry){id, score};
+    return score;
+}
+
+/* Score each head, and append the hits of the rest. Sizes start at zero.
+ *
+ * Each group has `room` ints of scratch, and n + 2 * LINE scores. It finds and leaves the first n
+ * at zero. The rest take the padding's, and keep two groups out of one cache line. */
+kernel void update_distances(global const int *restrict lists, global const int *restrict result,
+                             int rows, int length, int seed, global int *restrict sizes,
+                             global ulong *restrict moved, global Entry *restrict entries,
+                             global int *restrict scratch, int room, int n, int k, int cap,
+                             global const Span *restrict spans, global const int *restrict holders,
+                             global const int *restrict weights, global uint *restrict scores)
 {
     scores += get_group_id(0) * (n + 2 * LINE), scratch += get_group_id(0) * room;
-    hits += BLOCK_START(get_group_id(0), rows) * length;
+    entries += BLOCK_START(get_group_id(0), rows) * length;
+    global const int *heads = result + BLOCK_START(get_group_id(0), rows) * length;
     global int *positions = scratch + room / 2;
 
     EACH_ROW(row, 0, rows) {
-        global const int *list = lists + row * length;
-        prefetch_ints(list + length, min(length, 16 * LINE));
-        long unclaimed = cap == 1 ? count_shared(list, k, spans, holders, scratch, scores)
-                                  : weigh_shared(list, k, cap, spans, holders, weights, scores);
-        unclaimed -= scores[list[0]];
-        scores[list[0]] = 0;
+        global const int *list = lists + row * length, *head = sizes[row] ? heads : list;
+        prefetch_ints(heads + 16 * LINE, 3 * LINE);
+        prefetch_ints(list + length, sizes[row] ? 4 * LINE : min(length, 16 * LINE));
+        heads += sizes[row];
+        prefetch_to_write((global int *)(entries + 8 * LINE), 6 * LINE);
+        long unclaimed = cap == 1 ? count_shared(head, k, spans, holders, scratch, scores)
+                                  : weigh_shared(head, k, cap, spans, holders, weights, scores);
+        const long size = max(sizes[row], seed);
+        SCALAR for (long position = 0; position < size; position++)
+            unclaimed -= claim(entries++, head[position], scores);
 
-        const long count = find_hits(list, length, scores, unclaimed, scratch, positions);
+        const long count = find_hits(list, seed, length, scores, unclaimed, scratch, positions);
         SCALAR for (long h = 0; h < count; h++) {
-            const int id = list[positions[h]], score = scores[id];
-            hits[h] = (Hit){positions[h], id, score};
-            unclaimed -= score;
-            scores[id] = 0;
+            const uint position = positions[h];
+            unclaimed -= claim(entries++, list[position], scores);
+            moved[row * WORDS(length) + position / 64] |= 1UL << position % 64;
         }
-        hit_counts[row] = count;
-        hits += count;
+        sizes[row] = size + count;
         if (unclaimed) /* It went to photos outside the list. */
-            wipe(list, n, k, spans, holders, scores);
+            wipe(head, n, k, spans, holders, scores);
     }
 }
 
@@ -199,64 +240,70 @@ void copy_ints(global int *restrict to, global const int *restrict from, long co
     copy_line(to + count - LINE, from + count - LINE);
 }
 
-/* Put the entries between the hits end to end. This reads and writes up to a line too many. */
-void close_gaps(global int *restrict to, global const int *restrict list,
-                global const Hit *restrict hits, long count)
-{
-    long start = 1;
-    SCALAR for (long h = 0; h < count; h++) {
-        const long end = hits[h].position;
-        copy_line(to + start - h, list + start);
-        SCALAR for (start += LINE; start < end; start += LINE)
-            copy_line(to + start - h, list + start);
-        start = end + 1;
-    }
-}
-
-/* A counting sort of the hits into `list`, from position 1. No score is above `best`. */
-void place_hits(global int *restrict list, global const Hit *restrict hits, long count, int best,
-                global int *restrict places, global int *restrict equals_ahead)
+/* A counting sort of all entries but the first. No score is above `best`. */
+void sort_head(global int *restrict head, global const Entry *restrict entries, long size, int best,
+               global int *restrict places, global int *restrict equals_ahead)
 {
     SCALAR for (int score = 0; score <= best; score += LINE)
         *(global Line *)(places + score) = 0;
-    SCALAR for (long h = 0; h < count; h++)
-        equals_ahead[h] = places[hits[h].score]++;
-    SCALAR for (int score = best, place = 1; score; score--) {
-        const int size = places[score];
+    SCALAR_BY_4 for (long e = 1; e < size; e++)
+        equals_ahead[e] = places[entries[e].score]++;
+    SCALAR for (int score = best, place = 1; score >= 0; score--) {
+        const int equals = places[score];
         places[score] = place;
-        place += size;
+        place += equals;
     }
-    SCALAR for (long h = 0; h < count; h++)
-        list[places[hits[h].score] + equals_ahead[h]] = hits[h].id;
+    head[0] = entries[0].id;
+    SCALAR_BY_4 for (long e = 1; e < size; e++)
+        head[places[entries[e].score] + equals_ahead[e]] = entries[e].id;
 }
 
-/* `sorted` is `lists` itself, except in the first iteration, which thus copies the caller's. */
-kernel void sort_lists(global const int *lists, global int *sorted, int rows, int length, int best,
-                       global const Hit *restrict hits, global const int *restrict hit_counts,
-                       global int *restrict scratch, int room)
+/* Follow a head with the stretches of the list that lie between the entries that have moved. */
+void join_rest(global int *restrict head, long size, global const int *restrict list, long start,
+               long length, global const ulong *restrict moved)
+{
+    SCALAR for (long word = 0; word < WORDS(length); word++) {
+        SCALAR for (ulong bits = moved[word]; bits; bits &= bits - 1) {
+            const long count = 64 * word + 63 - clz(bits & -bits) - start;
+            if (size + count + LINE <= length) { /* There is room to copy a line too many. */
+                copy_line(head + size, list + start);
+                SCALAR for (long i = LINE; i < count; i += LINE)
+                    copy_line(head + size + i, list + start + i);
+            } else
+                copy_ints(head + size, list + start, count);
+            size += count, start += count + 1;
+        }
+    }
+    copy_ints(head + size, list + start, length - start);
+}
+
+/* This also takes the top k for the next iteration. After the last, `next_k` is 0. */
+kernel void sort_lists(global const int *restrict lists, global int *restrict result, int rows,
+                       int length, int seed, global const int *restrict sizes,
+                       global const ulong *restrict moved, global const Entry *restrict entries,
+                       global int *restrict scratch, int room, int best, int first_row, int next_k,
+                       global int *restrict tops)
 {
     scratch += get_group_id(0) * room;
-    hits += BLOCK_START(get_group_id(0), rows) * length;
-    global int *spare = scratch + room / 2;
+    entries += BLOCK_START(get_group_id(0), rows) * length;
+    global int *head = result + BLOCK_START(get_group_id(0), rows) * length;
 
     EACH_ROW(row, 0, rows) {
         global const int *list = lists + row * length;
-        global int *to = sorted + row * length;
-        if (to != list)
+        prefetch_ints((global const int *)(entries + 8 * LINE), 6 * LINE);
+        sort_head(head, entries, sizes[row], best, scratch, scratch + room / 2);
+        entries += sizes[row];
+        if (next_k) {
+            global int *top = tops + (first_row + row) * next_k;
+            prefetch_to_write(head + 16 * LINE, 3 * LINE);
+            prefetch_to_write(top + 8 * LINE, 2 * LINE);
+            copy_ints(top, head, next_k);
+            head += sizes[row];
+        } else {
             prefetch_ints(list + length, length);
-        prefetch_to_write(to + length, to != list ? length : min(length, 6 * LINE));
-        prefetch_ints((global const int *)(hits + 64), 6 * LINE);
-        const long count = hit_counts[row], end = count ? hits[count - 1].position + 1 : 1;
-        if (to != list)
-            copy_ints(to + end, list + end, length - end);
-        if (end + LINE > length) { /* The line too many would be another list's. */
-            copy_ints(spare, list, end);
-            list = spare;
+            prefetch_to_write(head + length, length);
+            join_rest(head, sizes[row], list, seed, length, moved + row * WORDS(length));
+            head += length;
         }
-        close_gaps(scratch, list, hits, count);
-        to[0] = list[0];
-        copy_ints(to + 1 + count, scratch + 1, end - 1 - count);
-        place_hits(to, hits, count, best, scratch, spare);
-        hits += count;
     }
 }

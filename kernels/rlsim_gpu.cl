@@ -13,6 +13,11 @@ typedef struct {
     int row, weight;
 } Holder;
 
+/* An entry with a score above zero. A list's hits are stored in order of position. */
+typedef struct {
+    int position, id, score;
+} Hit;
+
 /* Initialise takes three launches, since each needs all of the one before. Spans start as zeros. */
 
 kernel void count_holders(int first, int rows, global const int *tops, int k, global Span *spans)

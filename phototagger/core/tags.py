@@ -138,22 +138,3 @@ TagChange = tuple[str, State | None, Iterable[PhotoRef]]
 def quote(text: str) -> str:
     """Write any text so that a query takes it literally."""
     return '"' + text.replace('"', '""') + '"'
-
-
-_PEOPLE_HEADINGS = (
-    "people person persons name names who face faces family friend friends relatives colleagues"
-    " personen leute menschen familie freunde mensen vrienden personnes gens famille amis personas"
-    " gente familia amigos persone famiglia amici pessoas personer familj ihmiset henkilöt osoby"
-    " ludzie rodzina lidé emberek kişiler люди семья друзья άτομα 人 人物 家族 家人 사람 인물 가족"
-)
-_PEOPLE_HEADING_KEYS = set(loose_key(_PEOPLE_HEADINGS).split())
-
-
-def is_people_heading(name: str) -> bool:
-    """It may be numbered or decorated, as in "2 WHO" and "[People]"."""
-    return not _PEOPLE_HEADING_KEYS.isdisjoint(re.findall(r"[^\W\d_]+", loose_key(name)))
-
-
-def may_be_person(tag: TagPath) -> bool:
-    """Tell whether a face of this tag's name is meant by it: not so for `Flowers|Rose`."""
-    return len(tag) == 1 or any(map(is_people_heading, tag[:-1]))

@@ -8,11 +8,12 @@ import numpy as np
 from phototagger.algorithms.faces.grouping import halves
 from phototagger.core.arrays import Ints
 from phototagger.core.errors import PhototaggerError
-from phototagger.core.tags import Origin, Pair, State, TagPath, is_people_heading
+from phototagger.core.tags import Origin, Pair, State, TagPath
 from phototagger.core.wording import counted, shown
 from phototagger.media.keywords import PEOPLE
 from phototagger.snapshot.index import Index
 from phototagger.snapshot.people import People
+from phototagger.snapshot.people.names import is_people_heading
 from phototagger.store.journal import Edit
 from phototagger.store.tables.files import existing_photos
 from phototagger.store.tables.marks import Mark, Saying, load_marks, set_marks

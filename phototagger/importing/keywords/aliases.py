@@ -3,10 +3,11 @@
 from collections.abc import Collection, Iterable, Mapping
 from functools import cached_property
 
-from phototagger.core.tags import TagPath, may_be_person, tag_key
+from phototagger.core.tags import TagPath, tag_key
 from phototagger.importing.keywords.pieces import Piece, explain, head_of, piece_of
 from phototagger.importing.keywords.saves import Save
 from phototagger.media.keywords import slash_key
+from phototagger.snapshot.people.names import is_people_heading
 from phototagger.store.database import Transaction
 from phototagger.store.tables.exchange import note_cut_names, tags_cut_to
 from phototagger.store.tables.tags import (
@@ -102,7 +103,7 @@ class _Originals:
         if len(fitting) != 1 or tag_key(keyword) in fitting:
             return None
         (tag,) = fitting.values()
-        return tag if may_be_person(tag) else None
+        return tag if len(tag) == 1 or any(map(is_people_heading, tag[:-1])) else None
 
     @cached_property
     def _slashed(self) -> dict[TagPath, list[TagPath]]:

@@ -13,7 +13,7 @@ from typing import Any
 
 import platformdirs
 
-from phototagger.core.tags import TagPath, may_be_person, name_key
+from phototagger.core.tags import TagPath, name_key
 from phototagger.media.catalogues.manager import (
     REJECTED,
     ForeignCatalogue,
@@ -99,8 +99,7 @@ def _add_people(
     """Faces are apart from tags. A person gets the one tag of that name, or else a new one."""
     named = defaultdict(list)
     for tag, levels in paths.items():
-        if may_be_person(levels):
-            named[name_key(levels[-1])].append(tag)
+        named[name_key(levels[-1])].append(tag)
     for photo, name in faces:
         namesakes = named[name_key(name)]
         if photo not in photos or not name.strip() or {*namesakes} & {*photos[photo].tags}:

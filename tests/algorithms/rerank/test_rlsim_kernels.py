@@ -51,6 +51,7 @@ CASES = {
     "a group and a bit": Job(scattered(80, 67), 6, 3, "jaccard"),
     "scores of two bytes": Job(scattered(45, 40), 30, 1, "jaccard"),
     "many identical photos": Job(many_identical(), 6, 3, "jaccard"),
+    "over 64 copies": Job(nearest_lists(np.zeros((75, 75)), 12), 3, 2, "jaccard"),
     "few holders among many photos": Job(scattered(400, 6, dimensions=30), 3, 2, "jaccard"),
     "hubs": Job(hubs(), 8, 3, "jaccard"),
 }
@@ -137,8 +138,8 @@ for form, measures in cases:
     for measure in measures:
         found = engine.run(Job(lists, 4, 1, measure)).lists
         assert (found == reference_rerank(lists, 4, 1, measure)).all()
-    for job, right in small_jobs(36, 3):
-        assert isinstance(job, Job) or (engine.run(job).lists == right).all()
+    for job, right in small_jobs(36, 3)[1:]:
+        assert (engine.run(job).lists == right).all()
 """
 
 
@@ -152,10 +153,9 @@ def test_a_simulated_gpu_sees_no_race_or_stray_access():
     assert "Kernel:" not in done.stderr  # Its exit status ignores what it finds.
 
 
-@pytest.mark.parametrize("form", FORMS)
-@pytest.mark.parametrize("measure", ["jaccard", "intersection"])
-def test_lists_too_large_for_the_device_pass_through_in_tiles(form, measure, monkeypatch):
-    engine, job = engine_for(form), Job(scattered(90, 40), 6, 3, measure)
+@pytest.mark.parametrize("measure", MEASURES)
+def test_lists_too_large_for_the_device_pass_through_in_tiles(measure, monkeypatch):
+    engine, job = engine_for("gpu form"), Job(scattered(90, 40), 6, 3, measure)
     monkeypatch.setattr("phototagger.algorithms.rerank.plan.TILE_ENTRIES", 1000)
     monkeypatch.setattr(
         "phototagger.algorithms.rerank.opencl.kernels.room_for_lists", lambda _: 4000

@@ -117,7 +117,7 @@ def test_shotwell_gives_videos_faces_companions_and_missing_photos(photo, tmp_pa
     catalogue = Shotwell(tmp_path)
     camera = catalogue.insert("BackingPhotoTable", filepath="/photos/a.JPG")
     raw = catalogue.add(photo, "Family|Marie", develop_camera_id=camera, id=26)
-    catalogue.add(photo, "blurred", "Boats|Omar", at="/trashed", flags=4)
+    catalogue.add(photo, "blurred", at="/trashed", flags=4)
     catalogue.insert("VideoTable", id=26, filename="/photos/clip.mp4")
     catalogue.insert("TagTable", id=12, name="waves", photo_id_list="video-000000000000001a,")
     missing = catalogue.add(photo, at="/offline", flags=8, backlinks="tag=12|\nevent=1|\n")

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from phototagger.core.arrays import Ints
 
 HIT = np.dtype([("position", np.int32), ("id", np.int32), ("score", np.int32)])
-"""An entry of a list whose score is above zero, as in `kernels/rlsim.cl`."""
+"""An entry of a list whose score is above zero, as in `kernels/rlsim_gpu.cl`."""
 Hits = NDArray[Any]
 
 

@@ -36,7 +36,8 @@ class OpenCLEngine:
                 if isinstance(job, Plan):
                     lists = job.follow(launcher)
                 else:
-                    lists = self._form(launcher, job).run()
+                    self._form(launcher, job).run()
+                    lists = launcher.portion.result
             finally:
                 self.program.queue.finish()  # The device may be working in the arrays' own memory.
             total = 1000 * (perf_counter() - started)

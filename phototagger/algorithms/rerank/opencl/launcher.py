@@ -40,7 +40,7 @@ class OpenCLLauncher:
         if size > self.device.max_mem_alloc_size:  # Some drivers fail only at the first launch.
             largest = self.device.max_mem_alloc_size >> 20
             raise MemoryError(f"{size >> 20:,} MiB are needed at once, and it allows {largest:,}")
-        return cl.Buffer(self._queue.context, cl.mem_flags.READ_WRITE, size)
+        return cl.Buffer(self._program.context, cl.mem_flags.READ_WRITE, size)
 
     def zeros(self, rows: int, length: int) -> cl.Buffer:
         if self._program.one_lane:
@@ -50,7 +50,7 @@ class OpenCLLauncher:
 
     def over(self, array: Ints, access: int = cl.mem_flags.READ_WRITE) -> cl.Buffer:
         """Return a buffer by which a CPU works on an array where it lies."""
-        buffer = cl.Buffer(self._queue.context, access | cl.mem_flags.USE_HOST_PTR, hostbuf=array)
+        buffer = cl.Buffer(self._program.context, access | cl.mem_flags.USE_HOST_PTR, hostbuf=array)
         self._lent.append(buffer)  # Which keeps the array until the kernels have ended.
         return buffer
 

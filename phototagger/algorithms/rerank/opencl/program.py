@@ -23,6 +23,7 @@ class BuiltKernels:
         with warnings.catch_warnings(action="ignore", category=cl.CompilerWarning):
             built = cl.Program(context, source).build(options)
         self.device, self.one_lane = device, one_lane
+        self.context = context  # Intel's driver drops one that only a queue holds.
         self.queue = cl.CommandQueue(context, properties=profiling)
         self._kernels = {kernel.function_name: kernel for kernel in built.all_kernels()}
         self._power = cl.Buffer(context, cl.mem_flags.WRITE_ONLY, 4)
