@@ -5,6 +5,7 @@ import json
 import os
 import subprocess
 import sys
+from types import SimpleNamespace
 
 import pytest
 
@@ -179,14 +180,14 @@ def test_list_loads_nothing_heavy(imported):
         f"main(['--library', {str(imported)!r}, 'list']);"
         "print({'numba', 'pyopencl', 'onnxruntime', 'PySide6', 'cv2'} & set(sys.modules))"
     )
-    lines = subprocess.check_output([sys.executable, "-c", script], text=True).splitlines()
-    assert (len(lines), lines[-1]) == (121, "set()")
+    lines = subprocess.check_output([sys.executable, "-c", script]).splitlines()
+    assert (len(lines), lines[-1]) == (121, b"set()")
 
 
 def test_with_no_display_the_demo_prints(monkeypatch, capsys):
     for name in "DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM":
         monkeypatch.delenv(name, raising=False)
-    monkeypatch.setattr(sys, "platform", "linux")
+    monkeypatch.setattr("phototagger.cli.window.sys", SimpleNamespace(platform="linux"))
     assert main([]) == 1
     assert main(["demo"]) == 0
     output, errors = capsys.readouterr()
