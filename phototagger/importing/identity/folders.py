@@ -1,6 +1,7 @@
 """Taking a folder out of the library. Nothing on disk is touched."""
 
 import os
+from collections.abc import Iterator
 from pathlib import Path
 from unicodedata import normalize
 
@@ -36,13 +37,19 @@ def forget(store: Store, given: Path) -> int:
 
 def held(db: Transaction, given: Path) -> tuple[Path, list[File]]:
     """Return a folder as the library spells it, and its files."""
+    for folder in _spellings(given):
+        inside = list(files.files_inside(db, folder))
+        # On Windows, paths are equal whatever their case.
+        own = [root.path for root in roots.load_roots(db) if root.path == folder]
+        if inside or own:
+            return (own[0] if own else folder), inside
+    raise PhototaggerError(f"The library has no photos in {given}.")
+
+
+def _spellings(given: Path) -> Iterator[Path]:
     for spelling in os.path.abspath, os.path.realpath:
         whole = spelling(given)
         forms = whole, str(as_listed(Path(whole))), normalize("NFC", whole), normalize("NFD", whole)
-        for folder in map(Path, forms):
-            inside = list(files.files_inside(db, folder))
-            # On Windows, paths are equal whatever their case.
-            own = [root.path for root in roots.load_roots(db) if root.path == folder]
-            if inside or own:
-                return (own[0] if own else folder), inside
-    raise PhototaggerError(f"The library has no photos in {given}.")
+        yield from map(Path, forms)
+    if given.name:  # A library from another system has paths that are not absolute on this one.
+        yield given
