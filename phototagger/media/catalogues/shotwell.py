@@ -4,7 +4,6 @@ import re
 import sqlite3
 from collections import defaultdict
 from collections.abc import Hashable, Iterable, Iterator
-from contextlib import suppress
 from dataclasses import replace
 from datetime import UTC, datetime
 from itertools import chain
@@ -24,6 +23,7 @@ from phototagger.media.catalogues.manager import (
     stars,
     tables_of,
 )
+from phototagger.media.fields.date.moment import Moment
 from phototagger.media.keyword_lists import ListedTag
 from phototagger.media.keywords import PEOPLE
 
@@ -84,11 +84,10 @@ def _ids(listed: str) -> Iterator[int]:
 
 def _times(seconds: object) -> list[datetime]:
     """Shotwell 0.30 takes the camera's clock for local time, and later versions for UTC."""
-    if isinstance(seconds, int) and seconds:
-        with suppress(OverflowError, OSError, ValueError):
-            in_utc = datetime.fromtimestamp(seconds, UTC).replace(tzinfo=None)
-            return [datetime.fromtimestamp(seconds), in_utc]
-    return []
+    if not (isinstance(seconds, int) and seconds):
+        return []
+    moments = Moment.at(seconds), Moment.at(seconds, UTC)
+    return [moment.clock for moment in moments if moment]
 
 
 def _add_people(
