@@ -104,7 +104,8 @@ def run(library: Path | None, folders: Sequence[Path]) -> int:
     try:
         shell = Shell(library)
     except PhototaggerError as error:
-        if not sys.stderr.isatty():  # Started from a menu, the message would reach nobody.
+        # Started from a menu, the message would reach nobody. With no stream, `cli` shows it.
+        if sys.__stderr__ and not sys.stderr.isatty():
             Dialog(None, "phototagger", paragraph(str(error), "")).exec()
         raise
     sys.excepthook = lambda _kind, error, _trace: shell.window.app.report(error)
