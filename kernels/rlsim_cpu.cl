@@ -94,7 +94,7 @@ long count_shared(global const int *restrict list, int k, global const Span *res
     SCALAR for (long position = 0; position < k; position++) {
         const Span span = spans[list[position]];
         const uint size = span.end - span.start;
-        PREFETCH(holders + span.start);
+        prefetch_ints(holders + span.start, 2 * LINE);
         *(global Octet *)(queue + queued) = span.start + OCTET * COUNTING;
         queued += min((size + OCTET - 1) / OCTET, (uint)OCTET);
         total += size;
