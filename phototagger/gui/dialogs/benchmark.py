@@ -41,6 +41,7 @@ def _show(parent: QWidget, rows: list["DesignTimes"]) -> None:
         "Up to 1,400 of your photos, with L = 700, over 10 runs. RL-Sim* has K = 15 and T = 3,"
         " and phototagger runs it on inverted lists."
     )
+    note.setMinimumWidth(760)  # Or the columns are cut short.
     shared = ((row.design, "; ".join(map(str, row.shares))) for row in rows if row.shares)
     shares = paragraph(
         "\n".join(f"Shares of {design}: {each}." for design, each in shared), "small"
