@@ -297,7 +297,8 @@ kernel void sort_lists(global const int *restrict lists, global int *restrict re
             global int *top = tops + (first_row + row) * next_k;
             prefetch_to_write(head + 16 * LINE, 3 * LINE);
             prefetch_to_write(top + 8 * LINE, 2 * LINE);
-            copy_ints(top, head, next_k);
+            EACH(position, next_k) /* Mesa 22 miscompiles copy_ints here. */
+                top[position] = head[position];
             head += sizes[row];
         } else {
             prefetch_ints(list + length, length);
