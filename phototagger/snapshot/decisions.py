@@ -72,8 +72,8 @@ class Decisions:
         if is_few and added >= 0 and (rows < len(exists)).all() and self._holds_under(tags):
             existed = np.pad(self._exists, (0, added))
             before, after = (
-                Decisions((rows.searchsorted(its[0]), *its[1:]), shown[rows], tags)
-                for its, shown in ((former, existed), (theirs, exists))
+                Decisions((rows.searchsorted(ids), tag_ids, codes), shown[rows], tags)
+                for (ids, tag_ids, codes), shown in ((former, existed), (theirs, exists))
             )
             whole._inherit(self, rows, before, after)
         return whole
