@@ -57,7 +57,11 @@ class User:
 
     def type(self, text):
         for letter in text:
-            QTest.keyClicks(self._keyboard(), letter)
+            if letter.isascii():
+                QTest.keyClicks(self._keyboard(), letter)
+            else:  # `keyClicks` would abort the process.
+                click = QTest.KeyAction.Click
+                QTest.sendKeyEvent(click, self._keyboard(), Qt.Key_unknown, letter, Qt.NoModifier)
 
     def click(self, widget, where=None, held=Qt.NoModifier, button=Qt.LeftButton):
         assert widget.isVisible()
