@@ -21,10 +21,10 @@ _EXPORTS = {
     "algorithms.rerank.methods": "Reranking rerank",
     "core.errors": "Cancelled DamagedLibrary DeviceError NotDescribed PhototaggerError",
     "core.records": "BeforeAndAfter Candidate CatalogueReport Checkup Chunklet Completion"
-    " DescriptorStatus Device DeviceShare Exported Face FaceGroup FaceStatus Failure Found"
-    " FoundCatalogue Guess HeadingGuesses ImportReport Match Neighbour Neighbours Outing Pending"
-    " Photo QueryPart Relocation Restored Suggestion Suggestions TagQuality Timing Training"
-    " Written",
+    " DescribingDevice DescriptorStatus Device DeviceShare Exported Face FaceGroup FaceStatus"
+    " Failure Found FoundCatalogue Guess HeadingGuesses ImportReport Match Neighbour Neighbours"
+    " Outing Pending Photo QueryPart Relocation Restored Suggestion Suggestions TagQuality Timing"
+    " Training Written",
     "core.settings": "Settings",
     "core.tags": "State",
     "evaluation.results": "Band Calibration ColdStart Evaluation Example HeadingScores Scores",
