@@ -46,7 +46,9 @@ def main() -> None:
         if options.only != "flows":
             with step("The tests"):
                 arguments = for_pytest or ["-n", "auto", "--dist", "loadfile"]
-                wine.run(wine.python, checkout / "scripts/test", *arguments)
+                # xdist sends its workers the user's name in UTF-8, through their standard input.
+                settings = wine.environment | {"PYTHONIOENCODING": "utf-8"}
+                wine.run(wine.python, checkout / "scripts/test", *arguments, env=settings)
 
 
 @contextmanager
