@@ -97,6 +97,6 @@ def _train(folder: Path) -> list[Measurement]:
     with Library.open(folder) as library:
         seconds = milliseconds(library.train) / 1000
     return [
-        Measurement("Training, on one core", seconds, "s"),
+        Measurement("Training", seconds, "s"),
         Measurement("Peak memory in training", peak_memory(), "MB"),
     ]

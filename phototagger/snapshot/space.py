@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 from phototagger.algorithms.nearest import dot_products, largest, quantise
 from phototagger.algorithms.projection import Projection
 from phototagger.core.arrays import Ints, Mask, Matrix, Vector
+from phototagger.core.workers.threads import in_blocks
 from phototagger.store.derived import VectorFile
 
 _BLOCK = 2048
@@ -45,9 +46,12 @@ class Space:
             codes = np.zeros((len(codes) + room[1], codes.shape[1]), codes.dtype)
             codes[: len(self._codes)] = self._codes
             scales, described = np.pad(scales, room), np.pad(described, room)
-        for start in range(0, len(present), _BLOCK):
-            block = present[start : start + _BLOCK]
+
+        def place(rows: slice) -> None:
+            block = present[rows]
             codes[block], scales[block] = quantise(self.projection.place(file.read(block)))
+
+        list(in_blocks(place, len(present), _BLOCK))
         described[absent[absent < len(described)]] = False
         described[present] = True
         return Space(self.projection, codes, scales, described)

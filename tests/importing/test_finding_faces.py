@@ -158,8 +158,7 @@ class TestWithFewWorkers:
             portrait(collection, f"{number}.jpg", 100 + number)
         collection.scan()
         monkeypatch.setattr(workers.pool, "_SECONDS_A_BATCH", 0)
-        monkeypatch.setattr(os, "cpu_count", lambda: 1)
-        monkeypatch.delattr(os, "process_cpu_count", raising=False)
+        monkeypatch.setattr(workers.pool, "CORES", 1)
 
     def test_a_scan_starts_with_what_is_wanted_and_resumes(self, collection, index):
         def cancel(name, done, total):

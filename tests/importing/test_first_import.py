@@ -1,6 +1,5 @@
 """What a large import does first, and what skimming must not get wrong."""
 
-import os
 import shutil
 from datetime import datetime, timedelta
 
@@ -54,7 +53,7 @@ def done(monkeypatch):
 
     monkeypatch.setattr(schedule, "perform", perform)
     monkeypatch.setattr("phototagger.core.workers.pool._SECONDS_A_BATCH", 0)
-    monkeypatch.setattr(os, "process_cpu_count", lambda: 4, raising=False)
+    monkeypatch.setattr("phototagger.core.workers.pool.CORES", 4)
     return log
 
 
@@ -91,7 +90,7 @@ def test_a_photo_on_screen_is_read_whole_during_the_skim(collection, done):
 
 def test_a_gentle_import_takes_a_quarter_of_the_cores(collection, monkeypatch):
     workers = []
-    monkeypatch.setattr(os, "process_cpu_count", lambda: 8, raising=False)
+    monkeypatch.setattr("phototagger.core.workers.pool.CORES", 8)
     monkeypatch.setattr("phototagger.core.workers.Worker.close", lambda it: workers.append(it))
     for gentle, count in (True, 2), (False, 8):
         collection.library.configure(gentle=gentle)

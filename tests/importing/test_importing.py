@@ -80,8 +80,7 @@ def test_only_a_few_pictures_are_held_at_once(collection, monkeypatch):
 
     monkeypatch.setattr(worker, "thumbnail", counting)
     monkeypatch.setattr(workers.pool, "_SECONDS_A_BATCH", 0)
-    monkeypatch.setattr(os, "cpu_count", lambda: 2)
-    monkeypatch.delattr(os, "process_cpu_count", raising=False)
+    monkeypatch.setattr(workers.pool, "CORES", 2)
     collection.scan()
     assert len(decoded) == 40
     assert max(backlog) <= 5

@@ -1,6 +1,5 @@
 """Running a function over many items, in a worker for each core."""
 
-import os
 import queue
 import time
 from collections import OrderedDict
@@ -13,6 +12,7 @@ from typing import TypeVar
 
 from phototagger.core.progress import Progress
 from phototagger.core.workers.process import Worker
+from phototagger.core.workers.threads import CORES
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
@@ -28,8 +28,7 @@ _GENTLE_SHARE = 4  # One core in so many.
 
 class _Workers:
     def __init__(self, gentle: bool = False) -> None:
-        cores = getattr(os, "process_cpu_count", os.cpu_count)() or 1
-        self.all = [Worker() for _ in range(max(cores // _GENTLE_SHARE, 1) if gentle else cores)]
+        self.all = [Worker() for _ in range(max(CORES // _GENTLE_SHARE, 1) if gentle else CORES)]
         self._idle: queue.LifoQueue[Worker] = queue.LifoQueue()
         for worker in self.all:
             self._idle.put(worker)

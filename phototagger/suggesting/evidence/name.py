@@ -32,7 +32,8 @@ def _weigh(voters: Voters, vote: Vote) -> Evidence:
     wanted = np.flatnonzero(vote.wanted & named)
     asked, found = voters.memory.get(_weigh, (None, None))
     if asked is not vote.question:  # Each basis asks the same.
-        found = np.array([vote.question.vector, _towards_nearest(voters, vote.question)]) @ axes.T
+        moves = vote.question.vector, _towards_nearest(voters, vote.question)
+        found = np.array([axes @ each for each in moves])  # BLAS would copy them for one product.
         voters.memory[_weigh] = vote.question, found
     score[wanted] = found[0, wanted] - offsets[wanted]
     # What the voters share with the name is in the vote already.
