@@ -27,3 +27,9 @@ def test_no_two_types_share_a_name():
 def test_no_folder_has_more_than_a_dozen_modules():
     sizes = Counter(path.parent for path in PACKAGE.rglob("[!_]*.py"))
     assert max(sizes.values()) <= 12, sizes.most_common(3)
+
+
+def test_the_window_inverts_no_flags():
+    """On Windows, PySide's `~modifier` lacks every other modifier too."""
+    sources = (path.read_text("utf-8") for path in (PACKAGE / "gui").rglob("*.py"))
+    assert [each for each in sources if re.search(r"(modifiers|flags)\(\) & ~", each)] == []

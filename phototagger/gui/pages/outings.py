@@ -58,7 +58,7 @@ class OutingsPage(QWidget):
         """A name that is typed after a click in a list goes to the field, not to the shortcuts."""
         if not (isinstance(event, QKeyEvent) and self.entry.isVisible() and event.text().isalnum()):
             return False
-        if event.modifiers() & ~Qt.KeyboardModifier.ShiftModifier:
+        if event.modifiers() not in Qt.KeyboardModifier.ShiftModifier:
             return False
         if event.type() == QEvent.Type.KeyPress:
             self.entry.setFocus()

@@ -145,7 +145,7 @@ class ReviewSheet(PhotoList):
 
     def _handler(self, event: QEvent) -> Callable[[], None] | None:
         keypad = Qt.KeyboardModifier.KeypadModifier
-        if isinstance(event, QKeyEvent) and not event.modifiers() & ~keypad:
+        if isinstance(event, QKeyEvent) and event.modifiers() in keypad:
             return self._keys.get(event.key())
         return None
 

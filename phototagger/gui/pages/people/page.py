@@ -90,7 +90,7 @@ class PeoplePage(QWidget):
         if event.text() == "x" or event.matches(QKeySequence.StandardKey.SelectAll):  # Its own.
             event.accept()
             return not is_press
-        is_plain = not event.modifiers() & ~Qt.KeyboardModifier.ShiftModifier
+        is_plain = event.modifiers() in Qt.KeyboardModifier.ShiftModifier
         is_letter = is_plain and event.text().isalnum()
         if not (is_letter or key in ENTER or is_delete(event)):
             return False
