@@ -37,8 +37,13 @@ class Collection:
 
 
 @pytest.fixture
-def collection(tmp_path, inline_workers, monkeypatch):
-    monkeypatch.setattr("phototagger.importing.reader._FEW", 0)  # As a large import goes.
+def skimming(monkeypatch):
+    """Have even the smallest import go as a large one does."""
+    monkeypatch.setattr("phototagger.importing.reader._FEW", 0)
+
+
+@pytest.fixture
+def collection(tmp_path, inline_workers):
     made = Collection(tmp_path)
     with made.library:
         yield made

@@ -11,7 +11,7 @@ from phototagger import Library
 from phototagger.core.arrays import small_matrices
 from phototagger.core.workers import Worker
 from phototagger.demo.scenes import write_scenes
-from tests.collection import collection  # noqa: F401
+from tests.collection import collection, skimming  # noqa: F401
 from tests.trips import travelled, trips  # noqa: F401
 
 os.environ["QT_QPA_PLATFORM"] = "offscreen"

@@ -28,7 +28,7 @@ def test_the_time_left_is_rounded():
 
 
 @pytest.fixture
-def app(collection, monkeypatch):
+def app(collection, skimming, monkeypatch):
     """It is importing twelve photos, and reads the second only once it may `go_on`."""
     reached, go_on = threading.Event(), threading.Event()
 

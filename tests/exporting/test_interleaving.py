@@ -169,6 +169,7 @@ class Owner:
 
 
 @pytest.mark.parametrize("seed", range(int(os.environ.get("SEEDS", 4))))
+@pytest.mark.usefixtures("skimming")
 def test_no_tag_is_lost_revived_or_put_on_another_picture(collection, tmp_path, seed):
     owner = Owner(collection, tmp_path / "drawer", seed)
     steps = {owner.decide: 8, owner.peer_edits: 4, owner.write: 4, owner.scan: 3, owner.move: 2}

@@ -17,6 +17,7 @@ from tests.importing.shots import shoot_raw
 from tests.media.samples import bag, packet, save, scene
 from tests.systems import ONEDRIVE, give_attributes
 
+pytestmark = pytest.mark.usefixtures("skimming")
 START = datetime(2021, 5, 1, 10)
 
 

@@ -93,12 +93,12 @@ def crash_on_b(task):
     return worker.perform(task)
 
 
+@pytest.mark.usefixtures("skimming")
 def test_a_decoder_that_crashes_costs_one_file(tmp_path, monkeypatch):
     collection = Collection(tmp_path)
     for name in "abc":
         collection.add(f"{name}.jpg")
     monkeypatch.setattr("phototagger.importing.schedule.perform", crash_on_b)
-    monkeypatch.setattr("phototagger.importing.reader._FEW", 0)
     monkeypatch.setattr(crash_on_b, "__module__", "tests.importing.test_importing")
     with collection.library:
         report = collection.scan()

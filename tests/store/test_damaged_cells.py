@@ -1,5 +1,6 @@
 """Cells that do not hold the JSON they should."""
 
+import os
 import shutil
 import sqlite3
 from contextlib import closing
@@ -107,6 +108,11 @@ def test_a_lost_reading_keeps_an_edited_rating(collection, library):
     assert library.photo(photo).rating == 0
 
 
+def rescan_a_changed_file(library):
+    os.utime(library.photos()[0].path, (1e9, 1e9))
+    library.import_photos()
+
+
 @pytest.mark.parametrize(
     ("column", "value", "step"),
     [
@@ -114,7 +120,7 @@ def test_a_lost_reading_keeps_an_edited_rating(collection, library):
         ("tags.synonyms", UNREADABLE[1], Library.tags),
         ("settings.value", MISSHAPEN, Library.tags),
         ("files.fields", UNREADABLE[0], Library.photos),
-        ("keyword_sources.keywords", "'[\"heron\"]'", Library.import_photos),
+        ("keyword_sources.keywords", "'[\"heron\"]'", rescan_a_changed_file),
         ("changes.after", UNREADABLE[0], Library.undo),
     ],
 )
