@@ -12,7 +12,7 @@ from phototagger.core.arrays import small_matrices
 from phototagger.core.workers import Worker
 from phototagger.demo.scenes import write_scenes
 from tests.collection import collection, skimming  # noqa: F401
-from tests.trips import travelled, trips  # noqa: F401
+from tests.trips import town_worker, travelled, trips  # noqa: F401
 
 os.environ["QT_QPA_PLATFORM"] = "offscreen"
 if os.name == "nt":  # Offscreen, Qt has no other way to find fonts there.
@@ -21,6 +21,11 @@ if os.name == "nt":  # Offscreen, Qt has no other way to find fonts there.
 TAGGED = 90
 
 SHARED_DATA = Path(__file__).resolve().parents[2] / "shared" / "data"
+
+
+def pytest_runtest_setup(item):
+    if os.environ.get("CI") and item.get_closest_marker("slow"):
+        pytest.skip("it is slow, and so runs only outside CI")
 
 
 @pytest.fixture(scope="session")
@@ -46,6 +51,7 @@ def private_home(tmp_path_factory):
         patch.setenv("XDG_DATA_HOME", str(home / "data"))
         patch.setenv("HF_HUB_CACHE", str(home / "hub"))
         gc.freeze()  # Or every full collection would walk all that the tests import.
+        gc.set_threshold(50_000)
         with small_matrices():
             yield
 

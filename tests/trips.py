@@ -1,12 +1,15 @@
 """A half-tagged library of trips. Its headings are not English, and its looks tell no place."""
 
 import shutil
+from contextlib import nullcontext
 from datetime import datetime, timedelta
 
 import pytest
 from PIL import Image
 
 from phototagger import Library
+from phototagger.core.workers import Worker
+from phototagger.suggesting.review import towns
 
 TOWNS = {
     "Florence": (43.775, 11.25),
@@ -54,8 +57,16 @@ def travelled(scenes, tmp_path_factory):
     return home / "library"
 
 
+@pytest.fixture(scope="session")
+def town_worker():
+    """One for all tests, since each would take seconds to load the towns."""
+    with Worker() as worker:
+        yield worker
+
+
 @pytest.fixture
-def trips(travelled, tmp_path):
+def trips(travelled, town_worker, tmp_path, monkeypatch):
+    monkeypatch.setattr(towns, "Worker", lambda: nullcontext(town_worker))
     with Library.open(shutil.copytree(travelled, tmp_path / "trips")) as library:
         yield library
 

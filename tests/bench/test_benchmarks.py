@@ -76,6 +76,7 @@ def test_bench_rerank_scores_groups_of_four_and_plots(tmp_path, capsys):
     assert (tmp_path / "p.png").read_bytes().startswith(b"\x89PNG")
 
 
+@pytest.mark.slow
 def test_the_synthetic_library_is_whole_and_skewed(tmp_path, capsys, monkeypatch):
     monkeypatch.setattr(synthetic, "_PICTURES", 3)
     with Library.open(synthetic.build(tmp_path / "2000", 2000, quiet)) as library:

@@ -184,6 +184,7 @@ def test_list_loads_nothing_heavy(imported):
     assert (len(lines), lines[-1]) == (121, b"set()")
 
 
+@pytest.mark.slow
 def test_with_no_display_the_demo_prints(monkeypatch, capsys):
     for name in "DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM":
         monkeypatch.delenv(name, raising=False)

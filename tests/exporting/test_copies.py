@@ -224,6 +224,7 @@ def test_a_full_disk_leaves_no_half_file(collection, out, monkeypatch):
     assert [*contents(out)] == ["small.jpg"]
 
 
+@pytest.mark.slow
 def test_a_cancel_stops_the_workers_and_leaves_only_whole_copies(tagged, out):
     def cancel(stage, done, total):
         if done:

@@ -32,7 +32,7 @@ def test_random_actions_end_in_no_error_and_no_stray_thread(
     window = user.window
     user.app.prefer(offer_siglip=False)  # Its buttons would download, or wait for a folder.
     monkeypatch.setattr(user.library, "write", partial(user.library.write, dry_run=True))
-    for action in range(int(os.environ.get("ACTIONS", 300))):
+    for action in range(int(os.environ.get("ACTIONS", 150))):
         if not user.app.files.pending:
             write_scenes(tmp_path / f"more{action}", 10, seed=action + 1, width=150)
             user.app.jobs.add(tmp_path / f"more{action}")

@@ -1,6 +1,5 @@
 """What the siglip descriptor adds. These need the real model."""
 
-import os
 import shutil
 
 import numpy as np
@@ -73,7 +72,7 @@ def test_the_starter_vocabulary_is_marked_yields_and_can_be_switched_off(library
     assert not any(each.starter for each in library.suggest(city, top=9)[0].suggestions)
 
 
-@pytest.mark.skipif(bool(os.environ.get("CI")), reason="it takes a minute and a half")
+@pytest.mark.slow
 def test_an_untagged_species_is_not_given_its_neighbours_name(shared_data, tmp_path):
     rows = (shared_data / "flowers/tags.tsv").read_text("utf-8").splitlines()
     species = {shared_data / "flowers" / row.split("\t")[0]: row.split("\t")[1] for row in rows}

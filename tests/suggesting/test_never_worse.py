@@ -47,12 +47,14 @@ def losses(library, folder, preset=None):
 
 
 @pytest.mark.parametrize("name", SETS)
+@pytest.mark.slow
 def test_training_does_no_harm(shared_data, tmp_path, name):
     with Library.open(tmp_path) as library:
         assert losses(library, shared_data / name).max() < 2
 
 
 @pytest.mark.usefixtures("inline_workers")
+@pytest.mark.slow
 def test_the_harm_of_a_poor_metric_would_show(shared_data, tmp_path, monkeypatch):
     def by_two_values(vectors, *_):
         weights = np.where(np.arange(vectors.shape[1]) < 2, 1, 1e-3)

@@ -1,6 +1,5 @@
 """What a verdict on a provider depends on, read without loading any driver."""
 
-import os
 import platform
 import sys
 from contextlib import suppress
@@ -8,13 +7,11 @@ from importlib.metadata import distributions
 from itertools import count
 from pathlib import Path
 
+from phototagger.core.workers.threads import CORES
+
 _DISPLAY_ADAPTERS = r"SYSTEM\CurrentControlSet\Control\Class\{4d36e968-e325-11ce-bfc1-08002be10318}"
 _LINUX_FACTS = "sys/module/nvidia/version", "sys/class/drm/card?/device/device"
 _LINUX_DRIVERS = "usr/share/vulkan/icd.d/*", "etc/OpenCL/vendors/*"
-
-
-def cores() -> int:
-    return getattr(os, "process_cpu_count", os.cpu_count)() or 1
 
 
 def machine() -> list[str]:
@@ -22,7 +19,7 @@ def machine() -> list[str]:
     ours = [
         each.version for name in ("phototagger", "onnxruntime") for each in distributions(name=name)
     ]
-    return [platform.platform(), f"{cores()} cores", *ours, *_drivers()]
+    return [platform.platform(), f"{CORES} cores", *ours, *_drivers()]
 
 
 def _drivers() -> list[str]:

@@ -16,11 +16,12 @@ from phototagger.core.locations import cache_folder
 from phototagger.core.progress import Progress, quiet
 from phototagger.core.records import DescribingDevice, TrialScope
 from phototagger.core.workers import Worker, WorkerLost
+from phototagger.core.workers.threads import CORES
 from phototagger.descriptors import DESCRIPTORS
 from phototagger.descriptors.descriptor import Descriptor
 from phototagger.descriptors.providers import running
 from phototagger.descriptors.providers.known import Provider, installed
-from phototagger.descriptors.providers.machine import cores, machine
+from phototagger.descriptors.providers.machine import machine
 
 Result = TypeVar("Result")
 
@@ -132,7 +133,7 @@ class Trial:
     def _measure_processor(self) -> None:
         if not self._verdicts.vectors:
             with self._worker() as worker:
-                speed = self._call(worker, running.processor_speed, self._name, cores())
+                speed = self._call(worker, running.processor_speed, self._name, CORES)
                 vectors = self._call(worker, running.processor_vectors, self._name)
             self._verdicts.processor_speed, self._verdicts.vectors = speed, vectors.tolist()
 
