@@ -14,13 +14,19 @@ from phototagger.gui.qt_app import QtApp
 from phototagger.gui.widgets.parts import listen
 
 _YOUNG_MS, _PAUSE_MS = 200, 60_000
-_M_ARENA_MAX = -8
+_M_TRIM_THRESHOLD, _M_MMAP_THRESHOLD, _M_ARENA_MAX = -1, -3, -8
 
 
 def share_one_heap() -> None:
-    """glibc gives each thread that starts later a heap, and what one has freed no other can use."""
+    """glibc gives each thread that starts later a heap, and what one has freed no other can use.
+
+    Arrays stay out of it from 4 MB, where NumPy asks for huge pages, so they leave no holes.
+    """
     if platform.libc_ver()[0] == "glibc":
-        ctypes.CDLL(None).mallopt(_M_ARENA_MAX, 1)
+        mallopt = ctypes.CDLL(None).mallopt
+        mallopt(_M_ARENA_MAX, 1)
+        mallopt(_M_MMAP_THRESHOLD, 4 << 20)
+        mallopt(_M_TRIM_THRESHOLD, 64 << 20)  # It no longer adapts, and would stay at 128 kB.
 
 
 def collect_young(application: QObject) -> None:

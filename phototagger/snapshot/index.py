@@ -29,6 +29,8 @@ class Index:
         self.store = store
         self.memory: dict[object, Any] = {}
         """For what the layers above derive from a snapshot. Each checks that its own is current."""
+        self.until_changed: dict[object, Any] = {}
+        """The same, for what holds a whole catalog, and so must not outlast it."""
         self._catalog: Catalog | None = None
         self._details, self._catalog_cache = Loader(store), CacheFile(store, "catalog")
         self._model: tuple[object, Model | None] = None, None
@@ -45,6 +47,8 @@ class Index:
             return last
         with self._catalog_lock, self.store.reading() as db:
             self._catalog = load_catalog(db, self._details, self._catalog_cache, self._catalog)
+            if self._catalog is not last:
+                self.until_changed = {}
             return self._catalog
 
     def vectors(self, catalog: Catalog) -> VectorFile:
@@ -128,5 +132,5 @@ class Index:
 
     def _forget_spaces(self) -> None:
         """A space is most of the memory, so nothing may hold an old one while the next is made."""
-        self._caches, self._voters = {}, {}
+        self._caches, self._voters, self.until_changed = {}, {}, {}
         self.memory.clear()

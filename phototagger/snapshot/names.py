@@ -94,15 +94,15 @@ class NameScores:
     """
 
     def __init__(self, space: Space, names: Names | None) -> None:
-        self._space, self._names = space, names
+        # Not the space itself, whose rows an import may replace by a larger copy.
+        self._projection, self._photos, self._names = space.projection, len(space.ids), names
+        self._sample = space.vectors(stable_sample(space.ids, _SAMPLE))
         self._directions: dict[Wording, tuple[Vector, float]] = {}
         self._last: tuple[object, int, NameDirections | None] = None, 0, None
         self._means: dict[Wording, tuple[int, float]] = {}
 
     def suits(self, space: Space) -> bool:
-        return space.projection is self._space.projection and len(space.ids) <= 2 * len(
-            self._space.ids
-        )
+        return space.projection is self._projection and len(space.ids) <= 2 * self._photos
 
     def directions(self, names: Sequence[Wording]) -> NameDirections:
         """Return a direction for each name. An unread or empty one scores 0 on every photo."""
@@ -134,15 +134,11 @@ class NameScores:
             cached = self._means[name] = mark, float(scores.mean()) - offset
         return cached[1]
 
-    @cached_property
-    def _sample(self) -> Matrix:
-        return self._space.vectors(stable_sample(self._space.ids, _SAMPLE))
-
     def _measure(self, source: Names, names: list[Wording]) -> None:
         meanings = source.meanings(names)
         if not (read := meanings.any(axis=1)).any() or not len(self._sample):
             return
-        axes = self._space.projection.direction(meanings[read])
+        axes = self._projection.direction(meanings[read])
         scores = self._sample @ axes.T
         prior = _PRIOR_PHOTOS * np.square(axes).mean(axis=1)
         variances = (len(scores) * scores.var(axis=0) + prior) / (len(scores) + _PRIOR_PHOTOS)

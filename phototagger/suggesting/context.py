@@ -46,13 +46,13 @@ class _ContextSuggester(Suggester):
 def by_context(index: Index, photos: Sequence[int]) -> list[Suggestion]:
     """Return the tags of the photos around these, whether or not any of them has a vector."""
     catalog = index.catalog()
-    last = index.memory.get(_ContextSuggester)
+    last = index.until_changed.get(_ContextSuggester)
     if not (last and last.voters.catalog is catalog):
         zeros, size = np.zeros(1, np.float32), catalog.photos.size
         codes, scales = np.zeros((size, 1), np.int8), np.zeros(size, np.float32)
         blank = Space(Projection(zeros, zeros + 1), codes, scales, catalog.photos.exists)
         last = _ContextSuggester(Voters(blank, catalog, NameScores(blank, None)), None)
-        index.memory[_ContextSuggester] = last
+        index.until_changed[_ContextSuggester] = last
     return cast(Suggester, last).suggest_jointly(photos)
 
 

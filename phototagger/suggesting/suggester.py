@@ -200,11 +200,11 @@ class Suggester:
 def suggester_for(index: Index, paper: bool = False, learned: bool = True) -> Suggester:
     """Return the same one until the library changes, since it keeps its last answer."""
     voters, model, people = index.voters(learned), index.model(), index.people()
-    then, last = index.memory.get(key := (Suggester, paper, learned), (None, None))
+    then, last = index.until_changed.get(key := (Suggester, paper, learned), (None, None))
     if not (last and last.voters is voters and last.people is people and then is model):
         last = _suggester(voters, model, paper, learned)
         last = replace(last, people=people, face_weights=model.face_weights if model else None)
-        index.memory[key] = model, last
+        index.until_changed[key] = model, last
     return cast(Suggester, last)
 
 

@@ -181,6 +181,25 @@ def test_work_that_was_replaced_lets_go_of_what_it_held():
     assert held() is None
 
 
+@pytest.mark.parametrize("fails", [False, True])
+def test_an_idle_queue_holds_nothing_of_its_last_work(fails):
+    held, freed, posted = [np.zeros(1)], threading.Event(), queue.SimpleQueue()
+    weakref.finalize(held[0], freed.set)
+
+    def work(_):
+        array = held.pop()
+        return array[1] if fails else array
+
+    jobs = JobQueue(posted.put, lambda error: None)
+    jobs.submit(work)
+    (thread := threading.Thread(target=jobs.run)).start()
+    posted.get(timeout=30)()
+    was_freed = freed.wait(30)
+    jobs.close()
+    thread.join()
+    assert was_freed
+
+
 @pytest.mark.parametrize(
     ("typed", "offers"),
     [

@@ -105,13 +105,18 @@ class JobQueue:
 
     def run(self) -> None:
         while self._arrivals.acquire() and self._waiting:
-            self._running = work = self._waiting.popleft()
-            try:
-                outcome = work.function(self._reporter(work))
-            except Exception as error:
-                outcome = error
-            self._running = None
-            self._post(partial(self._deliver, work, outcome))
+            self._do(self._waiting.popleft())
+
+    def _do(self, work: _Work) -> None:
+        """Apart from `run`, which would hold the work and its outcome for as long as it waits."""
+        self._running = work
+        try:
+            result = work.function(self._reporter(work))
+        except Exception as error:  # Kept in a variable, it would form a cycle with this frame.
+            self._post(partial(self._deliver, work, error))
+        else:
+            self._post(partial(self._deliver, work, result))
+        self._running = None
 
     def _reporter(self, work: _Work) -> Progress:
         reported_at = 0.0

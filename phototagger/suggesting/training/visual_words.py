@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy.sparse import csr_array
 
-from phototagger.core.arrays import Ints, Matrix
+from phototagger.core.arrays import Ints, Matrix, small_matrices
 from phototagger.core.progress import Progress
 from phototagger.core.workers import work_in_batches
 from phototagger.descriptors.visual_words import VERSION, fit_codebook, quantise, sift_thumbnails
@@ -25,6 +25,7 @@ class _Cache(NamedTuple):
     """By thumbnail."""
 
 
+@small_matrices()  # The workers have the other cores.
 def word_counts(store: Store, thumbnails: list[str], progress: Progress) -> csr_array:
     """Return a row of counts for each thumbnail."""
     distinct = sorted(set(thumbnails))
