@@ -24,6 +24,7 @@ SHARED_DATA = Path(__file__).resolve().parents[2] / "shared" / "data"
 
 
 def pytest_runtest_setup(item):
+    gc.collect(1)
     if os.environ.get("CI") and item.get_closest_marker("slow"):
         pytest.skip("it is slow, and so runs only outside CI")
 
@@ -51,7 +52,7 @@ def private_home(tmp_path_factory):
         patch.setenv("XDG_DATA_HOME", str(home / "data"))
         patch.setenv("HF_HUB_CACHE", str(home / "hub"))
         gc.freeze()  # Or every full collection would walk all that the tests import.
-        gc.set_threshold(50_000)
+        gc.disable()  # As in the window: it might destroy a widget on another thread, and hang.
         with small_matrices():
             yield
 

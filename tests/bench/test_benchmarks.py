@@ -71,9 +71,10 @@ def test_bench_rerank_scores_groups_of_four_and_plots(tmp_path, capsys):
     assert all(row["measure"] == "N-S" and 3 < row["before"] <= 4 for row in rows)
     for designs in {reranking.PAIRWISE, reranking.INVERTED}, {reranking.RECIPROCAL}:
         assert len({row["after"] for row in rows if row["design"] in designs}) == 1
+    assert (tmp_path / "p.png").read_bytes().startswith(b"\x89PNG")
+    opencl_name()  # Without one, there is no second device to share with.
     shared = [row["shares"] for row in rows if row["device"] == reranking.SHARED]
     assert [sum(share["lists"] for share in shares) for shares in shared] == [80, 80]
-    assert (tmp_path / "p.png").read_bytes().startswith(b"\x89PNG")
 
 
 @pytest.mark.slow

@@ -31,10 +31,11 @@ def distance(first, second):
 
 
 class TestFinding:
-    def test_the_graph_gives_the_vectors_that_dlib_does(self, finding):
+    def test_the_graph_gives_the_vectors_that_dlib_does(self, finding, monkeypatch):
         if not (weights := installation.local_copy(installation.RESNET)):
             unavailable("dlib's own file is not installed")
-        theirs = finding.dlib.face_recognition_model_v1(str(weights))
+        monkeypatch.chdir(weights.parent)  # On Windows, dlib opens only paths in ASCII.
+        theirs = finding.dlib.face_recognition_model_v1(weights.name)
         chips = np.stack([head(150), scene(1).convert("RGB").resize((150, 150))])
         (ours,) = finding.models().network.run(None, {"input": chips})
         assert ours == pytest.approx(

@@ -1,6 +1,5 @@
 """What the systems around the window ask of it, and the memory that it gives back."""
 
-import gc
 import sys
 import weakref
 from types import SimpleNamespace
@@ -28,12 +27,8 @@ def test_a_closed_library_is_freed(shell, qtbot, tmp_path):
     qtbot.waitUntil(lambda: len(shell.window.photos.grid.ids) > 0, timeout=120_000)
     shell.window.app.select([1])
     old = weakref.ref(shell.window.app.library._index)
-    gc.disable()
-    try:
-        shell.switch(tmp_path / "OneDrive" / "other")
-        qtbot.waitUntil(lambda: old() is None, timeout=30_000)
-    finally:
-        gc.enable()
+    shell.switch(tmp_path / "OneDrive" / "other")
+    qtbot.waitUntil(lambda: old() is None, timeout=30_000)
     assert "folder that is synced" in shell.window.error.text.text()
 
 

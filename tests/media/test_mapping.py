@@ -1,6 +1,5 @@
 """Reading from drives that cannot map a file, and letting go of those that can."""
 
-import gc
 import mmap
 import weakref
 from contextlib import suppress
@@ -46,14 +45,10 @@ def test_no_map_outlives_a_reading(tmp_path, monkeypatch, suffix):
     makers = {"dng": lambda: make_dng(path, 1), "mp4": lambda: make_clip(path)}
     whole = makers.get(suffix, lambda: save(path, scene()))().read_bytes()
     monkeypatch.setattr(mmap, "mmap", noting)
-    gc.disable()
-    try:
-        for content in whole, whole[: len(whole) // 3]:
-            path.write_bytes(content)
-            for read in decode, read_fields:
-                with suppress(PhototaggerError):
-                    read(path)
-                assert not any(each() is not None for each in maps)
-    finally:
-        gc.enable()
+    for content in whole, whole[: len(whole) // 3]:
+        path.write_bytes(content)
+        for read in decode, read_fields:
+            with suppress(PhototaggerError):
+                read(path)
+            assert not any(each() is not None for each in maps)
     assert maps
