@@ -3,6 +3,8 @@
 pyopencl is imported inside each function: the parent names them without loading any driver.
 """
 
+import os
+import sys
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
@@ -35,6 +37,10 @@ class ListedDevice:
 
         from phototagger.algorithms.rerank.opencl.engine import OpenCLEngine
 
+        # Linux often wakes all of PoCL's threads on one core, and moves them only after a short
+        # run has ended. PoCL can pin them, but aborts at a core that this process may not use.
+        if sys.platform == "linux" and os.sched_getaffinity(0) == {*range(os.cpu_count() or 1)}:
+            os.environ.setdefault("POCL_AFFINITY", "1")
         try:
             device = cl.get_platforms()[self.platform].get_devices()[self.index]
         except (cl.Error, IndexError):
