@@ -1,6 +1,7 @@
 """The vision tower on one core, with fewer tokens in each layer than in the one before."""
 
 from collections.abc import Callable, Sequence
+from functools import partial
 from itertools import zip_longest
 
 import numpy as np
@@ -32,10 +33,11 @@ class Encoder:
             "SimplifiedLayerNormalization", "stream", np.ones(width, np.float32), epsilon=EPSILON
         )
         self._gelu = _node("FastGelu", "wide", domain=FUSED)
-        inputs = "query", "key", "value", "", "", "bias"
-        self._attention = _node(
-            "MultiHeadAttention", *inputs, num_heads=width // HEAD_WIDTH, domain=FUSED
+        attention = partial(
+            _node, "MultiHeadAttention", num_heads=width // HEAD_WIDTH, domain=FUSED
         )
+        self._attention = attention("query", "key", "value")
+        self._biased_attention = attention("query", "key", "value", "", "", "bias")
 
     def __call__(self, patches: Matrix, merges: Sequence[int] = ()) -> Vector:
         """Return a photo's unit vector. `merges` says how many tokens each layer loses."""
@@ -56,7 +58,9 @@ class Encoder:
 
     def _attend(self, query: Matrix, key: Matrix, value: Matrix, sizes: Vector) -> Matrix:
         """A merged token draws the attention of all the patches that it stands for."""
-        return self._attention(query, key, value, np.tile(np.log(sizes), (1, len(query), 1)))
+        if len(sizes) == len(self._positions):
+            return self._attention(query, key, value)
+        return self._biased_attention(query, key, value, np.tile(np.log(sizes), (1, len(query), 1)))
 
 
 def _linear(name: str, layer: Linear) -> Operator:

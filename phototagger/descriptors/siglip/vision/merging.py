@@ -27,9 +27,9 @@ def attention_received(query: Matrix, key: Matrix, sizes: Vector) -> Vector:
 
 def merge(stream: Matrix, sizes: Vector, attention: Vector, count: int) -> tuple[Matrix, Vector]:
     """Return `count` fewer tokens, and how many patches each stands for."""
-    lengths, directions = np.linalg.norm(stream, axis=1), unit_rows(stream)
-    weights = sizes * (attention + _LEAST_WEIGHT)
-    costs = (1 - directions @ directions.T) / np.add.outer(1 / weights, 1 / weights)
+    products, weights = stream @ stream.T, sizes * (attention + _LEAST_WEIGHT)
+    lengths = np.sqrt(products.diagonal())
+    costs = (1 - products / np.outer(lengths, lengths)) / np.add.outer(1 / weights, 1 / weights)
     np.fill_diagonal(costs, np.inf)
     groups = np.arange(len(stream))
     for _ in range(count):
@@ -42,7 +42,9 @@ def merge(stream: Matrix, sizes: Vector, attention: Vector, count: int) -> tuple
         costs[lost] = costs[:, lost] = np.inf
         groups[groups == lost] = kept
 
-    members = (np.unique(groups)[:, None] == groups) * sizes
-    sizes = members.sum(axis=1)
+    left, counts = np.unique(groups, return_counts=True)
+    members, grown = (left[:, None] == groups) * sizes, counts > 1
+    merged, sizes, parts = stream[left], members.sum(axis=1), members[grown]
     # A plain mean would be shorter than its parts, and later layers would move it too far.
-    return unit_rows(members @ stream) * (members @ lengths / sizes)[:, None], sizes
+    merged[grown] = unit_rows(parts @ stream) * (parts @ lengths / sizes[grown])[:, None]
+    return merged, sizes
