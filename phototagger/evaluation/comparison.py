@@ -125,7 +125,7 @@ def _trained(index: Index, sets: Sets, chosen: set[str], progress: Progress) -> 
             names.read(voting.commonest_names(MOST_NAMES), progress)
         with timed(seconds, DEFAULT):
             weights = fitted_weights(
-                held_out_cases(voters, unseen_by_metric(voters, training, metric), progress)
+                held_out_cases(voters, unseen_by_metric(voters, training.photos, metric), progress)
             )
         yield _Trained(DEFAULT, Suggester(voters, weights), seconds[DEFAULT])
 

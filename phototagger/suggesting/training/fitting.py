@@ -60,34 +60,37 @@ def train(index: Index, paper: bool, progress: Progress) -> Training:
         training.vectors, training.tags, training.words, paper=paper, progress=progress
     )
     seconds |= metric.seconds
+    photos, plain, described = training.photos, training.projection, training.described
+    del training  # From here on, memory holds a second space beside the window's.
     with timed(seconds, "confidence"):
-        projection = replace(training.projection, transform=metric.transform)
-        voters = voters_under(index, catalog, projection, training.described)
+        voters = voters_under(index, catalog, replace(plain, transform=metric.transform), described)
         # Suggestions will go by the same trials of the tags' bases.
         voters.cache = index.store.cache("bases", catalog.descriptor.identity)
-        cases = held_out_cases(voters, unseen_by_metric(voters, training, metric), progress)
+        cases = held_out_cases(voters, unseen_by_metric(voters, photos, metric), progress)
         weights, face_weights = fitted_weights(cases), fitted_face_weights(index.people(), progress)
-    gain = Gain(0, None, None, [])
+    qualities = _tag_qualities(voters, cases, cases.confidence(weights))
+    claimed, gain = claims(voters, cases, weights), Gain(0, None, None, [])
+    del cases
+    voters = Voters(voters.space, catalog, voters.names, voters.memory)  # Less what they derived.
     if metric.before is not None:
         with timed(seconds, "neighbours"):
-            known = training.photos, training.vectors, metric.held_out
+            known = photos, index.vectors(catalog), metric.held_out
             gain = measure_gain(voters, weights, *known, paper, progress)
 
     report = Training(
-        tagged=len(training.photos),
+        tagged=len(photos),
         held_out=len(metric.held_out),
         before=metric.before,
         after=metric.after,
         blend=metric.blend,
         calibrated=weights is not None,
         seconds=seconds,
-        tags=_tag_qualities(voters, cases, cases.confidence(weights)),
-        chunklets=describe_chunklets(metric, training.photos[metric.trained], catalog),
+        tags=qualities,
+        chunklets=describe_chunklets(metric, photos[metric.trained], catalog),
         agreement_before=gain.before,
         agreement_after=gain.after,
         examples=gain.examples,
     )
-    claimed = claims(voters, cases, weights)
     model = Model(
         voters.space.projection,
         weights,
@@ -134,9 +137,9 @@ def voters_under(
     return Voters(space, catalog, NameScores(space, index.names(catalog)))
 
 
-def unseen_by_metric(voters: Voters, training: TrainingSet, metric: LearnedMetric) -> Ints:
-    """Return the decided photos that the metric was not fitted to."""
-    fitted = training.photos[:0] if metric.transform is None else training.photos[metric.trained]
+def unseen_by_metric(voters: Voters, photos: Ints, metric: LearnedMetric) -> Ints:
+    """Return the decided photos that the metric, learned from `photos`, was not fitted to."""
+    fitted = photos[:0] if metric.transform is None else photos[metric.trained]
     return np.setdiff1d(voters.decided, fitted)
 
 

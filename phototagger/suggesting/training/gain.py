@@ -1,18 +1,20 @@
 """Choosing how much tags count among neighbours, and measuring what training gained there."""
 
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
 
 from phototagger.algorithms.held_out import JUDGED_NEIGHBOURS, NEAR_DUPLICATE, is_gain, unit_tags
 from phototagger.algorithms.nearest import largest
-from phototagger.core.arrays import Ints, Matrix, small_matrices
+from phototagger.core.arrays import Ints, small_matrices
 from phototagger.core.progress import Progress
 from phototagger.core.records import BeforeAndAfter
 from phototagger.finding.neighbours import Agreement
 from phototagger.snapshot.model import Weights
 from phototagger.snapshot.space import stable_sample
 from phototagger.snapshot.voters import Voters
+from phototagger.store.derived import VectorFile
 from phototagger.suggesting.evidence import without_offsets
 from phototagger.suggesting.suggester import Suggester
 from phototagger.suggesting.training.agreement import expected_cosines
@@ -35,16 +37,15 @@ def measure_gain(
     voters: Voters,
     weights: Weights | None,
     photos: Ints,
-    plain: Matrix,
+    file: VectorFile,
     held_out: Ints,
     paper: bool,
     progress: Progress,
 ) -> Gain:
     """Find the neighbours of the `held_out` rows of tagged `photos`, as if those had no tags.
 
-    `plain` has their untrained vectors. A tagged neighbour is easier to find than one that is not,
-    so the candidates include no greater share of those than the library does. For the `paper`,
-    tags do not count.
+    A tagged neighbour is easier to find than one that is not, so the candidates include no greater
+    share of those than the library does. For the `paper`, tags do not count.
     """
     decisions, space = voters.catalog.decisions, voters.space
     blind, shared = voters.without(photos[held_out]), without_offsets(weights)
@@ -52,7 +53,8 @@ def measure_gain(
     odds = len(voters.tagged) / max(len(space.ids) - len(voters.tagged), 1)
     tagged = np.setdiff1d(np.arange(len(photos)), held_out)
     rows = np.union1d(held_out, stable_sample(tagged, int(odds * len(held_out))))
-    candidates, vectors = photos[rows], plain[rows]
+    candidates = photos[rows]
+    vectors = replace(space.projection, transform=None).place(file.read(candidates))
     truth = unit_tags(decisions.yes[candidates].multiply(decisions.offered))
     count = int(np.clip(len(rows) // 20, 1, JUDGED_NEIGHBOURS))
     share = _MOST_SHARE * len(photos) / (len(photos) + _HALFWAY)
