@@ -33,7 +33,10 @@ class Schedule:
     """Sorts the photos that lack nothing but their picture."""
 
     def skim(self, tasks: Tasks, save_skims: SaveSkims, save: SaveReadings) -> None:
-        """Skim all of these, and read whole those that come on screen."""
+        """Skim all of these, and read whole those that come on screen.
+
+        None is described yet: one takes as long as 50 skims, and has no voters so far.
+        """
         photos = [*tasks.values()]
         starts = range(0, len(photos), _SKIMMED_AT_ONCE)
         batches = ([*chain(*photos[start : start + _SKIMMED_AT_ONCE])] for start in starts)
@@ -47,7 +50,7 @@ class Schedule:
             save_skims(skims)
             self._save(save, batch)
 
-        ordered, stage = self._in_turn(dict(tasks), batches), "Reading keywords first"
+        ordered, stage = self._in_turn(dict(tasks), batches, None), "Reading keywords first"
         total = sum(map(len, photos))
         work_in_batches(perform, ordered, save_all, stage, total, self.progress, _skimmed)
 
@@ -64,15 +67,17 @@ class Schedule:
         def save_all(batch: list[tuple[Task, Any]]) -> None:
             self._save(save, batch)
 
-        ordered, total = self._in_turn(left, rest()), sum(map(len, left.values()))
+        ordered, total = self._in_turn(left, rest(), self.describer), sum(map(len, left.values()))
         work_in_batches(perform, ordered, save_all, READING, total, self.progress, _read)
 
-    def _in_turn(self, unread: dict[int, list[ReadTask]], rest: Iterable[Task]) -> Iterator[Task]:
+    def _in_turn(
+        self, unread: dict[int, list[ReadTask]], rest: Iterable[Task], describer: Describer | None
+    ) -> Iterator[Task]:
         others = iter(rest)
         while True:
             if urgent := next((photo for photo in self.wanted() if photo in unread), None):
                 yield from unread.pop(urgent)
-            elif task := (self.describer and self.describer.next_task()) or next(others, None):
+            elif task := (describer and describer.next_task()) or next(others, None):
                 yield task
             else:
                 return

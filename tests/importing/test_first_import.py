@@ -82,11 +82,16 @@ def test_the_screen_comes_first_then_the_tagged_then_one_of_each_burst(collectio
     assert done.index(("describe", seen)) < done.index(("read", read[-1]))
 
 
-def test_a_photo_on_screen_is_read_whole_during_the_skim(collection, done):
-    for number in range(3):
+def test_a_photo_on_screen_is_read_during_the_skim_and_described_after_it(
+    collection, done, monkeypatch
+):
+    monkeypatch.setattr(schedule, "_SKIMMED_AT_ONCE", 1)
+    for number in range(8):
         shoot(collection, f"{number}.jpg", number, "heron")
+    collection.library.configure(gentle=True)
     skim(collection, first=lambda: [2])
-    assert [bool(photo.width) for photo in collection.library.photos("heron")] == [0, 1, 0]
+    assert [photo.id for photo in collection.library.photos("heron") if photo.width] == [2]
+    assert done == [("read", "1")]
 
 
 def test_a_gentle_import_takes_a_quarter_of_the_cores(collection, monkeypatch):
