@@ -8,6 +8,7 @@ from collections import OrderedDict
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from itertools import chain
+from random import Random
 from typing import Any
 
 from phototagger.core.progress import READING, Progress
@@ -38,7 +39,9 @@ class Schedule:
         None is described yet: one takes as long as 50 skims, and has no voters so far.
         """
         photos = [*tasks.values()]
-        starts = range(0, len(photos), _SKIMMED_AT_ONCE)
+        # Folders tend to be in order of date. Taken so, each batch would push the last one off
+        # the top of the grid, and bring a new screenful to read.
+        Random(0).shuffle(starts := [*range(0, len(photos), _SKIMMED_AT_ONCE)])
         batches = ([*chain(*photos[start : start + _SKIMMED_AT_ONCE])] for start in starts)
 
         def save_all(batch: list[tuple[Task, Any]]) -> None:

@@ -3,6 +3,7 @@
 import shutil
 from datetime import datetime, timedelta
 
+import numpy as np
 import pytest
 
 from phototagger import Cancelled
@@ -92,6 +93,21 @@ def test_a_photo_on_screen_is_read_during_the_skim_and_described_after_it(
     skim(collection, first=lambda: [2])
     assert [photo.id for photo in collection.library.photos("heron") if photo.width] == [2]
     assert done == [("read", "1")]
+
+
+def test_a_grid_by_date_does_not_turn_the_skim_into_reading_everything(
+    collection, done, monkeypatch
+):
+    def newest():
+        photos = collection.library.catalog().photos
+        return photos.by_date[~np.isnat(photos.taken_at(photos.by_date))][-1:].tolist()
+
+    monkeypatch.setattr(schedule, "_SKIMMED_AT_ONCE", 1)
+    for number in range(40):
+        shoot(collection, f"{number:02}.jpg", 60 * number)
+    collection.library.configure(gentle=True)
+    skim(collection, first=newest)
+    assert 0 < len(done) < 8
 
 
 def test_a_gentle_import_takes_a_quarter_of_the_cores(collection, monkeypatch):
