@@ -4,7 +4,6 @@ A scan is bound by memory, so a byte a value makes it four times as fast as floa
 of the size. Rounding moves a cosine by about 0.0005.
 """
 
-import os
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from itertools import repeat
@@ -12,6 +11,7 @@ from itertools import repeat
 import numpy as np
 
 from phototagger.core.arrays import Ints, Matrix, Vector
+from phototagger.core.workers.threads import CORES
 
 # Queries are rounded to this range: 4,096 products with bytes then fit in 32 bits.
 _QUERY_RANGE = 127 * 32
@@ -33,7 +33,7 @@ def dot_products(codes: Ints, scales: Vector, rows: Ints, query: Vector) -> Vect
     step = max(float(np.abs(query).max()), 1e-12) / _QUERY_RANGE
     products = np.empty(len(rows), np.float32)
     rows, rounded = rows.astype(np.int64, copy=False), np.rint(query / step).astype(np.int16)
-    if (threads := min(len(rows) // _ROWS_A_THREAD, os.cpu_count() or 1)) > 1:
+    if (threads := min(len(rows) // _ROWS_A_THREAD, CORES)) > 1:
         with ThreadPoolExecutor(threads) as pool:
             parts = (
                 np.array_split(rows, threads),

@@ -1,6 +1,5 @@
 """Describing decoded photos, beside transformers. It needs the siglip model."""
 
-import os
 import subprocess
 import tempfile
 from collections.abc import Iterator
@@ -13,10 +12,11 @@ from PIL import Image
 from phototagger.bench import transformers_peer
 from phototagger.bench.measuring import Measurement, milliseconds
 from phototagger.core.workers import SECONDS_A_FILE, map_in_workers, sharing_workers
+from phototagger.core.workers.threads import CORES
 from phototagger.demo.scenes import write_scenes
 from phototagger.descriptors.siglip import SIGLIP
 
-_DECODED, _TURNS = 8 * (os.cpu_count() or 1), 5
+_DECODED, _TURNS = 8 * CORES, 5
 
 
 def describing(torch_python: Path) -> Iterator[Measurement]:

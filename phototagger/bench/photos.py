@@ -1,6 +1,5 @@
 """A first import of 24 MP JPEGs: its keywords beside ExifTool, and all of it beside the model."""
 
-import os
 import shutil
 import subprocess
 import tempfile
@@ -19,6 +18,7 @@ from phototagger.bench.measuring import Measurement, milliseconds
 from phototagger.core.errors import Cancelled, PhototaggerError
 from phototagger.core.progress import READING
 from phototagger.core.workers import map_in_workers
+from phototagger.core.workers.threads import CORES
 from phototagger.demo.camera import camera_jpeg, encoded, preview_of
 from phototagger.demo.scenes import write_scenes
 from phototagger.descriptors.siglip import SIGLIP
@@ -58,10 +58,10 @@ def keywords(photos: int) -> Iterator[Measurement]:
         names = b"\n".join(map(bytes, share))
         subprocess.run([*command, "-@", "-"], input=names, capture_output=True, check=True)
 
-    ours, theirs, cores = [], [], os.cpu_count() or 1
-    with tempfile.TemporaryDirectory() as scratch, ThreadPoolExecutor(cores) as threads:
+    ours, theirs = [], []
+    with tempfile.TemporaryDirectory() as scratch, ThreadPoolExecutor(CORES) as threads:
         paths = _camera_jpegs(Path(scratch, "photos"), max(photos // 20, 100), previews=False)
-        shares = [paths[start::cores] for start in range(cores)]
+        shares = [paths[start::CORES] for start in range(CORES)]
         for turn in range(2):
             if shutil.which("exiftool"):
                 theirs.append(milliseconds(lambda: [*threads.map(exiftool, shares)]))

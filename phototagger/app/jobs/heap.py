@@ -1,7 +1,4 @@
-"""Giving freed arrays back. Windows and macOS do so at once, but glibc keeps those under 32 MB.
-
-At a million photos that is a gigabyte of snapshots that are long gone.
-"""
+"""Giving freed arrays back. Windows and macOS do so at once, but glibc keeps the smaller ones."""
 
 import ctypes
 import platform
